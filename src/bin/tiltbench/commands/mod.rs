@@ -1,0 +1,36 @@
+//! The command line: a file for each command.
+
+mod count;
+mod solve;
+
+use crate::failure::Outcome;
+use clap::{Parser, Subcommand};
+
+/// Exact parallel solver, benchmark and offline judge for 2048 without spawns and marble escape
+#[derive(Parser)]
+#[command(name = "tiltbench", version, max_term_width = 100, after_help = "\
+Examples:
+  tiltbench bench
+  tiltbench gen 12094 --seed 1 | tiltbench solve 12094 --moves
+  tiltbench judge 13460 solution.cpp
+
+Exit status: 0 done, 1 a negative verdict, 2 bad usage or input, 3 a budget ran out")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Solve(solve::Args),
+    Count(count::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Solve(args) => solve::run(&args),
+            Self::Count(args) => count::run(&args),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use crate::failure::Outcome;
+use crate::flags::search::SearchFlags;
+use crate::game::{Game, for_puzzle};
+use crate::output::{self, Format};
+use crate::problem::Name;
+use crate::{draw, inputs, units};
+use serde::Serialize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use tiltbench::{Solution, Solver, Stats};
+
+/// Print the exact answer for each board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tiltbench solve 12100 board.txt
+  tiltbench solve marble --depth unlimited --show board.txt
+  tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats")]
+pub struct Args {
+    puzzle: Name,
+    /// Files of boards; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print the shortest moves that reach the answer; of several, the first alphabetically
+    #[arg(long)]
+    moves: bool,
+    /// Draw the board after each of those moves
+    #[arg(long)]
+    show: bool,
+    /// Report nodes, table hits, cuts, time and kernel
+    #[arg(long)]
+    stats: bool,
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(Serialize)]
+struct Line {
+    answer: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Option<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Work>,
+}
+
+#[derive(Serialize)]
+struct Work {
+    nodes: u64,
+    table_probes: u64,
+    table_hits: u64,
+    cuts: u64,
+    time_seconds: f64,
+    kernel: &'static str,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    for_puzzle!(args.puzzle, solve(args))
+}
+
+fn solve<B: Game>(args: &Args) -> Outcome {
+    let (name, search) = (args.puzzle, &args.search);
+    search.techniques.require_end(name, search.depth(name))?;
+    let solver = Solver::new(search.options(name)?.moves(args.wants_moves()));
+    let (started, threads) = (Instant::now(), solver.threads());
+    let timed = args.stats && args.format == Format::Json;
+    let (mut boards, mut total) = (0, Stats::default());
+    let outcome = inputs::search_all(
+        &args.files,
+        solver,
+        |session, board: &B| {
+            let started = timed.then(Instant::now);
+            Ok((session.solve(board)?, started.map(|started| started.elapsed())))
+        },
+        |board, (solution, time), out| {
+            boards += 1;
+            total += solution.stats;
+            if args.format == Format::Json {
+                *out += &output::json_line(&args.line(board, solution, *time));
+                return;
+            }
+            name.write(solution, out);
+            if args.show {
+                *out += &draw::game(board, solution.moves.as_deref().unwrap_or_default());
+            }
+        },
+    );
+    if args.stats && !timed {
+        let seconds = started.elapsed().as_secs_f64();
+        output::say(format_args!(
+            "boards      {}\nnodes       {} ({}/s)\ntable hits  {} of {}\ncuts        {}\n\
+             time        {}\nthreads     {threads}\nkernel      {}",
+            units::exact(boards),
+            units::exact(total.nodes),
+            units::quantity(total.nodes as f64 / seconds),
+            units::exact(total.table_hits),
+            units::exact(total.table_probes),
+            units::exact(total.cuts),
+            units::seconds(seconds),
+            args.kernel(),
+        ));
+    }
+    outcome
+}
+
+impl Args {
+    fn wants_moves(&self) -> bool {
+        self.moves || self.show || self.puzzle.prints_moves()
+    }
+
+    fn kernel(&self) -> &'static str {
+        if self.puzzle.is_tiles() { self.search.techniques.kernel_name() } else { "slide tables" }
+    }
+
+    fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> Line {
+        let (moves, stats) = (solution.moves.as_deref(), solution.stats);
+        let replay = || draw::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
+        Line {
+            answer: self.puzzle.number(solution.answer),
+            moves: self.wants_moves().then(|| moves.map(|moves| moves.iter().map(|way| way.letter()).collect())),
+            boards: self.show.then(|| replay().collect()),
+            stats: time.map(|time| Work {
+                nodes: stats.nodes,
+                table_probes: stats.table_probes,
+                table_hits: stats.table_hits,
+                cuts: stats.cuts,
+                time_seconds: time.as_secs_f64(),
+                kernel: self.kernel(),
+            }),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The boards in the files that a command names, and searches over them.
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{self, printable};
+use crate::progress::{Progress, Status};
+use crate::{platform, units};
+use console::{measure_text_width, style};
+use std::fs::File;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use tiltbench::{Feed, Puzzle, ReadError, Reader, SearchError, Session, Solver};
+
+/// An open input.
+pub struct Input {
+    pub name: String,
+    pub bytes: Box<dyn Read>,
+    /// A terminal or a pipe, where a read may wait for ever.
+    live: bool,
+}
+
+/// The files named, or standard input if there are none.
+pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
+    if files.is_empty() { vec!["-".into()] } else { files.to_vec() }
+}
+
+fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { printable(&path.display().to_string()) }
+}
+
+pub fn open(path: &Path) -> Outcome<Input> {
+    let name = name_of(path);
+    if path == Path::new("-") {
+        return Ok(Input { name, bytes: Box::new(std::io::stdin()), live: !platform::stdin_is_file() });
+    }
+    let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
+    match opened.map_err(|error| Failure::file("read", path, error))? {
+        (metadata, _) if metadata.is_dir() => Err(Failure::file("read", path, "it is a folder")),
+        (metadata, file) => Ok(Input { name, bytes: Box::new(file), live: !metadata.is_file() }),
+    }
+}
+
+/// A board, and where it ended.
+pub struct Placed<B> {
+    pub board: B,
+    file: u32,
+    line: u64,
+}
+
+/// The boards of several files in turn. It ends at the first error, and keeps that.
+struct Boards<'a, B> {
+    files: &'a [PathBuf],
+    current: usize,
+    reader: Option<(Reader<'static, B>, bool)>,
+    paused: bool,
+    skipped: Vec<String>,
+    failure: Option<Failure>,
+}
+
+impl<'a, B: Puzzle> Boards<'a, B> {
+    fn new(files: &'a [PathBuf]) -> Self {
+        Self { files, current: 0, reader: None, paused: false, skipped: Vec::new(), failure: None }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Outcome<Option<Feed<Placed<B>>>> {
+        while let Some(path) = self.files.get(self.current) {
+            let Some((reader, live)) = &mut self.reader else {
+                let input = open(path)?;
+                self.reader = Some((Reader::new(input.bytes).eager(input.live), input.live));
+                continue;
+            };
+            let may_wait = !*live || std::mem::take(&mut self.paused);
+            match if may_wait { reader.next() } else { reader.next_buffered() } {
+                Some(Ok(board)) => {
+                    let (rows, cols) = board.dimensions();
+                    let placed = Placed { board, file: self.current as u32, line: reader.line() };
+                    return Ok(Some(Feed::Item(placed, rows * cols)));
+                }
+                Some(Err(error)) => return Err(Failure::Refused(explain(&name_of(path), &error))),
+                None if may_wait => self.close(),
+                None => {
+                    self.paused = true;
+                    return Ok(Some(Feed::Pause));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn close(&mut self) {
+        if let Some(note) = self.reader.take().and_then(|(reader, _)| reader.skipped()) {
+            self.skipped.push(format!("{}: {note}", name_of(&self.files[self.current])));
+        }
+        self.current += 1;
+    }
+
+    fn finish(mut self) -> Outcome {
+        self.close();
+        if !self.skipped.is_empty() {
+            output::note(self.skipped.join("; "));
+        }
+        self.failure.map_or(Ok(()), Err)
+    }
+}
+
+impl<B: Puzzle> Iterator for Boards<'_, B> {
+    type Item = Feed<Placed<B>>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.advance().unwrap_or_else(|failure| {
+            self.failure = Some(failure);
+            None
+        })
+    }
+}
+
+/// All the boards of a file, unless they have more cells than `most_cells`.
+pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
+    let files = [path.to_owned()];
+    let mut boards = Boards::<B>::new(&files);
+    let (mut all, mut total) = (Vec::new(), 0);
+    for feed in &mut boards {
+        if let Feed::Item(placed, cells) = feed {
+            all.push(placed.board);
+            total += cells + size_of::<B>();
+        }
+        if total > most_cells {
+            return Err(Failure::file("read", path, "its boards do not fit the memory budget"));
+        }
+    }
+    boards.finish().map(|()| all)
+}
+
+/// Searches every board of the files, and prints in input order what `write` makes of each.
+pub fn search_all<B: Puzzle, T: Send>(
+    files: &[PathBuf],
+    solver: Solver,
+    work: impl Fn(&mut Session<B>, &B) -> Result<T, SearchError> + Sync,
+    mut write: impl FnMut(&B, &T, &mut String) + Send,
+) -> Outcome {
+    let (files, solver, done) = (or_stdin(files), Arc::new(solver), Arc::new(AtomicU64::new(0)));
+    let _progress = watch(Arc::clone(&solver), Arc::clone(&done));
+    let mut boards = Boards::new(&files);
+    let (mut text, mut printed) = (String::new(), Ok(()));
+    let searched = solver.stream(
+        &mut boards,
+        |session, placed| work(session, &placed.board),
+        |placed, results| {
+            text.clear();
+            placed.iter().zip(results).for_each(|(placed, result)| write(&placed.board, result, &mut text));
+            done.fetch_add(results.len() as u64, Relaxed);
+            printed = output::print(&text);
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    );
+    printed?;
+    let read = boards.finish();
+    searched.map_err(|(placed, error)| {
+        let file = name_of(&files[placed.file as usize]);
+        Failure::search(format_args!("{file}, the board that ends on line {}", placed.line), &error)
+    })?;
+    read
+}
+
+/// Shows the counts while they move, and nothing while the program waits for input.
+fn watch(solver: Arc<Solver>, done: Arc<AtomicU64>) -> Progress {
+    let (mut last, mut busy) = (0, 0);
+    Progress::watch(move || {
+        let nodes: u64 = solver.nodes_by_thread().iter().sum();
+        busy = if std::mem::replace(&mut last, nodes) == nodes { 0 } else { busy + 1 };
+        let (boards, memory) = (units::counted(done.load(Relaxed), "board"), units::bytes(solver.peak_memory() as u64));
+        let message = format!("{boards} done, {} nodes, {memory}", units::quantity(nodes as f64));
+        (busy > 1).then_some(Status { done: None, message })
+    })
+}
+
+/// The error, the line with a mark under the place, and what would mend it.
+fn explain(file: &str, error: &ReadError) -> String {
+    const CONTEXT: usize = 40;
+    let mut message = format!("{file}, {error}");
+    if let Some((text, column)) = error.place() {
+        let skipped = (column - 1).saturating_sub(CONTEXT);
+        let before: String = text.chars().take(column - 1).skip(skipped).collect();
+        let after: String = text.chars().skip(column - 1).take(CONTEXT).collect();
+        let before = if skipped > 0 { format!("…{before}") } else { before };
+        let (number, mark) = (error.line().to_string(), style('^').for_stderr().red().bold());
+        let (margin, indent) = (" ".repeat(number.len()), " ".repeat(measure_text_width(&before)));
+        message += &format!("\n  {number} | {before}{after}\n  {margin} | {indent}{mark} column {column}");
+    }
+    format!("{message}\n  help: {}", error.mend())
+}

@@ -1,0 +1,26 @@
+//! The `tiltbench` program: terminals, files, clocks and child processes around the library.
+
+mod canvas;
+mod commands;
+mod draw;
+mod failure;
+mod flags;
+mod game;
+mod inputs;
+mod interrupt;
+mod output;
+mod platform;
+mod problem;
+mod progress;
+mod units;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let command = commands::Cli::parse().command;
+    interrupt::install();
+    let outcome = command.run();
+    interrupt::let_handler_finish();
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,83 @@
+//! The memory budget. Whatever grows with a search holds a [`Lease`] for its bytes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The budget has no room for something that the search cannot do without.
+#[derive(Debug)]
+pub struct Full;
+
+#[derive(Debug)]
+pub struct Memory {
+    limit: usize,
+    used: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+impl Memory {
+    pub fn new(limit: usize) -> Arc<Self> {
+        Arc::new(Self { limit, used: AtomicUsize::new(0), peak: AtomicUsize::new(0) })
+    }
+
+    pub fn peak(&self) -> usize {
+        self.peak.load(Relaxed)
+    }
+
+    /// A lease that may take the whole budget.
+    pub fn lease(self: &Arc<Self>) -> Lease {
+        Lease { memory: Arc::clone(self), ceiling: self.limit, bytes: 0 }
+    }
+
+    /// A lease for what only saves time. It leaves half of the budget to what is essential.
+    pub fn spare_lease(self: &Arc<Self>) -> Lease {
+        Lease { memory: Arc::clone(self), ceiling: self.limit / 2, bytes: 0 }
+    }
+}
+
+/// Bytes taken from the budget, and given back on drop.
+#[derive(Debug)]
+pub struct Lease {
+    memory: Arc<Memory>,
+    ceiling: usize,
+    bytes: usize,
+}
+
+impl Lease {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Full> {
+        let with_more = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.ceiling);
+        let before = self.memory.used.fetch_update(Relaxed, Relaxed, with_more).map_err(|_| Full)?;
+        self.memory.peak.fetch_max(before + bytes, Relaxed);
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    pub fn shrink(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.memory.used.fetch_sub(bytes, Relaxed);
+    }
+
+    /// Makes room in `items` for `more`, and pays for it.
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Full> {
+        let before = items.capacity();
+        if items.len() + more > before {
+            let after = (items.len() + more).max(before + before / 2);
+            // Both buffers exist while the items move.
+            self.grow(after * size_of::<T>())?;
+            items.try_reserve_exact(after - items.len()).map_err(|_| Full)?;
+            self.shrink(before * size_of::<T>());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.shrink(self.bytes);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+/// The most moves that a search may make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Depth {
+    /// At most this many.
+    Moves(u64),
+    /// As many as it takes.
+    Unlimited,
+}
+
+impl Depth {
+    /// No search can make `u64::MAX` moves, so that number stands for no limit.
+    pub(crate) fn limit(self) -> u64 {
+        match self {
+            Self::Moves(moves) => moves,
+            Self::Unlimited => u64::MAX,
+        }
+    }
+}
+
+impl fmt::Display for Depth {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Moves(moves) => moves.fmt(out),
+            Self::Unlimited => out.pad("unlimited"),
+        }
+    }
+}
+
+/// Which implementation searches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Every technique that the other options leave on.
+    Fast,
+    /// Every move sequence, cell by cell, on one thread a board. The reference for tests.
+    Naive,
+}
+
+/// How the fast 2048 engine moves tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// With the best vector instructions that the processor has.
+    Auto,
+    /// One cell at a time.
+    Scalar,
+}
+
+impl Kernel {
+    /// What this choice comes to on this processor: `avx2`, `sse4.2`, `neon` or `scalar`.
+    pub fn name(self) -> &'static str {
+        crate::tiles::kernel::select(self).name()
+    }
+}
+
+/// How threads divide the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Split {
+    /// Whole boards while there are enough, then the branches of the long searches.
+    Auto,
+    /// Each thread takes whole boards.
+    Boards,
+    /// One board at a time, its branches shared among the threads.
+    Branches,
+}
+
+/// How to search. Apart from the depth, no option changes an answer.
+///
+/// ```
+/// use std::time::Duration;
+/// use tiltbench::{Depth, Options};
+///
+/// let options = Options::new(Depth::Moves(10)).threads(1).time_limit(Duration::from_secs(5));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) depth: Depth,
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) split: Split,
+    pub(crate) engine: Engine,
+    pub(crate) kernel: Kernel,
+    pub(crate) memo: bool,
+    pub(crate) prune: bool,
+    pub(crate) moves: bool,
+    pub(crate) memory: usize,
+    pub(crate) time_limit: Option<Duration>,
+    /// Sends every key to one bucket, so that tests can prove that collisions are harmless.
+    pub(crate) constant_hash: bool,
+}
+
+impl Options {
+    /// The fast engine on all cores, with 1 GiB of memory and no time limit.
+    pub fn new(depth: Depth) -> Self {
+        Self {
+            depth,
+            threads: None,
+            split: Split::Auto,
+            engine: Engine::Fast,
+            kernel: Kernel::Auto,
+            memo: true,
+            prune: true,
+            moves: false,
+            memory: 1 << 30,
+            time_limit: None,
+            constant_hash: false,
+        }
+    }
+
+    /// The number of threads; 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// How the threads divide the work.
+    pub fn split(self, split: Split) -> Self {
+        Self { split, ..self }
+    }
+
+    /// Which implementation searches.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// How 2048 tiles are moved.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Whether the 2048 search skips positions that it has met before.
+    pub fn memo(self, memo: bool) -> Self {
+        Self { memo, ..self }
+    }
+
+    /// Whether the 2048 search cuts branches that cannot beat the best tile so far.
+    pub fn prune(self, prune: bool) -> Self {
+        Self { prune, ..self }
+    }
+
+    /// Whether to find [`Solution::moves`](crate::Solution::moves) too.
+    pub fn moves(self, moves: bool) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// The bytes that all of a solver's searches may hold at once.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// The longest that one search, one session or one stream may take.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+}

@@ -1,0 +1,196 @@
+//! The hashed table of positions.
+//!
+//! Keys lie one after another in blocks, each behind a header with its length and rank. An index
+//! maps hashes to them. A look-up compares the whole key, so a collision costs only time, and
+//! nothing that the table does depends on a hash's value, so runs repeat exactly.
+
+use super::memory::{Full, Lease};
+use hashbrown::HashTable;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Words in a block; a longer key gets a block of its own.
+const BLOCK: usize = 1 << 11;
+
+/// ahash, or for tests a constant.
+#[derive(Clone)]
+pub struct Hasher(Option<ahash::RandomState>);
+
+impl Hasher {
+    pub fn new(constant: bool) -> Self {
+        Self((!constant).then(|| ahash::RandomState::with_seed(0)))
+    }
+
+    #[inline]
+    pub fn hash(&self, key: &[u64]) -> u64 {
+        self.0.as_ref().map_or(0, |state| state.hash_one(key))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    address: u32,
+}
+
+/// hashbrown reads both the lowest and the highest bits of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) * (1 << 32 | 1)
+}
+
+/// Keys, each with the highest rank at which it was visited.
+pub struct Store {
+    index: HashTable<Slot>,
+    blocks: Vec<Vec<u64>>,
+    lease: Lease,
+}
+
+impl Store {
+    pub fn new(lease: Lease) -> Self {
+        Self { index: HashTable::new(), blocks: Vec::new(), lease }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lease.bytes()
+    }
+
+    /// Records a visit. False if the key had been visited at this rank or a higher one.
+    #[inline]
+    pub fn visit(&mut self, hash: u64, key: &[u64], rank: u32) -> Result<bool, Full> {
+        let hash = hash as u32;
+        let place = |slot: &Slot| (slot.address as usize / BLOCK, slot.address as usize % BLOCK);
+        let same = |slot: &Slot| {
+            let (block, at) = place(slot);
+            slot.hash == hash && entry(&self.blocks[block][at..]).0 == key
+        };
+        let Some((block, at)) = self.index.find(spread(hash), same).map(place) else {
+            return self.insert(hash, key, rank).map(|()| true);
+        };
+        let header = &mut self.blocks[block][at];
+        let higher = rank > *header as u32;
+        if higher {
+            *header = (key.len() as u64) << 32 | u64::from(rank);
+        }
+        Ok(higher)
+    }
+
+    #[inline]
+    fn insert(&mut self, hash: u32, key: &[u64], rank: u32) -> Result<(), Full> {
+        if self.index.len() == self.index.capacity() {
+            self.grow_index()?;
+        }
+        if self.blocks.last().is_none_or(|block| block.len() + key.len() >= BLOCK) {
+            self.add_block(BLOCK.max(key.len() + 1))?;
+        }
+        let number = self.blocks.len() - 1;
+        let block = &mut self.blocks[number];
+        let address = (number * BLOCK + block.len()) as u32;
+        block.push((key.len() as u64) << 32 | u64::from(rank));
+        block.extend_from_slice(key);
+        self.index.insert_unique(spread(hash), Slot { hash, address }, |slot| spread(slot.hash));
+        Ok(())
+    }
+
+    #[cold]
+    fn grow_index(&mut self) -> Result<(), Full> {
+        // A table of 7k entries has 8k buckets, each a slot and a control byte.
+        let bytes = |entries: usize| entries / 7 * 8 * (size_of::<Slot>() + 1);
+        let before = self.index.capacity();
+        let after = (before * 2).max(7 * 32);
+        self.lease.grow(bytes(after))?;
+        self.index.try_reserve(after - before, |slot| spread(slot.hash)).map_err(|_| Full)?;
+        self.lease.shrink(bytes(before));
+        Ok(())
+    }
+
+    #[cold]
+    fn add_block(&mut self, words: usize) -> Result<(), Full> {
+        if self.blocks.len() >= u32::MAX as usize / BLOCK {
+            return Err(Full);
+        }
+        self.lease.grow(words * 8)?;
+        let mut block = Vec::new();
+        block.try_reserve_exact(words).map_err(|_| Full)?;
+        self.blocks.push(block);
+        Ok(())
+    }
+
+    /// Forgets about half of the keys: those of lowest rank and, within a rank, the oldest.
+    #[cold]
+    pub fn evict(&mut self, hasher: &Hasher) {
+        const RANKS: usize = 64;
+        let class = |rank: u32| (rank as usize).min(RANKS - 1);
+        let mut to_drop = [0; RANKS];
+        for (_, rank) in self.blocks.iter().flat_map(|block| entries(block)) {
+            to_drop[class(rank)] += 1;
+        }
+        let mut quota = self.index.len().div_ceil(2);
+        for count in &mut to_drop {
+            *count = quota.min(*count);
+            quota -= *count;
+        }
+        self.index.clear();
+        for block in std::mem::take(&mut self.blocks) {
+            self.lease.shrink(block.capacity() * 8);
+            for (key, rank) in entries(&block) {
+                if to_drop[class(rank)] > 0 {
+                    to_drop[class(rank)] -= 1;
+                } else {
+                    // Another thread may have taken the room; then this key is evicted too.
+                    let _ = self.insert(hasher.hash(key) as u32, key, rank);
+                }
+            }
+        }
+    }
+}
+
+/// The key and rank at the start of `words`.
+fn entry(words: &[u64]) -> (&[u64], u32) {
+    (&words[1..][..(words[0] >> 32) as usize], words[0] as u32)
+}
+
+fn entries(mut words: &[u64]) -> impl Iterator<Item = (&[u64], u32)> {
+    std::iter::from_fn(move || {
+        let (key, rank) = (!words.is_empty()).then(|| entry(words))?;
+        words = &words[key.len() + 1..];
+        Some((key, rank))
+    })
+}
+
+#[repr(align(128))]
+struct Shard<T>(Mutex<T>);
+
+/// A table in parts with a lock each, so that threads seldom meet.
+pub struct Sharded<T>(Box<[Shard<T>]>);
+
+impl<T> Sharded<T> {
+    pub fn new(threads: usize, mut part: impl FnMut() -> T) -> Self {
+        let parts = if threads == 1 { 1 } else { (threads * 8).next_power_of_two() };
+        Self((0..parts).map(|_| Shard(Mutex::new(part()))).collect())
+    }
+
+    /// The part that holds the keys with this hash.
+    #[inline]
+    pub fn lock(&self, hash: u64) -> MutexGuard<'_, T> {
+        let part = (hash >> 32) as usize & (self.0.len() - 1);
+        self.0[part].0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A set shared by threads that never forgets a key.
+pub struct Visited {
+    hasher: Hasher,
+    parts: Sharded<Store>,
+}
+
+impl Visited {
+    pub fn new(threads: usize, hasher: Hasher, lease: impl Fn() -> Lease) -> Self {
+        Self { hasher, parts: Sharded::new(threads, || Store::new(lease())) }
+    }
+
+    /// True if the key is new.
+    #[inline]
+    pub fn insert(&self, key: &[u64]) -> Result<bool, Full> {
+        let hash = self.hasher.hash(key);
+        self.parts.lock(hash).visit(hash, key, 0)
+    }
+}

@@ -1,0 +1,57 @@
+//! Which moves can still lead to a target tile.
+//!
+//! A tile doubles at most once in a move. So a target made in `left` moves is built only of tiles
+//! of at least `target / 2^left`, and those of exactly that size must merge in the very next move.
+//! After that move, then, the tiles of at least twice that size must add up to the target:
+//!
+//! ```text
+//! target 64, 3 moves left: the smallest useful tile is 8, and the unit is 16
+//!
+//!     32  8  .  8        weight of the larger tiles: 32 + 16 = 3 units
+//!     16  2  4  .        pairs of 8 in rows: 1, so a sideways move leaves 4 units: enough
+//!      8  4  .  .        pairs of 8 in columns: 0, so an upright move leaves 3: cut
+//! ```
+//!
+//! Both directions of an axis merge the same number of pairs, and never more than there are
+//! neighbours of that size in its lines. Nothing has to move for those to be counted.
+
+use super::board::tile_of;
+use super::grid::Grid;
+use super::kernel::{Kernel, SURVEY_REACH};
+
+/// The axes along which a position's next move is worth playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Axes {
+    pub columns: bool,
+    pub rows: bool,
+}
+
+impl Axes {
+    pub const BOTH: Self = Self { columns: true, rows: true };
+}
+
+/// The code of the largest tile that any number of moves could make: merging keeps the sum.
+pub fn ceiling(grid: &Grid) -> u8 {
+    (u64::BITS - grid.sum(tile_of).leading_zeros()) as u8
+}
+
+/// The axes that could make the `target` code within `left` moves, of which there is at least
+/// one. The grid must have no gaps in its columns, and no tile as large as the target.
+#[inline]
+pub fn open_axes(kernel: &dyn Kernel, grid: &Grid, target: u8, left: u64) -> Axes {
+    if left >= u64::from(target) {
+        return Axes::BOTH;
+    }
+    let smallest = target - left as u8;
+    let survey = kernel.survey(grid, smallest);
+    let weight = if left <= SURVEY_REACH.into() {
+        u64::from(survey.weight)
+    } else {
+        grid.sum(|code| tile_of(code) >> smallest)
+    };
+    let needed = 1 << (left - 1);
+    Axes {
+        columns: weight + u64::from(survey.column_pairs) >= needed,
+        rows: weight + u64::from(survey.row_pairs) >= needed,
+    }
+}

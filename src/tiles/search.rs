@@ -1,0 +1,216 @@
+//! Depth-first branch and bound, on one thread at first and on all once the search proves long.
+//!
+//! The positions still to search wait on a stack of our own, so no depth overflows the thread's.
+//! Its bottom holds the largest subtrees. While threads lack work, a thread gives those away:
+//!
+//! ```text
+//!   stack:  [ depth 1 | depth 1 | depth 2 | depth 3 | depth 3 ]
+//!              └─► another thread                        └─► this thread
+//! ```
+
+use super::expand::{Expander, Node};
+use super::grid::Grid;
+use super::table::Table;
+use super::{Board, beam, bound, kernel};
+use crate::search::Job;
+use crate::search::memory::Full;
+use crate::search::store::{Hasher, Sharded};
+use crate::{Budget, Stats};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// Expansions between two looks at the clock and at the other threads.
+const STINT: usize = 16;
+/// Cells played, at a least cost for a node, after which a search is worth sharing.
+const WORTH_SHARING: u64 = 1 << 21;
+const LEAST_NODE_COST: u64 = 400;
+/// With fewer moves left, searching a position again costs less than the table does.
+const WORTH_REMEMBERING: u64 = 3;
+/// A depth past this may exceed the length of every path without a repeat.
+const DEEP: u64 = 24;
+/// The nodes in which to find out.
+const CLOSURE_NODES: u64 = 1 << 21;
+
+/// A search for the largest code above `floor`. It ends early on reaching `goal`.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    job: &'a Job<'a>,
+    board: &'a Board,
+    depth: u64,
+    floor: u8,
+    goal: u8,
+}
+
+/// The best code found, and the budget that ran out if it is not proved the best.
+pub struct Outcome {
+    pub best: u8,
+    pub ended: Result<(), Budget>,
+}
+
+/// What the threads of one search share.
+struct Team {
+    best: AtomicU8,
+    tasks: AtomicUsize,
+    threads: usize,
+    table: Sharded<Table>,
+    stats: Mutex<Stats>,
+    stopped: OnceLock<Budget>,
+}
+
+/// One thread's share of a search.
+struct Worker {
+    expander: Expander,
+    stack: Vec<Node>,
+    hasher: Hasher,
+    key: Vec<u64>,
+}
+
+impl<'a> Search<'a> {
+    /// For the largest tile within `depth` moves.
+    pub fn largest(job: &'a Job, board: &'a Board, depth: u64) -> Self {
+        Self { job, board, depth, floor: board.top_code(), goal: u8::MAX }
+    }
+
+    /// For a tile of this code within `depth` moves.
+    pub fn reaching(job: &'a Job, board: &'a Board, depth: u64, code: u8) -> Self {
+        Self { job, board, depth, floor: board.top_code().max(code - 1), goal: code }
+    }
+
+    pub fn run(mut self, stats: &mut Stats) -> Outcome {
+        let root = Grid::from_codes(self.board.size(), self.board.codes());
+        if self.job.options().prune {
+            self.goal = self.goal.min(bound::ceiling(&root));
+        }
+        if self.depth == 0 || self.floor == 0 || self.floor >= self.goal {
+            return Outcome { best: self.floor, ended: Ok(()) };
+        }
+        if (DEEP..u64::MAX).contains(&self.depth) && self.job.options().memo {
+            // Depth first, a position is searched anew each time that a shorter path reaches it.
+            // With no limit each is searched once, and what that cannot make, no depth can.
+            let (closure, after, complete) = Self { depth: u64::MAX, ..self }.alone(&root, CLOSURE_NODES, stats);
+            self.floor = if after <= self.depth { closure } else { self.floor };
+            self.goal = if complete { closure } else { self.goal };
+        }
+        self.search(root, stats)
+    }
+
+    /// Searches on this thread for about `nodes`. Returns the best code, the moves that made it,
+    /// and whether the search was complete.
+    fn alone(&self, root: &Grid, nodes: u64, stats: &mut Stats) -> (u8, u64, bool) {
+        let mut worker = self.worker(Node::root(root.clone()), self.floor);
+        let mut table = self.table();
+        let mut ended = Ok(());
+        let nodes = nodes * 16 / (root.height * root.width).max(16) as u64;
+        while ended.is_ok() && self.unfinished(&worker) && worker.expander.stats.nodes < nodes {
+            ended = self.stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
+        }
+        *stats += worker.expander.stats;
+        (worker.expander.best, worker.expander.best_after, ended.is_ok() && !self.unfinished(&worker))
+    }
+
+    fn search(&self, root: Grid, stats: &mut Stats) -> Outcome {
+        let node_cost = ((root.height * root.width) as u64).max(LEAST_NODE_COST);
+        let mut scouts = self.job.options().prune.then(|| root.clone());
+        let mut worker = self.worker(Node::root(root), self.floor);
+        let mut table = self.table();
+        let mut ended = Ok(());
+        while ended.is_ok() && self.unfinished(&worker) {
+            let long = worker.expander.stats.nodes * node_cost >= WORTH_SHARING;
+            if let Some(root) = scouts.take_if(|_| long) {
+                ended = beam::scout(self.job, &root, self.depth, self.goal, &mut worker.expander);
+            } else if let Some(pool) = self.job.helpers(long) {
+                drop(table);
+                return self.together(pool, worker, stats);
+            } else {
+                ended = self.stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
+            }
+        }
+        *stats += worker.expander.stats;
+        let ended = if self.unfinished(&worker) || ended == Err(Budget::Memory) { ended } else { Ok(()) };
+        self.outcome(worker.expander.best, ended)
+    }
+
+    fn together(&self, pool: &rayon::ThreadPool, worker: Worker, stats: &mut Stats) -> Outcome {
+        let threads = pool.current_num_threads();
+        let team = Team {
+            best: AtomicU8::new(worker.expander.best),
+            tasks: AtomicUsize::new(1),
+            threads,
+            table: Sharded::new(threads, || self.table()),
+            stats: Mutex::default(),
+            stopped: OnceLock::new(),
+        };
+        pool.scope(|scope| self.task(scope, &team, worker));
+        *stats += team.stats.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.outcome(team.best.into_inner(), team.stopped.into_inner().map_or(Ok(()), Err))
+    }
+
+    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, team: &'s Team, mut worker: Worker) {
+        while self.unfinished(&worker) && team.stopped.get().is_none() {
+            // One task more than there are threads, so that none falls asleep between two.
+            while worker.stack.len() > 1 && team.tasks.load(Relaxed) <= team.threads {
+                let node = worker.stack.remove(0);
+                team.tasks.fetch_add(1, Relaxed);
+                scope.spawn(move |scope| self.task(scope, team, self.worker(node, team.best.load(Relaxed))));
+            }
+            let ended = self.stint(&mut worker, |hasher, hash, key, left| team.table.lock(hash).admit(hasher, hash, key, left));
+            if worker.expander.best > team.best.load(Relaxed) {
+                team.best.fetch_max(worker.expander.best, Relaxed);
+            }
+            worker.expander.best = team.best.load(Relaxed);
+            if let Err(budget) = ended {
+                let _ = team.stopped.set(budget);
+            }
+        }
+        team.tasks.fetch_sub(1, Relaxed);
+        *team.stats.lock().unwrap_or_else(PoisonError::into_inner) += worker.expander.stats;
+    }
+
+    /// Expands a few nodes.
+    #[inline]
+    fn stint(
+        &self,
+        worker: &mut Worker,
+        mut enter: impl FnMut(&Hasher, u64, &[u64], u64) -> Result<bool, Full>,
+    ) -> Result<(), Budget> {
+        let Worker { expander, stack, hasher, key } = worker;
+        let memo = self.job.options().memo;
+        let before = expander.stats.nodes;
+        for _ in 0..STINT {
+            let Some(node) = stack.pop().filter(|_| expander.best < self.goal) else { break };
+            expander.expand(node, stack, |child, left, stats| {
+                if !memo || left < WORTH_REMEMBERING {
+                    return Ok(true);
+                }
+                let key = child.key(key);
+                let new = enter(hasher, hasher.hash(key), key, left)?;
+                stats.table_probes += 1;
+                stats.table_hits += u64::from(!new);
+                Ok(new)
+            })?;
+        }
+        self.job.advance(expander.stats.nodes - before)
+    }
+
+    fn unfinished(&self, worker: &Worker) -> bool {
+        !worker.stack.is_empty() && worker.expander.best < self.goal
+    }
+
+    fn outcome(&self, best: u8, ended: Result<(), Budget>) -> Outcome {
+        Outcome { best, ended: if best >= self.goal { Ok(()) } else { ended } }
+    }
+
+    fn worker(&self, node: Node, best: u8) -> Worker {
+        let options = self.job.options();
+        let kernel = kernel::select(options.kernel);
+        let mut expander = Expander::new(kernel, self.board.size(), self.depth, options.prune, self.job.lease());
+        expander.best = best;
+        Worker { expander, stack: vec![node], hasher: self.job.hasher(), key: Vec::new() }
+    }
+
+    fn table(&self) -> Table {
+        // No path in memory is as long as such a depth, so it limits nothing.
+        let limited = self.depth < u32::MAX.into();
+        Table::new(if limited { self.job.spare_lease() } else { self.job.lease() }, limited)
+    }
+}
