@@ -9,7 +9,8 @@ use crate::{marble, tiles};
 #[inline]
 fn number(bytes: &[u8]) -> Option<(usize, &[u8])> {
     let digits = bytes.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count();
-    let value = bytes[..digits].iter().fold(0, |value, digit| value * 10 + usize::from(digit - b'0'));
+    let value =
+        bytes[..digits].iter().fold(0, |value, digit| value * 10 + usize::from(digit - b'0'));
     (digits > 0).then(|| (value, &bytes[digits..]))
 }
 

@@ -34,7 +34,8 @@ impl<'a> Decoder<'a> {
             Encoding::Unknown => Vec::new(),
             Encoding::Bytes => std::mem::take(&mut self.raw),
             Encoding::Utf16(unit) => {
-                let mut units: Vec<_> = self.raw.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+                let mut units: Vec<_> =
+                    self.raw.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
                 // The first half of a surrogate pair waits for its second.
                 units.pop_if(|last| count > 0 && (0xd800..0xdc00).contains(last));
                 self.raw.drain(..units.len() * 2);
@@ -47,8 +48,10 @@ impl<'a> Decoder<'a> {
 
     /// By the byte-order mark, or else by the zero byte in each ASCII character of UTF-16.
     fn detect(&mut self) -> Encoding {
-        let zeros = |first| self.raw.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-        let (little, big) = (Encoding::Utf16(u16::from_le_bytes), Encoding::Utf16(u16::from_be_bytes));
+        let zeros =
+            |first| self.raw.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+        let (little, big) =
+            (Encoding::Utf16(u16::from_le_bytes), Encoding::Utf16(u16::from_be_bytes));
         let (encoding, mark) = match self.raw[..] {
             [0xef, 0xbb, 0xbf, ..] => (Encoding::Bytes, 3),
             [0xff, 0xfe, ..] => (little, 2),

@@ -85,7 +85,9 @@ impl<'a> Document<'a> {
         lines: usize,
         surplus: impl Fn(&Line, &Ending) -> Option<ReadError>,
     ) -> Result<Option<B>, Stop> {
-        let number = |source: &mut Source, index| Ok::<_, Stop>(source.peek(index)?.map_or(0, |line| line.number));
+        let number = |source: &mut Source, index| {
+            Ok::<_, Stop>(source.peek(index)?.map_or(0, |line| line.number))
+        };
         let last_line = number(&mut self.source, lines - 1)?;
         let spacing = (last_line - number(&mut self.source, lines.saturating_sub(2))?).max(1);
         let ending = Ending { form, spacing, ..board.ending() };
@@ -145,12 +147,18 @@ impl<'a> Document<'a> {
     /// Checks the whole, at the end of the input.
     pub(super) fn finish(&mut self) -> Result<(), ReadError> {
         match &self.announced {
-            _ if self.boards == 0 && (self.announced.is_none() || self.foreign.is_some()) => Err(no_board(self.foreign.take())),
-            Some((_, line)) if self.boards == 0 => {
-                Err(line.error_at_start("there is no board in the input, only this number", "put the rows under the size line"))
+            _ if self.boards == 0 && (self.announced.is_none() || self.foreign.is_some()) => {
+                Err(no_board(self.foreign.take()))
             }
+            Some((_, line)) if self.boards == 0 => Err(line.error_at_start(
+                "there is no board in the input, only this number",
+                "put the rows under the size line",
+            )),
             Some((count, line)) if *count != self.boards && !(*count == 1 && self.numbered) => {
-                let cause = format!("this reads as a count of {count} boards, but there are {}", self.boards);
+                let cause = format!(
+                    "this reads as a count of {count} boards, but there are {}",
+                    self.boards
+                );
                 Err(line.error_at_start(cause, "correct the count, or remove the line"))
             }
             _ => Ok(()),
@@ -180,13 +188,20 @@ pub(super) fn cut_short(last: &Line, found: usize, wanted: usize) -> ReadError {
 }
 
 /// The error for a row of the wrong length. `column` is that of the first surplus cell, if any.
-pub(super) fn wrong_length(line: &Line, column: Option<usize>, found: usize, wanted: usize) -> ReadError {
-    let cause = format!("the row has {found} cell{}, not {wanted}", if found == 1 { "" } else { "s" });
+pub(super) fn wrong_length(
+    line: &Line,
+    column: Option<usize>,
+    found: usize,
+    wanted: usize,
+) -> ReadError {
+    let cause =
+        format!("the row has {found} cell{}, not {wanted}", if found == 1 { "" } else { "s" });
     let mend = "every row has as many cells as the size line says, and nothing else";
     line.error(column.unwrap_or(line.end_column()), cause, mend)
 }
 
 pub(super) fn surplus_row(line: &Line) -> ReadError {
-    let mend = "remove the row or correct the size line; if it starts a new board, give that a size line";
+    let mend =
+        "remove the row or correct the size line; if it starts a new board, give that a size line";
     line.error_at_start("there are more rows than the size line says", mend)
 }

@@ -35,7 +35,8 @@ impl Token<'_> {
 
     /// Its value if it is digits alone, or the largest number if that overflows.
     pub fn natural(&self) -> Option<u64> {
-        (self.is_integer() && !self.text.starts_with('-')).then(|| self.text.parse().unwrap_or(u64::MAX))
+        (self.is_integer() && !self.text.starts_with('-'))
+            .then(|| self.text.parse().unwrap_or(u64::MAX))
     }
 
     pub fn size(&self) -> Option<usize> {
@@ -71,7 +72,8 @@ impl Line {
         let in_prefix = |byte: &u8| *byte == b' ' || PREFIXES.contains(byte);
         let mut length = plain.bytes().take_while(in_prefix).count();
         length += if plain[length..].starts_with("-- ") { 2 } else { 0 };
-        let prefix = plain[..length].replace([' ', '/', '*'], "") + if plain[..length].contains(['/', '*']) { "/" } else { "" };
+        let prefix = plain[..length].replace([' ', '/', '*'], "")
+            + if plain[..length].contains(['/', '*']) { "/" } else { "" };
         plain.replace_range(..length, &" ".repeat(length));
         Self { number, text, plain, prefix }
     }
@@ -91,7 +93,10 @@ impl Line {
         let body = self.plain.trim_start();
         let start = self.plain.len() - body.trim_start_matches('#').len();
         let trim = move |token: Token<'_>| start.saturating_sub(token.column).min(token.text.len());
-        let trimmed = self.tokens().map(move |token| Token { text: &token.text[trim(token)..], column: token.column + trim(token) });
+        let trimmed = self.tokens().map(move |token| Token {
+            text: &token.text[trim(token)..],
+            column: token.column + trim(token),
+        });
         (trimmed.filter(|token| !token.text.is_empty()), body.starts_with('#'))
     }
 

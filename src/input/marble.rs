@@ -55,7 +55,8 @@ fn cells<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = (u
 /// A line's tokens, less a `# ` before a run of cells: spaced cells would all stand alone.
 fn row_tokens(line: &Line) -> impl Iterator<Item = Token<'_>> + Clone {
     let mut lengths = line.tokens().map(|token| token.text.len());
-    let commented = line.tokens().next().is_some_and(|token| token.text == "#") && lengths.nth(1) >= Some(3);
+    let commented =
+        line.tokens().next().is_some_and(|token| token.text == "#") && lengths.nth(1) >= Some(3);
     line.tokens().skip(usize::from(commented))
 }
 
@@ -65,11 +66,15 @@ fn symbols(line: &Line) -> impl Iterator<Item = u8> {
 
 /// Whether a line is a row of a board, perhaps with a slip in it.
 pub fn is_row(line: &Line) -> bool {
-    let (count, known) = (symbols(line).count(), symbols(line).filter(|symbol| b"#.ORB".contains(symbol)).count());
+    let (count, known) =
+        (symbols(line).count(), symbols(line).filter(|symbol| b"#.ORB".contains(symbol)).count());
     let walled = symbols(line).next() == Some(b'#') && symbols(line).last() == Some(b'#');
     let has_wall = symbols(line).any(|symbol| symbol == b'#');
     let is_heading = !walled && line.uncommented().1 && known < count && line.tokens().count() > 1;
-    count >= 3 && has_wall && !is_heading && (known * 4 >= count * 3 || (walled && known + 1 == count))
+    count >= 3
+        && has_wall
+        && !is_heading
+        && (known * 4 >= count * 3 || (walled && known + 1 == count))
 }
 
 fn is_wall(line: &Line) -> bool {
@@ -89,7 +94,9 @@ fn size_of(line: &Line) -> Option<(usize, usize)> {
 }
 
 fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
-    let is_own = is_row(line) && size_of(line).is_none() && (!is_wall(line) || symbols(line).count() == board.cols);
+    let is_own = is_row(line)
+        && size_of(line).is_none()
+        && (!is_wall(line) || symbols(line).count() == board.cols);
     (is_own && board.form == Form::Sized).then(|| surplus_row(line))
 }
 
@@ -99,7 +106,9 @@ fn note(document: &mut Document, line: &Rc<Line>) -> Option<Board> {
         document.foreign = Some(tiles_board(line));
     }
     match line.tokens().next().and_then(|token| token.natural()) {
-        Some(number) if numbers == Some(1) && !line.is_label() => document.skip_number(line, number),
+        Some(number) if numbers == Some(1) && !line.is_label() => {
+            document.skip_number(line, number)
+        }
         _ => document.skip(line),
     }
     None
@@ -109,12 +118,19 @@ fn tiles_board(line: &Line) -> ReadError {
     line.error_at_start("this looks like a 2048 board", "solve it as `2048`, not as marble")
 }
 
-fn sized(document: &mut Document, header: &Rc<Line>, (rows, cols): (usize, usize)) -> Result<Option<Board>, Stop> {
+fn sized(
+    document: &mut Document,
+    header: &Rc<Line>,
+    (rows, cols): (usize, usize),
+) -> Result<Option<Board>, Stop> {
     let (tokens, commented) = header.uncommented();
     let on_one_line = tokens.clone().count() > 2;
     let size = Board::check_size(rows, cols);
     // `#1 5` numbers a case and gives its answer.
-    if !on_one_line && (rows.min(cols) < 3 || commented) && !document.source.peek(1)?.is_some_and(|next| is_row(&next) && size_of(&next).is_none()) {
+    if !on_one_line
+        && (rows.min(cols) < 3 || commented)
+        && !document.source.peek(1)?.is_some_and(|next| is_row(&next) && size_of(&next).is_none())
+    {
         document.foreign.get_or_insert_with(|| tiles_board(header));
         document.skip(header);
         return Ok(None);
@@ -128,7 +144,10 @@ fn sized(document: &mut Document, header: &Rc<Line>, (rows, cols): (usize, usize
     let (mut found, mut prefix) = (Vec::<Row>::new(), 0);
     while found.len() < rows {
         let last = found.last().map_or(header, |row| &row.line);
-        let line = document.source.peek(found.len() + 1)?.ok_or_else(|| cut_short(last, found.len(), rows))?;
+        let line = document
+            .source
+            .peek(found.len() + 1)?
+            .ok_or_else(|| cut_short(last, found.len(), rows))?;
         let mut row: Vec<_> = cells(row_tokens(&line)).collect();
         if found.is_empty() && row.len() == rows * cols {
             let board = unfold(&line, row_tokens(&line), rows, cols)?;
@@ -140,9 +159,13 @@ fn sized(document: &mut Document, header: &Rc<Line>, (rows, cols): (usize, usize
         }
         row.drain(..if row.first().is_some_and(|cell| cell.0 == b'#') { prefix } else { 0 });
         if row.len() != cols {
-            let swapped = found.is_empty() && row.len() == rows && count_rows(document, cols + 1)? == cols;
+            let swapped =
+                found.is_empty() && row.len() == rows && count_rows(document, cols + 1)? == cols;
             return Err(if swapped {
-                header.error_at_start("rows and columns look swapped", "the size line gives the rows first, then the columns")
+                header.error_at_start(
+                    "rows and columns look swapped",
+                    "the size line gives the rows first, then the columns",
+                )
             } else if !is_row(&line) && size_of(&line).is_some() && !found.is_empty() {
                 cut_short(last, found.len(), rows)
             } else {
@@ -154,7 +177,10 @@ fn sized(document: &mut Document, header: &Rc<Line>, (rows, cols): (usize, usize
     }
     let board = assemble(&found);
     // A size line one row short leaves the border open; the surplus row is the better clue.
-    if board.is_err() && !is_wall(&found[rows - 1].line) && let Some(next) = document.glance(rows + 1)?.filter(|next| is_row(next)) {
+    if board.is_err()
+        && !is_wall(&found[rows - 1].line)
+        && let Some(next) = document.glance(rows + 1)?.filter(|next| is_row(next))
+    {
         return Err(surplus_row(&next).into());
     }
     document.accept(board?, Form::Sized, rows + 1, surplus)
@@ -170,21 +196,39 @@ fn count_rows(document: &mut Document, most: usize) -> Result<usize, Stop> {
 }
 
 /// A board whose cells are all on one line: in rows, singly or in one run.
-fn unfold<'a>(line: &Rc<Line>, tokens: impl Iterator<Item = Token<'a>> + Clone, rows: usize, cols: usize) -> Result<Board, ReadError> {
+fn unfold<'a>(
+    line: &Rc<Line>,
+    tokens: impl Iterator<Item = Token<'a>> + Clone,
+    rows: usize,
+    cols: usize,
+) -> Result<Board, ReadError> {
     let in_rows = tokens.clone().any(|token| token.text.len() > 1) && tokens.clone().count() > 1;
     if let Some(token) = tokens.clone().find(|token| in_rows && token.text.len() != cols) {
         return Err(wrong_length(line, Some(token.column), token.text.len(), cols));
     }
     let all: Vec<_> = cells(tokens).take(rows * cols + 1).collect();
     if all.len() != rows * cols {
-        let cause = format!("the line has too {} cells for a {rows}×{cols} board", if all.len() < rows * cols { "few" } else { "many" });
-        return Err(line.error(line.end_column(), cause, "give every cell once, or correct the size"));
+        let cause = format!(
+            "the line has too {} cells for a {rows}×{cols} board",
+            if all.len() < rows * cols { "few" } else { "many" }
+        );
+        return Err(line.error(
+            line.end_column(),
+            cause,
+            "give every cell once, or correct the size",
+        ));
     }
-    assemble(&all.chunks(cols).map(|cells| Row { line: Rc::clone(line), cells: cells.to_vec() }).collect::<Vec<_>>())
+    assemble(
+        &all.chunks(cols)
+            .map(|cells| Row { line: Rc::clone(line), cells: cells.to_vec() })
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn sizeless(document: &mut Document, first: &Rc<Line>) -> Result<Option<Board>, Stop> {
-    let check = |line: &Line, rows, cols| Board::check_size(rows, cols).map_err(|error| line.error_at_start(error.cause, error.mend));
+    let check = |line: &Line, rows, cols| {
+        Board::check_size(rows, cols).map_err(|error| line.error_at_start(error.cause, error.mend))
+    };
     let runs = row_tokens(first).filter(|token| token.text.len() >= 3).count();
     if runs >= 3 && !is_wall(first) {
         let cols = row_tokens(first).next().map_or(0, |token| token.text.len());
@@ -193,7 +237,15 @@ fn sizeless(document: &mut Document, first: &Rc<Line>) -> Result<Option<Board>, 
         return document.accept(board, Form::OneLine, 1, surplus);
     }
     // A wall that no other row follows is a ruled line.
-    if !is_inner_row(first) && !document.source.peek(1)?.is_some_and(|next| is_row(&next) && size_of(&next).is_none() && (is_inner_row(&next) || next.number == first.number + 1 && symbols(&next).count() == symbols(first).count())) {
+    if !is_inner_row(first)
+        && !document.source.peek(1)?.is_some_and(|next| {
+            is_row(&next)
+                && size_of(&next).is_none()
+                && (is_inner_row(&next)
+                    || next.number == first.number + 1
+                        && symbols(&next).count() == symbols(first).count())
+        })
+    {
         document.skip(first);
         return Ok(None);
     }
@@ -205,23 +257,45 @@ fn sizeless(document: &mut Document, first: &Rc<Line>) -> Result<Option<Board>, 
     while let Some(line) = next.take() {
         let row: Vec<_> = cells(row_tokens(&line)).take(cols + Board::MAX_SIZE).collect();
         let closed = found.len() > 2 && is_wall(&found[found.len() - 1].line);
-        if closed && (!is_row(&line) || size_of(&line).is_some() || (is_wall(&line) && row.len() != cols)) {
+        if closed
+            && (!is_row(&line) || size_of(&line).is_some() || (is_wall(&line) && row.len() != cols))
+        {
             break;
         }
         if row.len() != cols {
-            return Err(wrong_length(&line, row.get(cols).map(|cell| cell.1 as usize), row.len(), cols).into());
+            return Err(wrong_length(
+                &line,
+                row.get(cols).map(|cell| cell.1 as usize),
+                row.len(),
+                cols,
+            )
+            .into());
         }
         check(&line, (found.len() + 1).max(3), cols)?;
         let may_end = found.len() > 1 && is_wall(&line);
         found.push(Row { line, cells: row });
-        next = if may_end { document.source.peek_adjacent(found.len())? } else { document.source.peek(found.len())? };
+        next = if may_end {
+            document.source.peek_adjacent(found.len())?
+        } else {
+            document.source.peek(found.len())?
+        };
     }
     check(first, found.len(), cols)?;
     let doubled = |&at: &usize| is_wall(&found[at - 1].line) && is_wall(&found[at].line);
-    let has = |rows: &[Row], symbol| rows.iter().flat_map(|row| &row.cells).any(|cell| cell.0 == symbol);
-    if let Some(at) = (1..found.len()).filter(doubled).find(|&at| has(&found[..at], b'R') && has(&found[at..], b'R')) {
+    let has =
+        |rows: &[Row], symbol| rows.iter().flat_map(|row| &row.cells).any(|cell| cell.0 == symbol);
+    if let Some(at) = (1..found.len())
+        .filter(doubled)
+        .find(|&at| has(&found[..at], b'R') && has(&found[at..], b'R'))
+    {
         let cause = "this reads both as the start of a new board and as a wall inside one";
-        return Err(found[at].line.error_at_start(cause, "give each board a size line, or put a blank line between boards").into());
+        return Err(found[at]
+            .line
+            .error_at_start(
+                cause,
+                "give each board a size line, or put a blank line between boards",
+            )
+            .into());
     }
     document.accept(assemble(&found)?, Form::Sizeless, found.len(), surplus)
 }
@@ -231,7 +305,11 @@ fn assemble(rows: &[Row]) -> Result<Board, ReadError> {
     let cols = rows[0].cells.len();
     let symbols: Cells = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.0).collect();
     Board::from_symbols(rows.len(), cols, symbols).map_err(|error| match error.cell {
-        Some(cell) => rows[cell / cols].line.error(rows[cell / cols].cells[cell % cols].1 as usize, error.cause, error.mend),
+        Some(cell) => rows[cell / cols].line.error(
+            rows[cell / cols].cells[cell % cols].1 as usize,
+            error.cause,
+            error.mend,
+        ),
         None => rows[0].line.error_at_start(error.cause, error.mend),
     })
 }

@@ -130,7 +130,9 @@ fn only_board<B: Puzzle>(text: &str) -> Result<B, ReadError> {
     let board = reader.next().unwrap_or_else(|| Err(document::no_board(None)))?;
     match reader.next().transpose()? {
         None => Ok(board),
-        Some(_) => Err(ReadError::new(reader.line(), "there is more than one board", "use a Reader")),
+        Some(_) => {
+            Err(ReadError::new(reader.line(), "there is more than one board", "use a Reader"))
+        }
     }
 }
 

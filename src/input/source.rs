@@ -67,7 +67,8 @@ impl<'a> Source<'a> {
     pub fn consume(&mut self, lines: usize) {
         let (last, bytes) = self.ahead.drain(..lines).next_back().expect("at least one line");
         self.ahead.iter_mut().for_each(|(_, end)| *end -= bytes);
-        self.scanned = (self.scanned.0 - bytes, self.scanned.1 - (last.number - self.consumed_lines));
+        self.scanned =
+            (self.scanned.0 - bytes, self.scanned.1 - (last.number - self.consumed_lines));
         self.start += bytes;
         self.consumed_lines = last.number;
     }
@@ -88,7 +89,11 @@ impl<'a> Source<'a> {
         if self.scanned.0 == end {
             self.scan_line()?;
         }
-        Ok(self.ahead.get(index).map(|(line, _)| Rc::clone(line)).filter(|line| line.number == before + 1))
+        Ok(self
+            .ahead
+            .get(index)
+            .map(|(line, _)| Rc::clone(line))
+            .filter(|line| line.number == before + 1))
     }
 
     /// Splits off one more line, blank or not. False at the end of the input.
@@ -101,7 +106,9 @@ impl<'a> Source<'a> {
             let length = found.map_or(rest.len(), |found| searched + found);
             if length > MAX_LINE {
                 let mend = "check that this is a text file of boards";
-                return Err(ReadError::new(number, "the line is past the limit of 4 MiB", mend).into());
+                return Err(
+                    ReadError::new(number, "the line is past the limit of 4 MiB", mend).into()
+                );
             }
             match rest[length..] {
                 [b'\r', b'\n', ..] => break (length, length + 2),
@@ -128,7 +135,9 @@ impl<'a> Source<'a> {
         }
         if self.end - self.start > MAX_LOOKAHEAD {
             let mend = "check that this is a text file of boards";
-            return Err(ReadError::new(line, "one board spans more than 16 MiB of text", mend).into());
+            return Err(
+                ReadError::new(line, "one board spans more than 16 MiB of text", mend).into()
+            );
         }
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);

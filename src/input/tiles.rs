@@ -59,7 +59,8 @@ fn marks(line: &Line) -> (&str, bool) {
 
 /// Whether a line is a size and then all the cells.
 fn is_whole_board(line: &Line) -> bool {
-    let cells = first_number(line).and_then(|size| size.checked_mul(size)).filter(|&cells| cells > 0);
+    let cells =
+        first_number(line).and_then(|size| size.checked_mul(size)).filter(|&cells| cells > 0);
     // `#1 32` numbers a case and gives its answer.
     let numbering = cells == Some(1) && line.uncommented().1;
     !numbering && integers(line).is_some_and(|count| Some(count as u64 - 1) == cells)
@@ -70,7 +71,9 @@ fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
     let new_board = is_whole_board(line) && (board.form == Form::OneLine || width != board.cols);
     let numbering = width == 2 && line.uncommented().1 && board.cols != 2;
     (!new_board && !numbering).then(|| match board.form {
-        Form::Sizeless => line.error_at_start("there are more rows than columns", "give each board a size line"),
+        Form::Sizeless => {
+            line.error_at_start("there are more rows than columns", "give each board a size line")
+        }
         _ => surplus_row(line),
     })
 }
@@ -79,7 +82,9 @@ fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
 fn note(document: &mut Document, line: &Line) -> Result<Option<Board>, Stop> {
     let is_tile = |token: &Token| token.natural().is_some_and(|tile| code_of(tile).is_ok());
     let (count, tiles) = (tokens(line).count(), tokens(line).filter(is_tile).count());
-    let is_next_row = document.adjoins(line).is_some_and(|board| board.cols == count && count > 2 && tiles == count - 1);
+    let is_next_row = document
+        .adjoins(line)
+        .is_some_and(|board| board.cols == count && count > 2 && tiles == count - 1);
     if is_next_row || (tiles >= 3 && tiles * 3 > count * 2) {
         codes(line, 0, &mut Vec::new())?;
     }
@@ -96,34 +101,51 @@ fn marble_board(line: &Line) -> ReadError {
 
 fn lone_number(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>, Stop> {
     let Some(number) = first_number(line) else {
-        return Err(line.error_at_start(format!("{} is no size", line.text()), "a 2048 board has from 1 to 256 rows").into());
+        return Err(line
+            .error_at_start(
+                format!("{} is no size", line.text()),
+                "a 2048 board has from 1 to 256 rows",
+            )
+            .into());
     };
     let last = document.last;
     // No answer is below the largest tile or above the sum. Past the size limit, it is no size.
     let may_answer = last.is_some_and(|board| {
         let most = board.largest * (board.cols * board.cols) as u64;
-        number > Board::MAX_SIZE as u64 || (code_of(number).is_ok() && (board.largest..=most).contains(&number))
+        number > Board::MAX_SIZE as u64
+            || (code_of(number).is_ok() && (board.largest..=most).contains(&number))
     });
     let may_skip = may_answer || document.may_announce(number);
     let next = document.source.peek(1)?;
-    let is_heading = marks(line) != ("", false) && next.as_ref().is_none_or(|next| marks(next) != marks(line));
+    let is_heading =
+        marks(line) != ("", false) && next.as_ref().is_none_or(|next| marks(next) != marks(line));
     let is_size = match next.as_ref().and_then(|next| Some((next, integers(next)?))) {
         Some((_, 1)) if is_heading => false,
         Some((next, 1)) if number == 1 => !may_skip || is_one_by_one(document, next)?,
         Some((_, 1)) => !may_skip,
-        Some((_, width)) if [number, number.saturating_mul(number)].contains(&(width as u64)) => true,
+        Some((_, width)) if [number, number.saturating_mul(number)].contains(&(width as u64)) => {
+            true
+        }
         Some((next, _)) if is_whole_board(next) => !may_skip && !is_heading,
         Some((next, width)) => {
-            let before_sizeless = last.is_some_and(|board| board.form == Form::Sizeless) && may_answer;
+            let before_sizeless =
+                last.is_some_and(|board| board.form == Form::Sizeless) && may_answer;
             let counts_sizeless = last.is_none() && number == 1 && may_skip && width > 1;
-            !(is_heading || before_sizeless || counts_sizeless || next.uncommented().1 != line.uncommented().1 && may_skip)
+            !(is_heading
+                || before_sizeless
+                || counts_sizeless
+                || next.uncommented().1 != line.uncommented().1 && may_skip)
         }
         None => !is_heading && (!may_skip || has_damaged_rows(document, number)?),
     };
     if is_size {
         return sized(document, line);
     }
-    if is_heading { document.skip(line) } else { document.skip_number(line, number) }
+    if is_heading {
+        document.skip(line)
+    } else {
+        document.skip_number(line, number)
+    }
     Ok(None)
 }
 
@@ -131,7 +153,9 @@ fn lone_number(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>
 fn is_one_by_one(document: &mut Document, second: &Line) -> Result<bool, Stop> {
     let (size, third) = (first_number(second).unwrap_or(0), document.glance(2)?);
     Ok(match third.as_deref().and_then(integers) {
-        Some(1) if size == 1 && document.last.is_none() => document.glance(3)?.is_some_and(|line| integers(&line).is_some()),
+        Some(1) if size == 1 && document.last.is_none() => {
+            document.glance(3)?.is_some_and(|line| integers(&line).is_some())
+        }
         Some(width) if width > 1 => ![size, size.saturating_mul(size)].contains(&(width as u64)),
         _ => true,
     })
@@ -153,25 +177,40 @@ fn has_damaged_rows(document: &mut Document, size: u64) -> Result<bool, Stop> {
 
 fn checked_size(line: &Line) -> Result<usize, ReadError> {
     let size = tokens(line).next().and_then(|token| token.size()).unwrap_or(0);
-    Board::check_size(size).map(|()| size).map_err(|error| line.error_at_start(error.cause, error.mend))
+    Board::check_size(size)
+        .map(|()| size)
+        .map_err(|error| line.error_at_start(error.cause, error.mend))
 }
 
 fn sized(document: &mut Document, header: &Rc<Line>) -> Result<Option<Board>, Stop> {
     let size = checked_size(header)?;
     match document.source.peek(1)? {
-        Some(cells) if size > 1 && integers(&cells) == Some(size * size) => on_one_line(document, &cells, size, 0, 2),
+        Some(cells) if size > 1 && integers(&cells) == Some(size * size) => {
+            on_one_line(document, &cells, size, 0, 2)
+        }
         _ => rows(document, header, size, Form::Sized),
     }
 }
 
-fn on_one_line(document: &mut Document, line: &Line, size: usize, skip: usize, lines: usize) -> Result<Option<Board>, Stop> {
+fn on_one_line(
+    document: &mut Document,
+    line: &Line,
+    size: usize,
+    skip: usize,
+    lines: usize,
+) -> Result<Option<Board>, Stop> {
     let mut cells = Vec::new();
     codes(line, skip, &mut cells)?;
     let form = if lines == 1 { Form::OneLine } else { Form::Sized };
     document.accept(Board::from_codes(size, cells.into()), form, lines, surplus)
 }
 
-fn rows(document: &mut Document, first: &Rc<Line>, size: usize, form: Form) -> Result<Option<Board>, Stop> {
+fn rows(
+    document: &mut Document,
+    first: &Rc<Line>,
+    size: usize,
+    form: Form,
+) -> Result<Option<Board>, Stop> {
     let header_lines = usize::from(form == Form::Sized);
     let (mut cells, mut last) = (Vec::new(), Rc::clone(first));
     for row in 0..size {
@@ -190,23 +229,40 @@ fn rows(document: &mut Document, first: &Rc<Line>, size: usize, form: Form) -> R
 }
 
 /// Several numbers with no size line above them: a board on one line, or a first row.
-fn unsized_numbers(document: &mut Document, line: &Rc<Line>, width: usize) -> Result<Option<Board>, Stop> {
+fn unsized_numbers(
+    document: &mut Document,
+    line: &Rc<Line>,
+    width: usize,
+) -> Result<Option<Board>, Stop> {
     if let Some(error) = document.adjoins(line).and_then(|board| surplus(line, &board)) {
         return Err(error.into());
     }
     if is_whole_board(line) && !starts_rows(document, line, width)? {
         return on_one_line(document, line, checked_size(line)?, 1, 1);
     }
-    if width == 2 && line.uncommented().1 && document.source.peek(1)?.is_none_or(|next| integers(&next) != Some(2) || marks(&next) != marks(line)) {
+    if width == 2
+        && line.uncommented().1
+        && document
+            .source
+            .peek(1)?
+            .is_none_or(|next| integers(&next) != Some(2) || marks(&next) != marks(line))
+    {
         document.skip(line);
         return Ok(None);
     }
-    if width > Board::MAX_SIZE || (width > 2 && first_number(line).is_some_and(|size| code_of(size).is_err())) && document.source.peek(1)?.is_none_or(|next| integers(&next) != Some(width)) {
+    if width > Board::MAX_SIZE
+        || (width > 2 && first_number(line).is_some_and(|size| code_of(size).is_err()))
+            && document.source.peek(1)?.is_none_or(|next| integers(&next) != Some(width))
+    {
         let size = checked_size(line)?;
         let cause = format!("a board of size {size} has {} cells, not {}", size * size, width - 1);
-        return Err(line.error(line.end_column(), cause, "a board on one line is its size and then every cell").into());
+        return Err(line
+            .error(line.end_column(), cause, "a board on one line is its size and then every cell")
+            .into());
     }
-    if width == 2 && let Some(next) = document.source.peek(1)?.filter(|next| super::marble::is_row(next)) {
+    if width == 2
+        && let Some(next) = document.source.peek(1)?.filter(|next| super::marble::is_row(next))
+    {
         return Err(marble_board(&next).into());
     }
     rows(document, line, width, Form::Sizeless)
@@ -222,7 +278,11 @@ fn starts_rows(document: &mut Document, line: &Line, width: usize) -> Result<boo
     // Even an eager reader waits here, though no further than a blank line at a terminal.
     let mut run = 1;
     while run <= width {
-        let next = if document.eager && run == 1 { document.source.peek_adjacent(1).and_then(|_| document.glance(1)) } else { document.source.peek(run) };
+        let next = if document.eager && run == 1 {
+            document.source.peek_adjacent(1).and_then(|_| document.glance(1))
+        } else {
+            document.source.peek(run)
+        };
         match next?.filter(|next| integers(next) == Some(width)) {
             Some(next) if is_whole_board(&next) => run += 1,
             Some(_) => return Ok(true),
@@ -230,7 +290,9 @@ fn starts_rows(document: &mut Document, line: &Line, width: usize) -> Result<boo
         }
     }
     if run == width {
-        let cause = format!("this reads both as {width} boards on a line each and as one {width}×{width} board");
+        let cause = format!(
+            "this reads both as {width} boards on a line each and as one {width}×{width} board"
+        );
         return Err(line.error_at_start(cause, "put each size on a line of its own").into());
     }
     Ok(false)
@@ -239,7 +301,8 @@ fn starts_rows(document: &mut Document, line: &Line, width: usize) -> Result<boo
 /// Appends the codes of a line's cells, after the first `skip` tokens.
 fn codes(line: &Line, skip: usize, cells: &mut Vec<u8>) -> Result<(), ReadError> {
     for token in tokens(line).skip(skip) {
-        let refuse = |what| line.error(token.column, format!("{} is {what}", line.quote(token)), CELL_MEND);
+        let refuse =
+            |what| line.error(token.column, format!("{} is {what}", line.quote(token)), CELL_MEND);
         let tile = token.natural().ok_or_else(|| refuse("no tile"))?;
         if tile > Board::MAX_TILE {
             return Err(refuse("past the tile limit of 2^40"));

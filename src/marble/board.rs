@@ -95,7 +95,13 @@ impl Board {
         if !(closed && known && reds > 0 && holes > 0 && reds + blues <= Self::MAX_MARBLES) {
             return Err(diagnose(cols, &cells));
         }
-        Ok(Self { rows: rows as u16, cols: cols as u16, reds: reds as u8, blues: blues as u8, cells })
+        Ok(Self {
+            rows: rows as u16,
+            cols: cols as u16,
+            reds: reds as u8,
+            blues: blues as u8,
+            cells,
+        })
     }
 
     /// The number of rows, the border included.
@@ -162,7 +168,8 @@ fn census(cells: &[u8]) -> [usize; 4] {
 fn diagnose(cols: usize, cells: &[u8]) -> BoardError {
     let mut marbles = 0;
     for (at, &cell) in cells.iter().enumerate() {
-        let border = at < cols || at + cols >= cells.len() || at % cols == 0 || at % cols == cols - 1;
+        let border =
+            at < cols || at + cols >= cells.len() || at % cols == 0 || at % cols == cols - 1;
         marbles += usize::from(cell == RED || cell == BLUE);
         let (cause, mend) = if ![WALL, FLOOR, HOLE, RED, BLUE].contains(&cell) {
             ("this character is no cell", "cells are # wall, . floor, O hole, R red and B blue")

@@ -10,8 +10,9 @@ use super::board::{BLUE, RED};
 use super::tracks::{DROP, Tracks};
 use crate::Direction;
 use crate::search::Job;
-use crate::search::levels::{Game, Space, Step, Tally};
+use crate::search::levels::{Space, Tally};
 use crate::search::memory::{Full, Lease};
+use crate::search::retrace::{Game, Step};
 use crate::search::store::Visited;
 
 const IS_BLUE: u32 = 1;
@@ -43,7 +44,9 @@ impl Crowd {
     }
 
     fn pack(&self, marbles: &[u32], node: &mut Vec<u64>) {
-        let word = |part: &[u32]| part.iter().rfold(0, |word, &marble| word << self.bits | u64::from(marble));
+        let word = |part: &[u32]| {
+            part.iter().rfold(0, |word, &marble| word << self.bits | u64::from(marble))
+        };
         node.clear();
         node.extend(marbles.chunks(self.per_word).map(word));
         node.resize(self.width(), 0);

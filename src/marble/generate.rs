@@ -39,7 +39,10 @@ impl Generator {
     /// The chance that a cell inside the border is a wall.
     pub fn walls(self, walls: f64) -> Result<Self, BoardError> {
         if !(0.0..=1.0).contains(&walls) {
-            return Err(BoardError::new(format!("a wall density of {walls} is not from 0 to 1"), ""));
+            return Err(BoardError::new(
+                format!("a wall density of {walls} is not from 0 to 1"),
+                "",
+            ));
         }
         Ok(Self { walls, ..self })
     }
@@ -55,7 +58,8 @@ impl Generator {
         for (piece, count) in [RED, BLUE, HOLE].into_iter().zip(self.pieces) {
             let mut placed = 0;
             while placed < count {
-                let cell = &mut cells[(1 + random.below(rows - 2)) * cols + 1 + random.below(cols - 2)];
+                let cell =
+                    &mut cells[(1 + random.below(rows - 2)) * cols + 1 + random.below(cols - 2)];
                 if *cell == WALL || *cell == FLOOR {
                     *cell = piece;
                     placed += 1;

@@ -8,6 +8,7 @@ mod board;
 mod crowd;
 mod generate;
 mod naive;
+mod numbers;
 mod pair;
 mod small;
 mod tracks;
@@ -22,14 +23,14 @@ use crowd::Crowd;
 use pair::Pair;
 
 impl Searchable for Board {
-    type Scratch = small::Queue;
+    type Scratch = small::Scratch;
 
     fn known_at_once(&self) -> Known {
         Known::NoWayWithin(0)
     }
 
     #[inline]
-    fn solve_in(&self, job: &Job, queue: &mut small::Queue) -> Result<Solution, SearchError> {
+    fn solve_in(&self, job: &Job, scratch: &mut small::Scratch) -> Result<Solution, SearchError> {
         let stats = Stats::default();
         let no_room = |_| Budget::Memory.ran_out(Known::NoWayWithin(0), stats);
         if self.is_won() {
@@ -37,7 +38,7 @@ impl Searchable for Board {
         } else if job.options().engine == Engine::Naive {
             naive::solve(self, job)
         } else if small::fits(self) {
-            Ok(small::solve(self, job, queue))
+            Ok(small::solve(self, job, scratch))
         } else if self.is_pair() {
             levels::solve(&Pair::new(self, job, false).map_err(no_room)?, job)
         } else {
@@ -45,7 +46,7 @@ impl Searchable for Board {
         }
     }
 
-    fn count_in(&self, job: &Job, queue: &mut small::Queue) -> Result<Census, SearchError> {
+    fn count_in(&self, job: &Job, scratch: &mut small::Scratch) -> Result<Census, SearchError> {
         let stats = Stats::default();
         let no_room = |_| Budget::Memory.ran_out(Known::Levels(vec![1]), stats);
         if self.is_won() {
@@ -53,7 +54,7 @@ impl Searchable for Board {
         } else if job.options().engine == Engine::Naive {
             walk::count(self, job, |board| !board.is_won())
         } else if small::fits(self) {
-            Ok(small::count(self, job, queue))
+            Ok(small::count(self, job, scratch))
         } else if self.is_pair() {
             levels::count(&Pair::new(self, job, true).map_err(no_room)?, job)
         } else {

@@ -14,13 +14,14 @@
 
 use super::Board;
 use super::board::{BLUE, RED};
+use super::numbers::Numbers;
 use super::tracks::{DROP, Tracks};
 use crate::Direction;
 use crate::search::Job;
-use crate::search::levels::{Game, Space, Step, Tally};
+use crate::search::levels::{BANDS, Space, Tally};
 use crate::search::memory::{Full, Lease};
+use crate::search::retrace::{Game, Step};
 use crate::search::store::Visited;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
 /// the red one's track, with blue first.
@@ -44,26 +45,34 @@ impl Node {
 struct End {
     /// The track that crosses it, or [`DROP`].
     crossing: u32,
-    /// Reasons why a state with both marbles at such ends might be met twice: bits 0 and 1, it is
-    /// also the first or last cell of the crossing track; bit 2, it is both ends of its own; bit
-    /// 3, a marble starts there.
+    /// In the low bits, reasons why a state with both marbles at such ends might be met twice: it
+    /// is also the first or the last cell of the crossing track; it is both ends of its own; a
+    /// marble starts there. Above them, its number among the cells with a reason.
     twice: u32,
 }
 
-enum Seen {
-    Bits(Vec<AtomicU64>),
-    Hashed(Visited),
+const REASONS: u32 = 4;
+
+/// When counting, the few states that the search may meet more than once.
+struct Repeats {
+    /// The number of each cell with a reason, from 1; else 0.
+    number: Vec<u32>,
+    numbered: u64,
+    /// States with both marbles on such cells.
+    on_numbered: Numbers,
+    others: Visited,
 }
 
 pub struct Pair {
     tracks: [Tracks; 2],
     ends: [Vec<[End; 2]>; 2],
     start: (u32, u32),
-    /// For each axis, the number of its first bit, and the bits for each red track.
-    layout: [(usize, usize); 2],
-    seen: Seen,
-    /// When counting: the few states that more than one tilt from a node can end in.
-    counted: Option<Visited>,
+    /// For each axis, the number of its first node, and the nodes for each red track.
+    layout: [(u64, u64); 2],
+    /// In units of 2^-32.
+    bands_per_track: [u64; 2],
+    seen: Numbers,
+    repeats: Option<Repeats>,
     _lease: Lease,
 }
 
@@ -71,39 +80,48 @@ impl Pair {
     pub fn new(board: &Board, job: &Job, counting: bool) -> Result<Self, Full> {
         let mut lease = job.lease();
         let tracks = Tracks::of(board, &mut lease)?;
-        let find = |marble| board.symbols().iter().position(|&cell| cell == marble).unwrap_or(0) as u32;
+        let find =
+            |marble| board.symbols().iter().position(|&cell| cell == marble).unwrap_or(0) as u32;
         let start = (find(RED), find(BLUE));
         let [columns, rows] = [0, 1].map(|axis| tracks[axis].ends.len());
-        lease.grow((columns + rows) * size_of::<[End; 2]>())?;
+        lease.grow(
+            (columns + rows) * size_of::<[End; 2]>() + board.symbols().len() * size_of::<u32>(),
+        )?;
+
+        let (mut number, mut numbered) = (vec![0; board.symbols().len()], 0);
         let ends = [0, 1].map(|axis| {
             let across = &tracks[1 - axis];
-            let describe = |cell: u32, [first, last]: [u32; 2]| {
+            let mut describe = |cell: u32, [first, last]: [u32; 2]| {
                 let Some(&crossing) = across.of_cell.get(cell as usize) else {
                     return End { crossing: DROP, twice: 0 };
                 };
                 let [top, bottom] = across.ends[crossing as usize];
-                let reasons = [cell == top, cell == bottom, first == last, cell == start.0 || cell == start.1];
-                End { crossing, twice: (0..4).map(|bit| u32::from(reasons[bit]) << bit).sum() }
+                let reasons = [
+                    cell == top,
+                    cell == bottom,
+                    first == last,
+                    cell == start.0 || cell == start.1,
+                ];
+                let reasons =
+                    reasons.into_iter().fold(0, |bits, reason| bits << 1 | u32::from(reason));
+                if reasons != 0 && number[cell as usize] == 0 {
+                    numbered += 1;
+                    number[cell as usize] = numbered;
+                }
+                End { crossing, twice: number[cell as usize] << REASONS | reasons }
             };
             tracks[axis].ends.iter().map(|&ends| ends.map(|cell| describe(cell, ends))).collect()
         });
 
+        let (columns, rows, numbered) = (columns as u64, rows as u64, u64::from(numbered) + 1);
         let layout = [(0, columns + 1), (columns * (columns + 1), rows + 1)];
-        let words = (columns as u64 * (columns as u64 + 1) + rows as u64 * (rows as u64 + 1)).div_ceil(64);
-        // A short search reaches at most 2^depth nodes: too few to repay a large bitmap.
-        let sparse = job.options().depth.limit() < 64 && words >> job.options().depth.limit() > 64;
-        let mut room = job.spare_lease();
-        let bits = usize::try_from(words * 8).ok().filter(|&bytes| !sparse && room.grow(bytes).is_ok());
-        let seen = match bits.and_then(|bytes| bytemuck::allocation::try_zeroed_vec(bytes / 8).ok()) {
-            Some(bits) => {
-                drop(room);
-                lease.grow(bits.len() * 8)?;
-                Seen::Bits(bits)
-            }
-            None => Seen::Hashed(job.visited()),
-        };
-        let counted = counting.then(|| job.visited());
-        Ok(Self { tracks, ends, start, layout, seen, counted, _lease: lease })
+        let bands_per_track = [columns, rows].map(|tracks| ((BANDS as u64) << 32) / tracks);
+        let seen = Numbers::below(layout[1].0 + rows * (rows + 1), job);
+        let repeats = counting.then(|| {
+            let on_numbered = Numbers::below(numbered * numbered, job);
+            Repeats { number, numbered, on_numbered, others: job.visited() }
+        });
+        Ok(Self { tracks, ends, start, layout, bands_per_track, seen, repeats, _lease: lease })
     }
 
     fn node_of(&self, axis: usize, (red, blue): (u32, u32)) -> Node {
@@ -131,7 +149,12 @@ impl Pair {
 
     /// Plays one tilt with no short cut, and counts the state if it is new.
     #[inline(never)]
-    fn tilt_with_care(&self, node: Node, side: usize, tally: &mut Tally) -> Result<Option<Node>, Full> {
+    fn tilt_with_care(
+        &self,
+        node: Node,
+        side: usize,
+        tally: &mut Tally,
+    ) -> Result<Option<Node>, Full> {
         match self.state_at(node, side) {
             (_, DROP) => Ok(None),
             (DROP, _) => {
@@ -145,56 +168,41 @@ impl Pair {
         }
     }
 
+    /// Whether a state that may be met twice is met for the first time.
     fn count(&self, (red, blue): (u32, u32)) -> Result<bool, Full> {
-        let key = [u64::from(red) << 32 | u64::from(blue)];
-        self.counted.as_ref().map_or(Ok(true), |counted| counted.insert(&key))
+        let Some(repeats) = &self.repeats else { return Ok(true) };
+        match [red, blue].map(|cell| u64::from(repeats.number[cell as usize])) {
+            [0, _] | [_, 0] => repeats.others.insert(&[u64::from(red) << 32 | u64::from(blue)]),
+            [red, blue] => Ok(repeats.on_numbered.add(
+                &mut [red * repeats.numbered + blue],
+                |number| number,
+                true,
+            )? == 1),
+        }
     }
 
     /// Keeps the nodes from `first` on that nobody has visited, and marks them.
     fn keep_new(&self, nodes: &mut Vec<u64>, first: usize, shared: bool) -> Result<(), Full> {
-        let fresh = &mut nodes[first..];
-        let kept = match &self.seen {
-            Seen::Hashed(visited) => retain(fresh, |node| visited.insert(&[node]))?,
-            Seen::Bits(bits) => {
-                let locate = |node: u64| {
-                    let (axis, red, blue) = Node(node).parts();
-                    let number = self.layout[axis].0 + red * self.layout[axis].1 + blue;
-                    (&bits[number / 64], 1 << (number % 64))
-                };
-                // This pass only reads, so that its cache misses overlap, and the next has none.
-                let unseen = retain(fresh, |node| {
-                    let (word, bit) = locate(node);
-                    Ok(word.load(Relaxed) & bit == 0)
-                })?;
-                retain(&mut fresh[..unseen], |node| {
-                    let (word, bit) = locate(node);
-                    if shared {
-                        return Ok(word.fetch_or(bit, Relaxed) & bit == 0);
-                    }
-                    let before = word.load(Relaxed);
-                    word.store(before | bit, Relaxed);
-                    Ok(before & bit == 0)
-                })?
-            }
+        let number = |node: u64| {
+            let (axis, red, blue) = Node(node).parts();
+            self.layout[axis].0 + red as u64 * self.layout[axis].1 + blue as u64
         };
+        let kept = self.seen.add(&mut nodes[first..], number, shared)?;
         nodes.truncate(first + kept);
         Ok(())
     }
 }
 
-/// Moves the wanted nodes to the front without a branch, and returns how many there are.
-#[inline]
-fn retain(nodes: &mut [u64], mut wanted: impl FnMut(u64) -> Result<bool, Full>) -> Result<usize, Full> {
-    let mut kept = 0;
-    for at in 0..nodes.len() {
-        let node = nodes[at];
-        nodes[kept] = node;
-        kept += usize::from(wanted(node)?);
-    }
-    Ok(kept)
-}
-
 impl Space for Pair {
+    const BANDED: bool = true;
+
+    /// Tracks are numbered from the top down, and a tilt takes the red marble only so far.
+    #[inline]
+    fn band(&self, node: u64) -> usize {
+        let (axis, red, _) = Node(node).parts();
+        ((red as u64 * self.bands_per_track[axis]) >> 32) as usize
+    }
+
     fn width(&self) -> usize {
         1
     }
@@ -209,7 +217,9 @@ impl Space for Pair {
     /// Each node is expanded once, so a state is met twice only if it ends two nodes, or both ends
     /// of one, or is the start. Its marbles then share a track, or their ends share a reason.
     fn expand(&self, nodes: &[u64], next: &mut Vec<u64>, shared: bool) -> Result<Tally, Full> {
-        let reasons = if self.counted.is_some() { u32::MAX } else { 0 };
+        let (reasons, numbered) =
+            self.repeats.as_ref().map_or((0, 0), |repeats| ((1 << REASONS) - 1, repeats.numbered));
+        let mut doubtful = Vec::with_capacity(if reasons == 0 { 0 } else { nodes.len() });
         let (first, mut tally, mut plain) = (next.len(), Tally::default(), 0);
         for &node in nodes {
             let (axis, red, blue) = Node(node).parts();
@@ -218,18 +228,26 @@ impl Space for Pair {
             let (red_ends, blue_ends) = (&ends[red], ends.get(blue).unwrap_or(&ends[red]));
             for side in 0..2 {
                 let (red, blue) = (red_ends[side], blue_ends[side]);
-                let unusual = (red.crossing == blue.crossing)
-                    | (red.crossing.max(blue.crossing) == DROP)
-                    | (red.twice & blue.twice & reasons != 0);
-                if unusual {
-                    next.extend(self.tilt_with_care(Node(node), side, &mut tally)?.map(|child| child.0));
+                if (red.crossing == blue.crossing) | (red.crossing.max(blue.crossing) == DROP) {
+                    next.extend(
+                        self.tilt_with_care(Node(node), side, &mut tally)?.map(|child| child.0),
+                    );
                 } else {
                     next.push(Node::new(1 - axis, red.crossing, blue.crossing).0);
                     plain += 1;
+                    if red.twice & blue.twice & reasons != 0 {
+                        doubtful.push(
+                            u64::from(red.twice >> REASONS) * numbered
+                                + u64::from(blue.twice >> REASONS),
+                        );
+                    }
                 }
             }
         }
-        tally.states += plain;
+        tally.states += plain - doubtful.len() as u64;
+        if let Some(repeats) = &self.repeats {
+            tally.states += repeats.on_numbered.add(&mut doubtful, |number| number, shared)? as u64;
+        }
         tally.stats.nodes = 2 * nodes.len() as u64;
         tally.stats.cuts = tally.stats.nodes;
         tally.stats.table_probes = (next.len() - first) as u64;

@@ -1,7 +1,7 @@
 //! Breadth-first search of boards up to 10×10 with one marble of each colour, without allocating.
 //!
 //! The inside of such a board is at most 8×8, so a byte for each cell fits one 64-byte vector and
-//! the visited set is 64 words. The search's loop has no branch that depends on the board.
+//! the visited set is a plain array. The search's loop has no branch that depends on the board.
 //!
 //! After a tilt only the two tilts of the other axis are tried. Repeating it moves nothing, and
 //! reversing it ends where the opposite tilt would have ended a move sooner.
@@ -12,6 +12,7 @@ use crate::search::Job;
 use crate::{Census, Direction, Solution, Stats};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
+use std::hint::select_unpredictable;
 
 const SIDE: usize = 8;
 const CELLS: usize = SIDE * SIDE;
@@ -19,23 +20,52 @@ const CELLS: usize = SIDE * SIDE;
 const STATES: usize = CELLS * CELLS;
 /// Where a marble stops if it drops.
 const DROPPED: u8 = CELLS as u8;
-/// The step back from a marble in the way, for each direction.
-const BACK: [i8; 4] = [-(SIDE as i8), 1, -1, SIDE as i8];
+/// When both marbles make for one cell, what the rear one's step back adds to a state's cells: for
+/// each direction, with red on the lower cell and with red on the higher.
+const BACK: [[isize; 2]; 4] = {
+    let (row, red) = (SIDE as isize, CELLS as isize);
+    [[-row * red, -row], [1, red], [-red, -1], [row, row * red]]
+};
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct State {
-    red: u8,
-    blue: u8,
-    /// The direction of the tilt that led here, and the state that it was made from.
-    last: u8,
-    parent: u16,
-    tilts: u16,
+/// The marbles' cells as `red * 64 + blue`, the last tilt, the state that it was made from, and the
+/// number of tilts: 16 bits each.
+#[derive(Clone, Copy)]
+struct State(u64);
+
+impl State {
+    #[inline(always)]
+    fn new(cells: usize, last: usize, parent: usize, tilts: u64) -> Self {
+        Self(cells as u64 | (last as u64) << 16 | (parent as u64) << 32 | tilts << 48)
+    }
+
+    fn cells(self) -> usize {
+        usize::from(self.0 as u16)
+    }
+
+    fn last(self) -> usize {
+        usize::from((self.0 >> 16) as u16)
+    }
+
+    fn parent(self) -> usize {
+        usize::from((self.0 >> 32) as u16)
+    }
+
+    fn tilts(self) -> u64 {
+        self.0 >> 48
+    }
 }
 
-/// The states in the order in which they were reached. One thread reuses it for every board.
+struct Buffers {
+    /// The states in the order in which they were reached.
+    queue: [State; STATES],
+    /// The round in which each state was last seen, so that a new board need not clear it.
+    seen: [u8; STATES],
+    round: u8,
+}
+
+/// What one thread reuses for every board.
 #[derive(Default)]
-pub struct Queue(Option<Box<[State; STATES]>>);
+pub struct Scratch(Option<Box<Buffers>>);
 
 pub fn fits(board: &Board) -> bool {
     board.is_pair() && board.rows().max(board.cols()) <= SIDE + 2
@@ -44,8 +74,7 @@ pub fn fits(board: &Board) -> bool {
 /// Where a lone marble stops, for each direction and cell; and where the marbles start.
 struct Layout {
     stops: [[u8; CELLS]; 4],
-    red: u8,
-    blue: u8,
+    start: usize,
 }
 
 #[inline(always)]
@@ -56,12 +85,18 @@ fn lay_out<S: Simd>(simd: S, board: &Board) -> Layout {
     let mut inside = [WALL; CELLS];
     for (row, cells) in inside.chunks_exact_mut(SIDE).take(board.rows() - 2).enumerate() {
         let rest = &symbols[(row + 1) * cols + 1..];
-        let word = rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|col| rest[col % rest.len()]));
-        cells.copy_from_slice(&(u64::from_le_bytes(word) & !outside | WALLS & outside).to_le_bytes());
+        let word = rest
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|col| rest[col % rest.len()]));
+        cells.copy_from_slice(
+            &(u64::from_le_bytes(word) & !outside | WALLS & outside).to_le_bytes(),
+        );
     }
     let cells = u8x64::load_array(simd, inside);
     let (all, none) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
-    let (walls, holes) = (cells.simd_eq(WALL).select(all, none), cells.simd_eq(HOLE).select(all, none));
+    let (walls, holes) =
+        (cells.simd_eq(WALL).select(all, none), cells.simd_eq(HOLE).select(all, none));
     let numbers = u8x64::load_array(simd, const { numbered() });
     let column = numbers & (SIDE as u8 - 1);
 
@@ -92,10 +127,14 @@ fn lay_out<S: Simd>(simd: S, board: &Board) -> Layout {
     ];
     let mut stops = [[0; CELLS]; 4];
     for (stops, nearest) in stops.iter_mut().zip(nearest) {
-        (nearest & 1).simd_eq(0).select(nearest >> 1, u8x64::splat(simd, DROPPED)).store_array(stops);
+        (nearest & 1)
+            .simd_eq(0)
+            .select(nearest >> 1, u8x64::splat(simd, DROPPED))
+            .store_array(stops);
     }
-    let red = cells.simd_eq(RED).to_bitmask().trailing_zeros() as u8;
-    Layout { stops, red, blue: cells.simd_eq(BLUE).to_bitmask().trailing_zeros() as u8 }
+    let red = cells.simd_eq(RED).to_bitmask().trailing_zeros() as usize;
+    let blue = cells.simd_eq(BLUE).to_bitmask().trailing_zeros() as usize;
+    Layout { stops, start: red * CELLS + blue }
 }
 
 const fn numbered() -> [u8; CELLS] {
@@ -115,91 +154,122 @@ struct Reach {
     stats: Stats,
 }
 
+/// A tilt's result.
+#[derive(Clone, Copy)]
+struct Landing {
+    /// The marbles' cells; those of the start, which is always seen, if one dropped.
+    cells: usize,
+    alive: bool,
+    won: bool,
+}
+
+impl Layout {
+    #[inline(always)]
+    fn tilt(&self, cells: usize, way: usize) -> Landing {
+        let (red_from, blue_from) = (cells / CELLS % CELLS, cells % CELLS);
+        let (red, blue) = (
+            usize::from(self.stops[way % 4][red_from]),
+            usize::from(self.stops[way % 4][blue_from]),
+        );
+        let back =
+            select_unpredictable(red == blue, BACK[way % 4][usize::from(red_from > blue_from)], 0);
+        let alive = (red | blue) < DROPPED.into();
+        let cells =
+            select_unpredictable(alive, (red * CELLS + blue).wrapping_add_signed(back), self.start);
+        Landing { cells: cells % STATES, alive, won: red & !blue >= DROPPED.into() }
+    }
+}
+
 /// Tilts are tried in alphabetical order, so each state is first reached by the first of its
 /// shortest ways.
 #[inline(always)]
-fn search<const UNTIL_WON: bool>(layout: &Layout, depth: u64, queue: &mut [State; STATES]) -> Reach {
-    let mut seen = [0u64; CELLS];
-    seen[usize::from(layout.red) % CELLS] = 1 << layout.blue;
-    queue[0] = State { red: layout.red, blue: layout.blue, ..State::default() };
+fn search<const UNTIL_WON: bool>(layout: &Layout, depth: u64, buffers: &mut Buffers) -> Reach {
+    buffers.round = buffers.round.checked_add(1).unwrap_or_else(|| {
+        buffers.seen.fill(0);
+        1
+    });
+    let Buffers { queue, seen, round } = buffers;
+    let round = *round;
+    seen[layout.start % STATES] = round;
+    queue[0] = State::new(layout.start, 0, 0, 0);
     let (mut head, mut tail, mut nodes, mut probes) = (0, 1, 0, 0);
-    let mut win = None;
-    macro_rules! tilt {
-        ($from:ident, $way:expr, $done:lifetime) => {{
-            let way: usize = $way;
-            let stops = &layout.stops[way % 4];
-            let mut red = stops[usize::from($from.red) % CELLS];
-            let mut blue = stops[usize::from($from.blue) % CELLS];
-            nodes += 1;
-            if UNTIL_WON && red > blue.max(DROPPED - 1) {
-                win = Some((head, way));
-                break $done;
-            }
-            let alive = (red | blue) < DROPPED;
-            let back = BACK[way % 4] * i8::from(red == blue);
-            let red_trails = ($from.red > $from.blue) == (BACK[way % 4] > 0);
-            red = red.wrapping_add_signed(back * i8::from(red_trails));
-            blue = blue.wrapping_add_signed(back * i8::from(!red_trails));
-            let row = &mut seen[usize::from(red) % CELLS];
-            let bit = u64::from(alive) << (blue % CELLS as u8);
-            queue[tail % STATES] = State { red, blue, last: way as u8, parent: head as u16, tilts: $from.tilts + 1 };
-            tail += usize::from(bit & !*row != 0);
-            probes += u64::from(alive);
-            *row |= bit;
-        }};
-    }
-    'search: {
+    let win = 'search: {
         if depth == 0 {
-            break 'search;
+            break 'search None;
         }
-        let start = queue[0];
         for way in 0..4 {
-            tilt!(start, way, 'search);
+            let landing = layout.tilt(layout.start, way);
+            nodes += 1;
+            if UNTIL_WON && landing.won {
+                break 'search Some(way);
+            }
+            queue[tail] = State::new(landing.cells, way, 0, 1);
+            tail += usize::from(std::mem::replace(&mut seen[landing.cells], round) != round);
+            probes += u64::from(landing.alive);
         }
         head = 1;
-        while head < tail && u64::from(queue[head % STATES].tilts) < depth {
+        while head < tail && queue[head % STATES].tilts() < depth {
             let from = queue[head % STATES];
             // Down and up are 0 and 3; left and right are 1 and 2.
-            let first = usize::from(from.last.wrapping_sub(1) >= 2);
-            tilt!(from, first, 'search);
-            tilt!(from, 3 - first, 'search);
+            let way = usize::from(from.last().wrapping_sub(1) >= 2);
+            // All loads come before all stores, which a processor may not be allowed to reorder.
+            let (first, second) =
+                (layout.tilt(from.cells(), way), layout.tilt(from.cells(), 3 - way));
+            let first_new = seen[first.cells] != round;
+            let second_new = (seen[second.cells] != round) & (second.cells != first.cells);
+            nodes += 2;
+            if UNTIL_WON && (first.won | second.won) {
+                break 'search Some(if first.won { way } else { 3 - way });
+            }
+            (seen[first.cells], seen[second.cells]) = (round, round);
+            queue[tail % STATES] = State::new(first.cells, way, head, from.tilts() + 1);
+            tail += usize::from(first_new);
+            queue[tail % STATES] = State::new(second.cells, 3 - way, head, from.tilts() + 1);
+            tail += usize::from(second_new);
+            probes += u64::from(first.alive) + u64::from(second.alive);
             head += 1;
         }
-    }
-    let cuts = 2 * (head as u64).saturating_sub(1);
+        None
+    };
+    let cuts = nodes - nodes.min(4);
     let stats = Stats { nodes, table_probes: probes, table_hits: probes + 1 - tail as u64, cuts };
-    Reach { states: tail, win, stats }
+    Reach { states: tail, win: win.map(|way| (head, way)), stats }
 }
 
 #[inline]
-fn run<'a, const UNTIL_WON: bool>(board: &Board, job: &Job, queue: &'a mut Queue) -> (Reach, &'a [State]) {
-    let queue = queue.0.get_or_insert_with(|| Box::new([State::default(); STATES]));
+fn run<'a, const UNTIL_WON: bool>(
+    board: &Board,
+    job: &Job,
+    scratch: &'a mut Scratch,
+) -> (Reach, &'a [State]) {
+    let fresh = || Box::new(Buffers { queue: [State(0); STATES], seen: [0; STATES], round: 0 });
+    let buffers = scratch.0.get_or_insert_with(fresh);
     let depth = job.options().depth.limit();
-    let reach = dispatch!(Level::new(), simd => search::<UNTIL_WON>(&lay_out(simd, board), depth, queue));
-    // The search is over, so the clock no longer matters.
-    let _ = job.advance(reach.stats.nodes);
-    let states = &queue[..reach.states];
+    let reach =
+        dispatch!(Level::new(), simd => search::<UNTIL_WON>(&lay_out(simd, board), depth, buffers));
+    job.credit(reach.stats.nodes);
+    let states = &buffers.queue[..reach.states];
     (reach, states)
 }
 
 #[inline]
-pub fn solve(board: &Board, job: &Job, queue: &mut Queue) -> Solution {
-    let (reach, states) = run::<true>(board, job, queue);
+pub fn solve(board: &Board, job: &Job, scratch: &mut Scratch) -> Solution {
+    let (reach, states) = run::<true>(board, job, scratch);
     let moves = reach.win.filter(|_| job.options().moves).map(|(mut at, way)| {
         let mut moves = vec![Direction::ALL[way]];
         while at != 0 {
-            moves.push(Direction::ALL[usize::from(states[at].last)]);
-            at = states[at].parent.into();
+            moves.push(Direction::ALL[states[at].last()]);
+            at = states[at].parent();
         }
         moves.reverse();
         moves
     });
-    let answer = reach.win.map(|(at, _)| u64::from(states[at].tilts) + 1);
+    let answer = reach.win.map(|(at, _)| states[at].tilts() + 1);
     Solution { answer, moves, stats: reach.stats }
 }
 
-pub fn count(board: &Board, job: &Job, queue: &mut Queue) -> Census {
-    let (reach, states) = run::<false>(board, job, queue);
-    let levels = states.chunk_by(|a, b| a.tilts == b.tilts).map(|level| level.len() as u64);
+pub fn count(board: &Board, job: &Job, scratch: &mut Scratch) -> Census {
+    let (reach, states) = run::<false>(board, job, scratch);
+    let levels = states.chunk_by(|a, b| a.tilts() == b.tilts()).map(|level| level.len() as u64);
     Census { levels: levels.collect(), stats: reach.stats }
 }

@@ -34,7 +34,8 @@ impl Tracks {
     fn along(board: &Board, step: usize, lease: &mut Lease) -> Result<Self, Full> {
         let cells = board.symbols();
         let open = |cell: usize| cells[cell] != WALL && cells[cell] != HOLE;
-        let end = |cell: usize, beyond: usize| if cells[beyond] == HOLE { DROP } else { cell as u32 };
+        let end =
+            |cell: usize, beyond: usize| if cells[beyond] == HOLE { DROP } else { cell as u32 };
         lease.grow(cells.len() * size_of::<u32>())?;
         let (mut of_cell, mut ends) = (vec![0; cells.len()], Vec::<[u32; 2]>::new());
         for cell in (0..cells.len()).filter(|&cell| open(cell)) {

@@ -23,7 +23,11 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub(super) fn start(solver: &'a Solver) -> Self {
         let limit = solver.options.time_limit;
-        Self { solver, deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), abandon: None }
+        Self {
+            solver,
+            deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
+            abandon: None,
+        }
     }
 
     pub(super) fn abandoned_by(self, flag: &'a AtomicBool) -> Self {
@@ -32,7 +36,8 @@ impl<'a> Job<'a> {
 
     #[inline]
     pub(super) fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || self.abandon.is_some_and(|flag| flag.load(Relaxed))
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.abandon.is_some_and(|flag| flag.load(Relaxed))
     }
 
     pub(crate) fn options(&self) -> &'a Options {
@@ -56,9 +61,15 @@ impl<'a> Job<'a> {
         Visited::new(sharing, self.hasher(), || self.lease())
     }
 
-    /// Credits the calling thread with `nodes` more, and says whether the search may go on.
-    pub(crate) fn advance(&self, nodes: u64) -> Result<(), Budget> {
+    /// Credits the calling thread with `nodes` more.
+    #[inline]
+    pub(crate) fn credit(&self, nodes: u64) {
         self.solver.credit(nodes);
+    }
+
+    /// As `credit`, and says whether the search may go on.
+    pub(crate) fn advance(&self, nodes: u64) -> Result<(), Budget> {
+        self.credit(nodes);
         if self.is_late() { Err(Budget::Time) } else { Ok(()) }
     }
 

@@ -48,8 +48,18 @@ impl Lease {
     }
 
     pub fn grow(&mut self, bytes: usize) -> Result<(), Full> {
-        let with_more = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.ceiling);
-        let before = self.memory.used.fetch_update(Relaxed, Relaxed, with_more).map_err(|_| Full)?;
+        self.grow_within(bytes, self.ceiling)
+    }
+
+    /// Grows as a [spare lease](Memory::spare_lease) would.
+    pub fn grow_sparingly(&mut self, bytes: usize) -> Result<(), Full> {
+        self.grow_within(bytes, self.memory.limit / 2)
+    }
+
+    fn grow_within(&mut self, bytes: usize, ceiling: usize) -> Result<(), Full> {
+        let with_more = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= ceiling);
+        let before =
+            self.memory.used.fetch_update(Relaxed, Relaxed, with_more).map_err(|_| Full)?;
         self.memory.peak.fetch_max(before + bytes, Relaxed);
         self.bytes += bytes;
         Ok(())

@@ -5,6 +5,7 @@ pub(crate) mod levels;
 pub(crate) mod memory;
 mod options;
 mod results;
+pub(crate) mod retrace;
 mod solver;
 pub(crate) mod store;
 mod stream;

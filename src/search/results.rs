@@ -28,13 +28,13 @@ pub struct Census {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Moves played.
+    /// Moves tried.
     pub nodes: u64,
     /// Look-ups in the table of positions.
     pub table_probes: u64,
     /// Look-ups that let the search skip a position.
     pub table_hits: u64,
-    /// Moves left unplayed because they provably gain nothing.
+    /// Branches not followed because they provably gain nothing.
     pub cuts: u64,
 }
 

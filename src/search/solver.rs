@@ -120,10 +120,18 @@ impl<'a, B: Puzzle> Session<'a, B> {
         Self { job, scratch: B::Scratch::default() }
     }
 
+    pub(crate) fn job(&self) -> &Job<'a> {
+        &self.job
+    }
+
     /// Many searches are too short to look at the clock themselves.
     #[inline]
     fn in_time(&self, known: impl FnOnce() -> Known) -> Result<(), SearchError> {
-        if self.job.is_late() { Err(Budget::Time.ran_out(known(), Stats::default())) } else { Ok(()) }
+        if self.job.is_late() {
+            Err(Budget::Time.ran_out(known(), Stats::default()))
+        } else {
+            Ok(())
+        }
     }
 
     /// As [`Solver::solve`].

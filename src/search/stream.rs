@@ -123,7 +123,9 @@ where
         let mut worked = Duration::ZERO;
         let mut pooled = None;
         while let Some((number, mut batch)) = self.next_batch(&mut feed) {
-            if let Some(pool) = (spread && worked > BATCH_TIME).then(|| self.solver.pool()).flatten() {
+            if let Some(pool) =
+                (spread && worked > BATCH_TIME).then(|| self.solver.pool()).flatten()
+            {
                 pooled = Some((pool, (number, batch)));
                 break;
             }
@@ -204,7 +206,10 @@ where
             && let Some(mut batch) = order.done.front_mut().and_then(Option::take)
         {
             let crowded_out = !ran_alone
-                && matches!(batch.error, Some(SearchError::Unfinished { budget: Budget::Memory, .. }));
+                && matches!(
+                    batch.error,
+                    Some(SearchError::Unfinished { budget: Budget::Memory, .. })
+                );
             order.stalled = crowded_out && others > 0;
             if order.stalled {
                 order.done[0] = Some(batch);
@@ -221,7 +226,10 @@ where
             self.abandon.store(stop || order.failure.is_some(), Relaxed);
         }
         // Waking the caller for every batch would cost the pool a core's time slice each time.
-        if order.done.len() <= WINDOW * self.solver.threads() / 2 || self.stopped() || others < self.solver.threads() {
+        if order.done.len() <= WINDOW * self.solver.threads() / 2
+            || self.stopped()
+            || others < self.solver.threads()
+        {
             self.room.notify_one();
         }
     }

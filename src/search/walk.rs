@@ -34,7 +34,9 @@ pub fn every_sequence<B: Puzzle>(
     let mut path = Vec::new();
     visit(start, &path);
     while let Some((board, untried)) = stack.last_mut() {
-        let Some(direction) = untried.next().filter(|_| (path.len() as u64) < job.options().depth.limit()) else {
+        let Some(direction) =
+            untried.next().filter(|_| (path.len() as u64) < job.options().depth.limit())
+        else {
             stack.pop();
             path.pop();
             continue;
@@ -55,12 +57,16 @@ pub fn every_sequence<B: Puzzle>(
             stack.push((next, Direction::ALL.into_iter()));
         }
     }
-    let _ = job.advance(stats.nodes % stride);
+    job.credit(stats.nodes % stride);
     Ok(())
 }
 
 /// Counts, level by level, the distinct boards for which `counts` holds.
-pub fn count<B: Puzzle>(start: &B, job: &Job, counts: impl Fn(&B) -> bool) -> Result<Census, SearchError> {
+pub fn count<B: Puzzle>(
+    start: &B,
+    job: &Job,
+    counts: impl Fn(&B) -> bool,
+) -> Result<Census, SearchError> {
     let (mut levels, mut stats, mut lease) = (vec![1], Stats::default(), job.lease());
     let mut seen = HashSet::from([start.clone()]);
     let mut level = vec![start.clone()];

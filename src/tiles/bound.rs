@@ -17,41 +17,33 @@
 
 use super::board::tile_of;
 use super::grid::Grid;
-use super::kernel::{Kernel, SURVEY_REACH};
-
-/// The axes along which a position's next move is worth playing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Axes {
-    pub columns: bool,
-    pub rows: bool,
-}
-
-impl Axes {
-    pub const BOTH: Self = Self { columns: true, rows: true };
-}
+use super::kernel::{Demand, Kernel, SURVEY_REACH};
 
 /// The code of the largest tile that any number of moves could make: merging keeps the sum.
 pub fn ceiling(grid: &Grid) -> u8 {
     (u64::BITS - grid.sum(tile_of).leading_zeros()) as u8
 }
 
-/// The axes that could make the `target` code within `left` moves, of which there is at least
-/// one. The grid must have no gaps in its columns, and no tile as large as the target.
+/// What a position must have to make the `target` code within `left` moves, of which there are
+/// from 1 to [`SURVEY_REACH`]. `None` if every tile is large enough to help.
 #[inline]
-pub fn open_axes(kernel: &dyn Kernel, grid: &Grid, target: u8, left: u64) -> Axes {
+pub fn demand(target: u8, left: u64) -> Option<Demand> {
+    (left < u64::from(target))
+        .then(|| Demand { code: target - left as u8, weight: 1 << (left - 1) })
+}
+
+/// Whether a move along the columns, and one along the rows, could start a way to the `target`
+/// code within `left` moves. The grid has no gaps in its columns, and no tile as large as that.
+#[inline]
+pub fn open_axes(kernel: &dyn Kernel, grid: &Grid, target: u8, left: u64) -> [bool; 2] {
     if left >= u64::from(target) {
-        return Axes::BOTH;
+        return [true; 2];
     }
     let smallest = target - left as u8;
     let survey = kernel.survey(grid, smallest);
-    let weight = if left <= SURVEY_REACH.into() {
-        u64::from(survey.weight)
-    } else {
-        grid.sum(|code| tile_of(code) >> smallest)
-    };
-    let needed = 1 << (left - 1);
-    Axes {
-        columns: weight + u64::from(survey.column_pairs) >= needed,
-        rows: weight + u64::from(survey.row_pairs) >= needed,
-    }
+    let in_reach = left <= SURVEY_REACH.into();
+    let weight =
+        if in_reach { survey.weight.into() } else { grid.sum(|code| tile_of(code) >> smallest) };
+    [survey.column_pairs, survey.row_pairs]
+        .map(|pairs| weight + u64::from(pairs) >= 1 << (left - 1))
 }

@@ -1,12 +1,12 @@
 //! Counting positions exactly. Unlike the search, it turns each board back the right way up.
 
+use super::Board;
 use super::grid::{Grid, LANES};
 use super::kernel::{self, Kernel};
-use super::Board;
+use crate::search::Job;
 use crate::search::levels::{self, Space, Tally};
 use crate::search::memory::Full;
 use crate::search::store::Visited;
-use crate::search::Job;
 use crate::{Census, SearchError};
 
 pub fn count(board: &Board, job: &Job) -> Result<Census, SearchError> {
@@ -35,23 +35,29 @@ impl Space for Positions<'_> {
 
     fn expand(&self, nodes: &[u64], next: &mut Vec<u64>, _shared: bool) -> Result<Tally, Full> {
         let size = self.start.size();
-        let [mut upright, mut turned, mut moved, mut back] = [(); 4].map(|()| Grid::with_room(size));
+        let [mut upright, mut turned, mut moved, mut back] =
+            [(); 4].map(|()| Grid::with_room(size));
         let mut child = vec![0; self.width()];
         let mut tally = Tally::default();
         for node in nodes.chunks_exact(self.width()) {
             upright.load(size, bytemuck::cast_slice(node));
             self.kernel.transpose(&upright, &mut turned);
-            for (sideways, reversed) in [(false, false), (false, true), (true, false), (true, true)] {
+            for (sideways, reversed) in [(false, false), (false, true), (true, false), (true, true)]
+            {
                 self.kernel.slide(if sideways { &turned } else { &upright }, reversed, &mut moved);
                 // A slide writes every row of its source, the emptied ones too.
                 moved.height = size;
                 if reversed {
-                    (0..moved.strips()).for_each(|strip| moved.rows[strip * moved.stride..][..size].reverse());
+                    (0..moved.strips())
+                        .for_each(|strip| moved.rows[strip * moved.stride..][..size].reverse());
                 }
                 if sideways {
                     self.kernel.transpose(&moved, &mut back);
                 }
-                write_cells(if sideways { &back } else { &moved }, bytemuck::cast_slice_mut(&mut child));
+                write_cells(
+                    if sideways { &back } else { &moved },
+                    bytemuck::cast_slice_mut(&mut child),
+                );
                 if self.visited.insert(&child)? {
                     next.extend_from_slice(&child);
                     tally.states += 1;

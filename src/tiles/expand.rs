@@ -1,18 +1,28 @@
 //! One step of the search: a position's children, less those that provably gain nothing.
 
-use super::bound::{self, Axes};
-use super::grid::Grid;
+use super::batch::{self, Batch};
+use super::bound;
+use super::cascade::{self, Queue, Tally};
+use super::grid::{Grid, LANES};
 use super::kernel::Kernel;
 use crate::Stats;
 use crate::search::memory::{Full, Lease};
+use std::cell::Cell;
+
+/// Positions go to the cascade with at most this many moves left,
+const CASCADE_MOVES: u64 = 7;
+/// if they have more cells than this: smaller ones recur too often to do without the table.
+const CASCADE_CELLS: usize = 32;
+/// A search of fewer nodes would leave its batches half empty.
+const CASCADE_AFTER: u64 = 300;
 
 /// A position whose moves are still to be played.
 pub struct Node {
     pub grid: Grid,
     /// The moves that led here.
     pub used: u64,
-    /// The axes that the bound left open when the target was `target`.
-    axes: Axes,
+    /// Whether the bound left the columns and the rows open, when the target was `target`.
+    open: [bool; 2],
     target: u8,
     /// The last move, along the columns, left the same tiles in the same order as its opposite.
     mirrors_sibling: bool,
@@ -20,32 +30,105 @@ pub struct Node {
 
 impl Node {
     pub fn root(grid: Grid) -> Self {
-        Self { grid, used: 0, axes: Axes::BOTH, target: 0, mirrors_sibling: false }
+        Self { grid, used: 0, open: [true; 2], target: 0, mirrors_sibling: false }
     }
+}
+
+/// Room for positions of one size.
+#[derive(Default)]
+struct Buffers {
+    side: usize,
+    grids: Vec<Grid>,
+    queues: Vec<Queue>,
+}
+
+thread_local! {
+    /// A short search would spend a third of its time allocating. Only small buffers are kept.
+    static RETIRED: Cell<Buffers> = Cell::default();
 }
 
 /// One thread's buffers and counts.
 pub struct Expander {
     kernel: &'static dyn Kernel,
     depth: u64,
-    prune: bool,
-    side: usize,
     turned: Grid,
     child: Grid,
-    spare: Vec<Grid>,
+    buffers: Buffers,
     lease: Lease,
-    /// The code of the largest tile known to be reachable.
-    pub best: u8,
-    /// The moves in which this thread last raised it.
+    pub tally: Tally,
+    /// Other threads search the same board, so the search is long whatever this one has counted.
+    pub shares_search: bool,
+    /// The moves in which a [`Node`] of this thread last raised the best tile.
     pub best_after: u64,
-    pub stats: Stats,
 }
 
 impl Expander {
-    pub fn new(kernel: &'static dyn Kernel, side: usize, depth: u64, prune: bool, lease: Lease) -> Self {
-        let (turned, child) = (Grid::with_room(side), Grid::with_room(side));
-        let stats = Stats::default();
-        Self { kernel, depth, prune, side, turned, child, spare: Vec::new(), lease, best: 0, best_after: 0, stats }
+    pub fn new(
+        kernel: &'static dyn Kernel,
+        side: usize,
+        depth: u64,
+        tally: Tally,
+        lease: Lease,
+    ) -> Self {
+        let buffers = Some(RETIRED.take()).filter(|buffers| buffers.side == side);
+        let mut buffers = buffers.unwrap_or(Buffers { side, ..Buffers::default() });
+        let [turned, child] =
+            [(); 2].map(|()| buffers.grids.pop().unwrap_or_else(|| Grid::with_room(side)));
+        Self {
+            kernel,
+            depth,
+            turned,
+            child,
+            buffers,
+            lease,
+            tally,
+            shares_search: false,
+            best_after: 0,
+        }
+    }
+
+    /// Searches on from a node: in the cascade if it is near enough the leaves, else by
+    /// [`expand`](Self::expand).
+    #[inline]
+    pub fn search(
+        &mut self,
+        node: Node,
+        children: &mut Vec<Node>,
+        admit: impl FnMut(&Grid, u64, &mut Stats) -> Result<bool, Full>,
+    ) -> Result<(), Full> {
+        let left = self.depth - node.used;
+        let suits = left <= CASCADE_MOVES
+            && (self.shares_search || self.tally.stats.nodes >= CASCADE_AFTER)
+            && node.grid.height * node.grid.width > CASCADE_CELLS;
+        if !(suits && self.has_queues(left as usize)) {
+            return self.expand(node, children, admit);
+        }
+        let queues = &mut self.buffers.queues[..left as usize];
+        cascade::push(
+            self.kernel,
+            queues,
+            &node.grid,
+            node.open,
+            node.mirrors_sibling,
+            &mut self.tally,
+        );
+        self.recycle(node);
+        Ok(())
+    }
+
+    fn has_queues(&mut self, count: usize) -> bool {
+        let Buffers { side, queues, .. } = &mut self.buffers;
+        while queues.len() < count
+            && *side <= batch::MAX_SIDE
+            && self.lease.grow_sparingly(2 * Batch::bytes(*side)).is_ok()
+        {
+            queues.push(Queue::with_room(*side));
+        }
+        queues.len() >= count
+    }
+
+    pub fn drain(&mut self) {
+        cascade::drain(self.kernel, &mut self.buffers.queues, &mut self.tally);
     }
 
     /// Plays the moves of a node. Of the children that may beat the best tile, it pushes those
@@ -57,47 +140,14 @@ impl Expander {
         children: &mut Vec<Node>,
         mut admit: impl FnMut(&Grid, u64, &mut Stats) -> Result<bool, Full>,
     ) -> Result<(), Full> {
-        let left = self.depth - node.used;
-        let stale = node.used > 0 && node.target <= self.best;
-        let axes = if stale { self.open_axes(&node.grid, left) } else { node.axes };
-        for (open, sideways) in [(axes.columns, false), (axes.rows, true)] {
-            if !open {
-                self.stats.cuts += 2;
-                continue;
-            }
-            if sideways {
-                self.kernel.transpose(&node.grid, &mut self.turned);
-            }
-            // Both directions make the same tiles, so the scan alone tells the largest.
-            let scan = self.kernel.scan(if sideways { &self.turned } else { &node.grid });
-            if scan.merged > self.best {
-                (self.best, self.best_after) = (scan.merged, node.used + 1);
-            }
-            if left == 1 {
-                self.stats.nodes += 1;
-                continue;
-            }
-            let merges = scan.merged != 0;
-            // Undoing the last move without a merge only pushes its tiles to the far edge. If it
-            // mirrors its sibling, that is where the sibling has them, a move sooner.
-            let echoes = self.prune && !sideways && !merges && node.mirrors_sibling;
-            for (useful, reversed) in [(merges || scan.gaps, false), (!echoes, true)] {
-                if !useful {
-                    self.stats.cuts += 1;
-                    continue;
-                }
-                let source = if sideways { &self.turned } else { &node.grid };
-                self.kernel.slide(source, reversed, &mut self.child);
-                self.stats.nodes += 1;
-                let axes = self.open_axes(&self.child, left - 1);
-                if !axes.columns && !axes.rows {
-                    self.stats.cuts += 4;
-                } else if admit(&self.child, left - 1, &mut self.stats)? {
-                    let blank = self.blank()?;
-                    let grid = std::mem::replace(&mut self.child, blank);
-                    let (used, target) = (node.used + 1, self.best + 1);
-                    children.push(Node { grid, used, axes, target, mirrors_sibling: !scan.triples });
-                }
+        let stale = node.used > 0 && node.target <= self.tally.best;
+        let open =
+            if stale { self.open_axes(&node.grid, self.depth - node.used) } else { node.open };
+        for (open, sideways) in open.into_iter().zip([false, true]) {
+            if open {
+                self.play_axis(&node, sideways, children, &mut admit)?;
+            } else {
+                self.tally.stats.cuts += 2;
             }
         }
         self.recycle(node);
@@ -105,20 +155,92 @@ impl Expander {
     }
 
     #[inline]
-    pub fn recycle(&mut self, node: Node) {
-        self.spare.push(node.grid);
+    fn play_axis(
+        &mut self,
+        node: &Node,
+        sideways: bool,
+        children: &mut Vec<Node>,
+        admit: &mut impl FnMut(&Grid, u64, &mut Stats) -> Result<bool, Full>,
+    ) -> Result<(), Full> {
+        let (used, left) = (node.used + 1, self.depth - node.used - 1);
+        self.tally.stats.nodes += 2;
+        if sideways {
+            self.kernel.transpose(&node.grid, &mut self.turned);
+        }
+        // Both directions make the same tiles, so the scan alone tells the largest.
+        let scan = self.kernel.scan(if sideways { &self.turned } else { &node.grid });
+        if scan.merged > self.tally.best {
+            (self.tally.best, self.best_after) = (scan.merged, used);
+        }
+        if left == 0 {
+            return Ok(());
+        }
+        let merges = scan.merged != 0;
+        // Undoing the last move without a merge only pushes its tiles to the far edge. If it
+        // mirrors its sibling, that is where the sibling has them, a move sooner.
+        let echoes = self.tally.prune && !sideways && !merges && node.mirrors_sibling;
+        for (useful, reversed) in [(merges || scan.gaps, false), (!echoes, true)] {
+            let mut open = [false; 2];
+            if useful {
+                self.kernel.slide(
+                    if sideways { &self.turned } else { &node.grid },
+                    reversed,
+                    &mut self.child,
+                );
+                open = self.open_axes(&self.child, left);
+            }
+            if open == [false; 2] {
+                self.tally.stats.cuts += 1;
+            } else if admit(&self.child, left, &mut self.tally.stats)? {
+                let blank = self.blank()?;
+                let grid = std::mem::replace(&mut self.child, blank);
+                children.push(Node {
+                    grid,
+                    used,
+                    open,
+                    target: self.tally.best + 1,
+                    mirrors_sibling: !scan.triples,
+                });
+            }
+        }
+        Ok(())
     }
 
     #[inline]
-    fn open_axes(&self, grid: &Grid, left: u64) -> Axes {
-        if self.prune { bound::open_axes(self.kernel, grid, self.best + 1, left) } else { Axes::BOTH }
+    pub fn recycle(&mut self, node: Node) {
+        self.buffers.grids.push(node.grid);
+    }
+
+    #[inline]
+    fn open_axes(&self, grid: &Grid, left: u64) -> [bool; 2] {
+        if self.tally.prune {
+            bound::open_axes(self.kernel, grid, self.tally.best + 1, left)
+        } else {
+            [true; 2]
+        }
     }
 
     #[inline]
     fn blank(&mut self) -> Result<Grid, Full> {
-        match self.spare.pop() {
+        let side = self.buffers.side;
+        match self.buffers.grids.pop() {
             Some(grid) => Ok(grid),
-            None => self.lease.grow(Grid::bytes(self.side)).map(|()| Grid::with_room(self.side)),
+            None => self.lease.grow(Grid::bytes(side)).map(|()| Grid::with_room(side)),
+        }
+    }
+}
+
+impl Drop for Expander {
+    fn drop(&mut self) {
+        let mut buffers = std::mem::take(&mut self.buffers);
+        if buffers.side <= LANES {
+            buffers.grids.truncate(32);
+            buffers.grids.shrink_to(64);
+            buffers
+                .grids
+                .extend([std::mem::take(&mut self.turned), std::mem::take(&mut self.child)]);
+            buffers.queues.iter_mut().filter(|queue| !queue.is_empty()).for_each(Queue::clear);
+            RETIRED.set(buffers);
         }
     }
 }

@@ -35,7 +35,10 @@ impl Generator {
     /// The range of the tiles. Each power of two in it is as likely as the others.
     pub fn tiles(self, smallest: u64, largest: u64) -> Result<Self, BoardError> {
         if smallest == 0 || smallest > largest {
-            return Err(BoardError::new(format!("{smallest} to {largest} is no range of tiles"), ""));
+            return Err(BoardError::new(
+                format!("{smallest} to {largest} is no range of tiles"),
+                "",
+            ));
         }
         Ok(Self { smallest: code_of(smallest)?, largest: code_of(largest)?, ..self })
     }
@@ -45,7 +48,8 @@ impl Generator {
         let kinds = usize::from(self.largest - self.smallest) + 1;
         let tile = |random: &mut Random| self.smallest + random.below(kinds) as u8;
         let cells = self.size * self.size;
-        let mut codes: Box<[u8]> = (0..cells).map(|_| tile(random) * u8::from(random.chance(self.fill))).collect();
+        let mut codes: Box<[u8]> =
+            (0..cells).map(|_| tile(random) * u8::from(random.chance(self.fill))).collect();
         if codes.iter().all(|&code| code == 0) {
             let cell = random.below(cells);
             codes[cell] = tile(random);

@@ -60,7 +60,8 @@ impl Grid {
     pub fn clear(&mut self, height: usize, width: usize) {
         (self.height, self.width) = (height, width);
         for strip in 0..self.strips() {
-            self.rows[strip * self.stride..][..height.next_multiple_of(ROW_GROUP)].fill(Row::default());
+            self.rows[strip * self.stride..][..height.next_multiple_of(ROW_GROUP)]
+                .fill(Row::default());
         }
     }
 

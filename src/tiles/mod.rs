@@ -4,9 +4,10 @@
 //! the pair nearest the edge first, and a tile merges at most once in a move. The answer is the
 //! largest tile that the moves allowed can make.
 
-mod beam;
+mod batch;
 mod board;
 mod bound;
+mod cascade;
 mod count;
 mod expand;
 mod generate;
@@ -16,6 +17,7 @@ mod moves;
 mod naive;
 mod search;
 mod table;
+mod textbook;
 
 pub use board::Board;
 pub(crate) use board::code_of;

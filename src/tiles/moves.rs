@@ -23,7 +23,12 @@ pub fn solve(board: &Board, job: &Job) -> Result<Solution, SearchError> {
     }
 }
 
-fn first_shortest_way(start: &Board, code: u8, job: &Job, stats: &mut Stats) -> Result<Vec<Direction>, Budget> {
+fn first_shortest_way(
+    start: &Board,
+    code: u8,
+    job: &Job,
+    stats: &mut Stats,
+) -> Result<Vec<Direction>, Budget> {
     let mut reaches = |board: &Board, depth: u64| {
         if board.top_code() >= code {
             return Ok::<_, Budget>(true);

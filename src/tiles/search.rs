@@ -8,10 +8,11 @@
 //!              └─► another thread                        └─► this thread
 //! ```
 
+use super::cascade::Tally;
 use super::expand::{Expander, Node};
 use super::grid::Grid;
-use super::table::Table;
-use super::{Board, beam, bound, kernel};
+use super::table::{self, Table};
+use super::{Board, bound, kernel};
 use crate::search::Job;
 use crate::search::memory::Full;
 use crate::search::store::{Hasher, Sharded};
@@ -24,8 +25,6 @@ const STINT: usize = 16;
 /// Cells played, at a least cost for a node, after which a search is worth sharing.
 const WORTH_SHARING: u64 = 1 << 21;
 const LEAST_NODE_COST: u64 = 400;
-/// With fewer moves left, searching a position again costs less than the table does.
-const WORTH_REMEMBERING: u64 = 3;
 /// A depth past this may exceed the length of every path without a repeat.
 const DEEP: u64 = 24;
 /// The nodes in which to find out.
@@ -87,7 +86,8 @@ impl<'a> Search<'a> {
         if (DEEP..u64::MAX).contains(&self.depth) && self.job.options().memo {
             // Depth first, a position is searched anew each time that a shorter path reaches it.
             // With no limit each is searched once, and what that cannot make, no depth can.
-            let (closure, after, complete) = Self { depth: u64::MAX, ..self }.alone(&root, CLOSURE_NODES, stats);
+            let (closure, after, complete) =
+                Self { depth: u64::MAX, ..self }.alone(&root, CLOSURE_NODES, stats);
             self.floor = if after <= self.depth { closure } else { self.floor };
             self.goal = if complete { closure } else { self.goal };
         }
@@ -101,39 +101,41 @@ impl<'a> Search<'a> {
         let mut table = self.table();
         let mut ended = Ok(());
         let nodes = nodes * 16 / (root.height * root.width).max(16) as u64;
-        while ended.is_ok() && self.unfinished(&worker) && worker.expander.stats.nodes < nodes {
-            ended = self.stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
+        while ended.is_ok() && self.unfinished(&worker) && worker.expander.tally.stats.nodes < nodes
+        {
+            ended = self
+                .stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
         }
-        *stats += worker.expander.stats;
-        (worker.expander.best, worker.expander.best_after, ended.is_ok() && !self.unfinished(&worker))
+        *stats += worker.expander.tally.stats;
+        (
+            worker.expander.tally.best,
+            worker.expander.best_after,
+            ended.is_ok() && !self.unfinished(&worker),
+        )
     }
 
     fn search(&self, root: Grid, stats: &mut Stats) -> Outcome {
         let node_cost = ((root.height * root.width) as u64).max(LEAST_NODE_COST);
-        let mut scouts = self.job.options().prune.then(|| root.clone());
         let mut worker = self.worker(Node::root(root), self.floor);
         let mut table = self.table();
         let mut ended = Ok(());
         while ended.is_ok() && self.unfinished(&worker) {
-            let long = worker.expander.stats.nodes * node_cost >= WORTH_SHARING;
-            if let Some(root) = scouts.take_if(|_| long) {
-                ended = beam::scout(self.job, &root, self.depth, self.goal, &mut worker.expander);
-            } else if let Some(pool) = self.job.helpers(long) {
+            let long = worker.expander.tally.stats.nodes * node_cost >= WORTH_SHARING;
+            if let Some(pool) = self.job.helpers(long) {
                 drop(table);
                 return self.together(pool, worker, stats);
-            } else {
-                ended = self.stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
             }
+            ended = self
+                .stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
         }
-        *stats += worker.expander.stats;
-        let ended = if self.unfinished(&worker) || ended == Err(Budget::Memory) { ended } else { Ok(()) };
-        self.outcome(worker.expander.best, ended)
+        *stats += worker.expander.tally.stats;
+        self.outcome(worker.expander.tally.best, ended)
     }
 
     fn together(&self, pool: &rayon::ThreadPool, worker: Worker, stats: &mut Stats) -> Outcome {
         let threads = pool.current_num_threads();
         let team = Team {
-            best: AtomicU8::new(worker.expander.best),
+            best: AtomicU8::new(worker.expander.tally.best),
             tasks: AtomicUsize::new(1),
             threads,
             table: Sharded::new(threads, || self.table()),
@@ -146,24 +148,29 @@ impl<'a> Search<'a> {
     }
 
     fn task<'s>(&'s self, scope: &rayon::Scope<'s>, team: &'s Team, mut worker: Worker) {
+        worker.expander.shares_search = true;
         while self.unfinished(&worker) && team.stopped.get().is_none() {
             // One task more than there are threads, so that none falls asleep between two.
             while worker.stack.len() > 1 && team.tasks.load(Relaxed) <= team.threads {
                 let node = worker.stack.remove(0);
                 team.tasks.fetch_add(1, Relaxed);
-                scope.spawn(move |scope| self.task(scope, team, self.worker(node, team.best.load(Relaxed))));
+                scope.spawn(move |scope| {
+                    self.task(scope, team, self.worker(node, team.best.load(Relaxed)))
+                });
             }
-            let ended = self.stint(&mut worker, |hasher, hash, key, left| team.table.lock(hash).admit(hasher, hash, key, left));
-            if worker.expander.best > team.best.load(Relaxed) {
-                team.best.fetch_max(worker.expander.best, Relaxed);
+            let ended = self.stint(&mut worker, |hasher, hash, key, left| {
+                team.table.lock(hash).admit(hasher, hash, key, left)
+            });
+            if worker.expander.tally.best > team.best.load(Relaxed) {
+                team.best.fetch_max(worker.expander.tally.best, Relaxed);
             }
-            worker.expander.best = team.best.load(Relaxed);
+            worker.expander.tally.best = team.best.load(Relaxed);
             if let Err(budget) = ended {
                 let _ = team.stopped.set(budget);
             }
         }
         team.tasks.fetch_sub(1, Relaxed);
-        *team.stats.lock().unwrap_or_else(PoisonError::into_inner) += worker.expander.stats;
+        *team.stats.lock().unwrap_or_else(PoisonError::into_inner) += worker.expander.tally.stats;
     }
 
     /// Expands a few nodes.
@@ -175,11 +182,11 @@ impl<'a> Search<'a> {
     ) -> Result<(), Budget> {
         let Worker { expander, stack, hasher, key } = worker;
         let memo = self.job.options().memo;
-        let before = expander.stats.nodes;
+        let before = expander.tally.stats.nodes;
         for _ in 0..STINT {
-            let Some(node) = stack.pop().filter(|_| expander.best < self.goal) else { break };
-            expander.expand(node, stack, |child, left, stats| {
-                if !memo || left < WORTH_REMEMBERING {
+            let Some(node) = stack.pop().filter(|_| expander.tally.best < self.goal) else { break };
+            expander.search(node, stack, |child, left, stats| {
+                if !memo || !table::is_worth_a_probe(child, left) {
                     return Ok(true);
                 }
                 let key = child.key(key);
@@ -189,11 +196,14 @@ impl<'a> Search<'a> {
                 Ok(new)
             })?;
         }
-        self.job.advance(expander.stats.nodes - before)
+        if stack.is_empty() {
+            expander.drain();
+        }
+        self.job.advance(expander.tally.stats.nodes - before)
     }
 
     fn unfinished(&self, worker: &Worker) -> bool {
-        !worker.stack.is_empty() && worker.expander.best < self.goal
+        !worker.stack.is_empty() && worker.expander.tally.best < self.goal
     }
 
     fn outcome(&self, best: u8, ended: Result<(), Budget>) -> Outcome {
@@ -203,8 +213,9 @@ impl<'a> Search<'a> {
     fn worker(&self, node: Node, best: u8) -> Worker {
         let options = self.job.options();
         let kernel = kernel::select(options.kernel);
-        let mut expander = Expander::new(kernel, self.board.size(), self.depth, options.prune, self.job.lease());
-        expander.best = best;
+        let tally = Tally { prune: options.prune, best, goal: self.goal, stats: Stats::default() };
+        let expander =
+            Expander::new(kernel, self.board.size(), self.depth, tally, self.job.lease());
         Worker { expander, stack: vec![node], hasher: self.job.hasher(), key: Vec::new() }
     }
 

@@ -3,6 +3,7 @@
 //! A position is entered when its search is queued. That search does end up complete, so meeting
 //! the position again with no more moves left can add nothing, whichever thread meets it.
 
+use super::grid::Grid;
 use crate::search::memory::{Full, Lease};
 use crate::search::store::{Hasher, Store};
 
@@ -10,6 +11,12 @@ use crate::search::store::{Hasher, Store};
 const FIRST_REVIEW: usize = 1 << 18;
 /// It pays if one look-up in this many hits.
 const WORTHWHILE_HIT_RATE: u64 = 4;
+
+/// Near the leaves, searching a position again costs less than hashing and storing it.
+#[inline]
+pub fn is_worth_a_probe(grid: &Grid, left: u64) -> bool {
+    left >= if grid.height * grid.width <= 128 { 3 } else { 5 }
+}
 
 pub struct Table {
     store: Store,
@@ -27,12 +34,17 @@ impl Table {
 
     /// Enters a position. False if it needs no search.
     #[inline]
-    pub fn admit(&mut self, hasher: &Hasher, hash: u64, key: &[u64], left: u64) -> Result<bool, Full> {
+    pub fn admit(
+        &mut self,
+        hasher: &Hasher,
+        hash: u64,
+        key: &[u64],
+        left: u64,
+    ) -> Result<bool, Full> {
         if !self.may_forget {
             return self.store.visit(hash, key, 0);
         }
-        // The moves left of two entries differ by no more than the length of a path in memory.
-        let Ok(new) = self.store.visit(hash, key, left.min(u32::MAX.into()) as u32) else {
+        let Ok(new) = self.store.visit(hash, key, left as u32) else {
             self.store.evict(hasher);
             return Ok(true);
         };

@@ -8,7 +8,8 @@
 mod scalar;
 mod vector;
 
-use super::grid::Grid;
+use super::batch::{Batch, Lanes};
+use super::grid::{Grid, LANES};
 use crate::Kernel as Choice;
 use fearless_simd::Level;
 use std::sync::LazyLock;
@@ -38,6 +39,23 @@ pub struct Survey {
     pub row_pairs: u32,
 }
 
+/// A [`Scan`] of every lane of a batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BatchScan {
+    /// The largest over all lanes.
+    pub merged: u8,
+    pub merges: Lanes,
+    pub gaps: Lanes,
+    pub triples: Lanes,
+}
+
+/// What a [`Survey`] of `code` must come to, weight and pairs together. The default is no demand.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demand {
+    pub code: u8,
+    pub weight: u8,
+}
+
 pub trait Kernel: Sync + Send {
     fn name(&self) -> &'static str;
 
@@ -49,8 +67,27 @@ pub trait Kernel: Sync + Send {
 
     fn transpose(&self, from: &Grid, to: &mut Grid);
 
-    /// The weight is exact if no tile's code exceeds `code` by [`SURVEY_REACH`] or more.
+    /// No tile's code may exceed `code` by more than [`SURVEY_REACH`], or the weight means nothing.
     fn survey(&self, grid: &Grid, code: u8) -> Survey;
+
+    fn scan_batch(&self, batch: &Batch) -> BatchScan;
+
+    /// Slides every lane. Returns those whose result meets the demand with its pairs in columns,
+    /// and those that do with their pairs in rows.
+    fn slide_batch(
+        &self,
+        from: &Batch,
+        reversed: bool,
+        to: &mut Batch,
+        demand: Demand,
+    ) -> [Lanes; 2];
+
+    fn transpose_batch(&self, batch: &mut Batch) {
+        batch.transpose();
+    }
+
+    /// Copies into each empty lane of `to` the lane of `from` that `picks` names, if it names one.
+    fn gather(&self, from: &Batch, picks: &[u8; LANES], to: &mut Batch);
 }
 
 /// Every kernel that this processor can run, fastest first.

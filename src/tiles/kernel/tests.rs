@@ -1,11 +1,12 @@
 //! Holds the scalar kernel to the rules, and every other kernel to the scalar one.
 
-use super::{Grid, available, scalar::Scalar, Kernel};
+use super::{Grid, Kernel, available, scalar::Scalar};
 use crate::tiles::{Board, Generator};
 use crate::{Direction, Random};
 
 fn cells(grid: &Grid, size: usize) -> Vec<u8> {
-    let cell = |row, col| if row < grid.height && col < grid.width { grid.get(row, col) } else { 0 };
+    let cell =
+        |row, col| if row < grid.height && col < grid.width { grid.get(row, col) } else { 0 };
     (0..size * size).map(|at| cell(at / size, at % size)).collect()
 }
 
