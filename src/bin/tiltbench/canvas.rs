@@ -22,6 +22,12 @@ impl<T: Copy> Canvas<T> {
         self.cells[row * self.cols + col] = cell;
     }
 
+    /// Whether a cell is off the border.
+    pub fn is_inner(&self, cell: usize) -> bool {
+        (1..self.rows - 1).contains(&(cell / self.cols))
+            && (1..self.cols - 1).contains(&(cell % self.cols))
+    }
+
     /// One of the eight rotations and mirror images; 0 is the canvas itself, and the first four
     /// keep its shape.
     pub fn oriented(&self, orientation: usize) -> Self {
@@ -40,14 +46,22 @@ impl<T: Copy> Canvas<T> {
     }
 
     /// The same for all rotations and mirror images of a shape.
-    pub fn canonical(&self) -> Self where T: Ord {
-        (1..self.symmetries()).map(|orientation| self.oriented(orientation)).fold(self.clone(), Ord::min)
+    pub fn canonical(&self) -> Self
+    where
+        T: Ord,
+    {
+        (1..self.symmetries())
+            .map(|orientation| self.oriented(orientation))
+            .fold(self.clone(), Ord::min)
     }
 
     /// Without a row and a column, where they are given.
     pub fn without(&self, row: Option<usize>, col: Option<usize>) -> Self {
-        let past = |at: usize, removed: Option<usize>| at + usize::from(removed.is_some_and(|removed| at >= removed));
-        let (rows, cols) = (self.rows - usize::from(row.is_some()), self.cols - usize::from(col.is_some()));
+        let past = |at: usize, removed: Option<usize>| {
+            at + usize::from(removed.is_some_and(|removed| at >= removed))
+        };
+        let (rows, cols) =
+            (self.rows - usize::from(row.is_some()), self.cols - usize::from(col.is_some()));
         Self::from_fn(rows, cols, |r, c| self.get(past(r, row), past(c, col)))
     }
 }

@@ -14,13 +14,16 @@ pub trait Draw: Puzzle {
 
 impl Draw for tiles::Board {
     fn lines(&self) -> Vec<String> {
-        const COLOURS: [Color; 5] = [Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::Blue];
+        const COLOURS: [Color; 5] =
+            [Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::Blue];
         let largest = self.largest();
         let width = largest.to_string().len();
         let cell = |tile: u64| match tile {
             0 => style(format!("{:>width$}", ".")).dim(),
             _ if tile == largest => style(format!("{tile:>width$}")).red().bold(),
-            _ => style(format!("{tile:>width$}")).fg(COLOURS[tile.ilog2() as usize % COLOURS.len()]),
+            _ => {
+                style(format!("{tile:>width$}")).fg(COLOURS[tile.ilog2() as usize % COLOURS.len()])
+            }
         };
         let cells: Vec<_> = self.tiles().map(|tile| cell(tile).to_string()).collect();
         cells.chunks(self.size()).map(|row| row.join(" ")).collect()

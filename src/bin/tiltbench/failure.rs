@@ -18,6 +18,8 @@ pub enum Failure {
     Refused(String),
     /// A budget ran out before the answer was proved. Status 3.
     Budget(String),
+    /// Ctrl-C, after the command has printed what it had.
+    Interrupted,
     /// Whoever read standard output has had enough. Status 0.
     PipeClosed,
 }
@@ -38,7 +40,9 @@ impl Failure {
                 let flag = if *budget == Budget::Memory { "--memory" } else { "--time-limit" };
                 Self::Budget(format!("{place}: {error}\n  help: raise {flag}, or lower --depth"))
             }
-            _ => Self::Refused(format!("{error}\n  help: give --depth N, or leave out --engine naive and --no-memo")),
+            _ => Self::Refused(format!(
+                "{error}\n  help: give --depth N, or leave out --engine naive and --no-memo"
+            )),
         }
     }
 
@@ -46,6 +50,10 @@ impl Failure {
         let (status, message) = match self {
             Self::PipeClosed => return ExitCode::SUCCESS,
             Self::Verdict => return ExitCode::from(1),
+            Self::Interrupted => {
+                say("interrupted");
+                return ExitCode::from(crate::interrupt::STATUS);
+            }
             Self::Refused(message) => (2, message),
             Self::Budget(message) => (3, message),
         };

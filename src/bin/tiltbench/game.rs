@@ -1,10 +1,19 @@
 //! What lets each command be written once for both puzzles.
 
-use crate::canvas::Painted;
 use crate::draw::Draw;
-use tiltbench::{marble, tiles};
+use crate::explore::hunt::Hunted;
+use crate::generate::Generate;
+use crate::judge::mistakes::Fallible;
+use crate::judge::shrink::Shrink;
+use crate::judge::suite::Fair;
+use crate::judge::verdict::Goal;
+use std::str::FromStr;
+use tiltbench::{ReadError, marble, tiles};
 
-pub trait Game: Draw + Painted + 'static {}
+pub trait Game:
+    Draw + Fair + Fallible + FromStr<Err = ReadError> + Generate + Goal + Hunted + Shrink + 'static
+{
+}
 
 impl Game for tiles::Board {}
 impl Game for marble::Board {}

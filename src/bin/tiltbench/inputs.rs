@@ -27,13 +27,21 @@ pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { printable(&path.display().to_string()) }
+    if path == Path::new("-") {
+        "standard input".into()
+    } else {
+        printable(&path.display().to_string())
+    }
 }
 
 pub fn open(path: &Path) -> Outcome<Input> {
     let name = name_of(path);
     if path == Path::new("-") {
-        return Ok(Input { name, bytes: Box::new(std::io::stdin()), live: !platform::stdin_is_file() });
+        return Ok(Input {
+            name,
+            bytes: Box::new(std::io::stdin()),
+            live: !platform::stdin_is_file(),
+        });
     }
     let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
     match opened.map_err(|error| Failure::file("read", path, error))? {
@@ -151,7 +159,10 @@ pub fn search_all<B: Puzzle, T: Send>(
         |session, placed| work(session, &placed.board),
         |placed, results| {
             text.clear();
-            placed.iter().zip(results).for_each(|(placed, result)| write(&placed.board, result, &mut text));
+            placed
+                .iter()
+                .zip(results)
+                .for_each(|(placed, result)| write(&placed.board, result, &mut text));
             done.fetch_add(results.len() as u64, Relaxed);
             printed = output::print(&text);
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -172,7 +183,10 @@ fn watch(solver: Arc<Solver>, done: Arc<AtomicU64>) -> Progress {
     Progress::watch(move || {
         let nodes: u64 = solver.nodes_by_thread().iter().sum();
         busy = if std::mem::replace(&mut last, nodes) == nodes { 0 } else { busy + 1 };
-        let (boards, memory) = (units::counted(done.load(Relaxed), "board"), units::bytes(solver.peak_memory() as u64));
+        let (boards, memory) = (
+            units::counted(done.load(Relaxed), "board"),
+            units::bytes(solver.peak_memory() as u64),
+        );
         let message = format!("{boards} done, {} nodes, {memory}", units::quantity(nodes as f64));
         (busy > 1).then_some(Status { done: None, message })
     })
@@ -189,7 +203,8 @@ fn explain(file: &str, error: &ReadError) -> String {
         let before = if skipped > 0 { format!("…{before}") } else { before };
         let (number, mark) = (error.line().to_string(), style('^').for_stderr().red().bold());
         let (margin, indent) = (" ".repeat(number.len()), " ".repeat(measure_text_width(&before)));
-        message += &format!("\n  {number} | {before}{after}\n  {margin} | {indent}{mark} column {column}");
+        message +=
+            &format!("\n  {number} | {before}{after}\n  {margin} | {indent}{mark} column {column}");
     }
     format!("{message}\n  help: {}", error.mend())
 }

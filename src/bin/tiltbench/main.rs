@@ -1,17 +1,23 @@
 //! The `tiltbench` program: terminals, files, clocks and child processes around the library.
 
+mod bench;
 mod canvas;
 mod commands;
 mod draw;
+mod explore;
 mod failure;
 mod flags;
 mod game;
+mod generate;
 mod inputs;
 mod interrupt;
+mod judge;
 mod output;
 mod platform;
 mod problem;
+mod process;
 mod progress;
+mod saved;
 mod units;
 
 use clap::Parser;

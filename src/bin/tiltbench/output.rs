@@ -72,13 +72,18 @@ pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
         }
         draft.persist(target).map(drop).map_err(|error| error.error)
     };
-    let saved = if is_stream(path) { fs::write(path, &contents) } else { interrupt::uninterrupted(replace) };
+    let saved = if is_stream(path) {
+        fs::write(path, &contents)
+    } else {
+        interrupt::uninterrupted(replace)
+    };
     saved.map_err(|error| Failure::file("write", path, error))
 }
 
 /// A device or a pipe, which must be written to and not replaced.
 fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev/stdout") || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    path.starts_with("/dev/stdout")
+        || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 /// The file behind any symbolic link.

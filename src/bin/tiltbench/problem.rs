@@ -1,5 +1,6 @@
 //! The PUZZLE names of the command line.
 
+use crate::flags::values::Size;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -60,6 +61,11 @@ impl Name {
         }
     }
 
+    /// The largest board of the problems, which is also the default.
+    pub fn largest_size(self) -> Size {
+        Size::square(if self.is_tiles() { 20 } else { 10 })
+    }
+
     pub fn prints_moves(self) -> bool {
         self == Self::MarbleMoves
     }
@@ -92,7 +98,8 @@ impl Name {
     pub fn problem_parser() -> impl clap::builder::TypedValueParser<Value = Self> {
         use clap::builder::{PossibleValuesParser, TypedValueParser};
         let problems = Self::value_variants().iter().filter(|name| name.is_problem());
-        PossibleValuesParser::new(problems.filter_map(Self::to_possible_value)).try_map(|name| Self::from_str(&name, false))
+        PossibleValuesParser::new(problems.filter_map(Self::to_possible_value))
+            .try_map(|name| Self::from_str(&name, false))
     }
 }
 

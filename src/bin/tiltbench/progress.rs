@@ -68,7 +68,11 @@ impl Progress {
 }
 
 fn new_bar(bounded: bool) -> ProgressBar {
-    let template = if bounded { "{bar:30.cyan/blue} {percent:>3}% {wide_msg}" } else { "{spinner} {wide_msg}" };
+    let template = if bounded {
+        "{bar:30.cyan/blue} {percent:>3}% {wide_msg}"
+    } else {
+        "{spinner} {wide_msg}"
+    };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     ProgressBar::with_draw_target(Some(1000), ProgressDrawTarget::stderr()).with_style(style)
 }

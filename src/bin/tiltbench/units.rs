@@ -23,7 +23,11 @@ pub fn quantity(count: f64) -> String {
 }
 
 pub fn bytes(bytes: u64) -> String {
-    if bytes < 1000 { format!("{bytes} B") } else { scaled(bytes as f64 / 1024.0, 1024.0, &[" KiB", " MiB", " GiB", " TiB"]) }
+    if bytes < 1000 {
+        format!("{bytes} B")
+    } else {
+        scaled(bytes as f64 / 1024.0, 1024.0, &[" KiB", " MiB", " GiB", " TiB"])
+    }
 }
 
 /// With commas between the thousands.

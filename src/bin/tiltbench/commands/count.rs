@@ -36,7 +36,9 @@ fn count<B: Game>(args: &Args) -> Outcome {
         |session, board: &B| session.count(board).map(|census| census.levels),
         |_, levels, out| {
             *out += &match args.format {
-                Format::Text => levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n",
+                Format::Text => {
+                    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n"
+                }
                 Format::Json => output::json_line(&serde_json::json!({
                     "levels": levels,
                     "states": levels.iter().sum::<u64>(),

@@ -118,10 +118,13 @@ impl Args {
 
     fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> Line {
         let (moves, stats) = (solution.moves.as_deref(), solution.stats);
-        let replay = || draw::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
+        let replay =
+            || draw::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
         Line {
             answer: self.puzzle.number(solution.answer),
-            moves: self.wants_moves().then(|| moves.map(|moves| moves.iter().map(|way| way.letter()).collect())),
+            moves: self
+                .wants_moves()
+                .then(|| moves.map(|moves| moves.iter().map(|way| way.letter()).collect())),
             boards: self.show.then(|| replay().collect()),
             stats: time.map(|time| Work {
                 nodes: stats.nodes,

@@ -78,7 +78,8 @@ impl Techniques {
     }
 
     pub fn could_end(self, name: Name, depth: Depth) -> bool {
-        depth != Depth::Unlimited || (self.engine == EngineFlag::Fast && !(self.no_memo && name.is_tiles()))
+        depth != Depth::Unlimited
+            || (self.engine == EngineFlag::Fast && !(self.no_memo && name.is_tiles()))
     }
 
     /// Refuses a search that could never end before any input is read.
@@ -87,7 +88,9 @@ impl Techniques {
         if self.could_end(name, depth) {
             return Ok(());
         }
-        refuse(format_args!("{flag} with an unlimited depth would never end\n  help: give --depth N"))
+        refuse(format_args!(
+            "{flag} with an unlimited depth would never end\n  help: give --depth N"
+        ))
     }
 
     /// What moves the tiles, for reports.
@@ -107,7 +110,9 @@ pub struct MemoryFlag {
 impl MemoryFlag {
     /// The part of the budget that is left for searches, after the program's own needs.
     pub fn for_search(self, threads: usize) -> usize {
-        let whole = self.memory.unwrap_or_else(|| platform::available_memory().map_or(1 << 30, |bytes| bytes / 2));
+        let whole = self
+            .memory
+            .unwrap_or_else(|| platform::available_memory().map_or(1 << 30, |bytes| bytes / 2));
         // Code, buffers and boards in flight; and what the allocator keeps of freed memory.
         let own = (8 << 20) + (2 << 20) * threads as u64 + whole / 8;
         usize::try_from(whole.saturating_sub(own).max(whole / 4)).unwrap_or(usize::MAX)
@@ -152,7 +157,9 @@ impl SearchFlags {
 
     pub fn threads(&self) -> Outcome<usize> {
         match self.threads {
-            Some(threads @ 2..) if self.sequential => refuse(format_args!("--sequential contradicts --threads {threads}")),
+            Some(threads @ 2..) if self.sequential => {
+                refuse(format_args!("--sequential contradicts --threads {threads}"))
+            }
             Some(1) if self.parallel => refuse("--parallel contradicts --threads 1"),
             Some(threads) => Ok(threads),
             None => Ok(if self.sequential { 1 } else { cores() }),

@@ -1,5 +1,6 @@
 //! The values that flags take.
 
+use crate::failure::{Outcome, refuse};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -14,7 +15,10 @@ const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
 pub fn depth(text: &str) -> Result<Depth, String> {
     match text {
         "unlimited" => Ok(Depth::Unlimited),
-        _ => text.parse().map(Depth::Moves).map_err(|_| "give a number of moves, or `unlimited`".into()),
+        _ => text
+            .parse()
+            .map(Depth::Moves)
+            .map_err(|_| "give a number of moves, or `unlimited`".into()),
     }
 }
 
@@ -27,11 +31,15 @@ pub fn threads(text: &str) -> Result<usize, String> {
 pub fn duration(text: &str) -> Result<Duration, String> {
     let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let duration = bare.or_else(|| humantime::parse_duration(text).ok());
-    duration.filter(|&duration| duration <= MAX_DURATION).ok_or("give a time such as 500ms, 30s or 2m, up to a year".into())
+    duration
+        .filter(|&duration| duration <= MAX_DURATION)
+        .ok_or("give a time such as 500ms, 30s or 2m, up to a year".into())
 }
 
 pub fn positive_duration(text: &str) -> Result<Duration, String> {
-    duration(text).and_then(|time| if time.is_zero() { Err("give a time above zero".into()) } else { Ok(time) })
+    duration(text).and_then(|time| {
+        if time.is_zero() { Err("give a time above zero".into()) } else { Ok(time) }
+    })
 }
 
 /// `512M`, `1.5G`, `64KiB`: always in powers of 1024, as `ulimit` and container limits are.
@@ -40,13 +48,35 @@ pub fn bytes(text: &str) -> Result<u64, String> {
     let unit = unit.to_ascii_uppercase();
     let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);
     let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
+    let bytes = power
+        .zip(number.trim().parse::<f64>().ok())
+        .map(|(power, number)| number * 1024f64.powi(power as i32));
     let bytes = bytes.filter(|bytes| (1024.0..=2f64.powi(50)).contains(bytes));
     bytes.map(|bytes| bytes as u64).ok_or("give a size such as 512M or 2G, from 1K to 1024T".into())
 }
 
 pub fn fraction(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("give a number from 0 to 1".into())
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("give a number from 0 to 1".into())
+}
+
+pub fn top(text: &str) -> Result<usize, String> {
+    text.parse()
+        .ok()
+        .filter(|top| (1..=10_000).contains(top))
+        .ok_or("give from 1 to 10000 boards".into())
+}
+
+/// Keeps a result small enough for `merge` to read.
+pub fn require_room(top: usize, cells: usize) -> Outcome {
+    const MAX_CELLS: usize = 1 << 22;
+    if top * cells > MAX_CELLS {
+        refuse(format_args!("boards of this size allow at most --top {}", MAX_CELLS / cells))
+    } else {
+        Ok(())
+    }
 }
 
 /// `N`, or `ROWSxCOLS`.
@@ -94,7 +124,8 @@ impl Shard {
 
     /// Its part of `0..total`. The parts follow one another, and differ in length by at most 1.
     pub fn of(self, total: u64) -> Range<u64> {
-        let edge = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        let edge =
+            |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
         edge(self.index)..edge(self.index + 1)
     }
 }
@@ -103,8 +134,11 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-        let shard = parts.map(|(index, count)| Self { index, count }).filter(|shard| shard.is_valid());
+        let parts = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let shard =
+            parts.map(|(index, count)| Self { index, count }).filter(|shard| shard.is_valid());
         shard.ok_or("give I/N, with I from 0 to N-1 and N up to 1000000")
     }
 }
@@ -121,7 +155,9 @@ mod tests {
 
     #[test]
     fn sizes_and_times_read_as_people_write_them() {
-        for (text, value) in [("2G", 2 << 30), ("1.5gb", 3 << 29), ("64KiB", 1 << 16), ("4096", 4096)] {
+        for (text, value) in
+            [("2G", 2 << 30), ("1.5gb", 3 << 29), ("64KiB", 1 << 16), ("4096", 4096)]
+        {
             assert_eq!(bytes(text), Ok(value));
         }
         for (text, millis) in [("30s", 30_000), ("0.5s", 500), ("2m", 120_000), ("1.5", 1500)] {

@@ -1,6 +1,17 @@
 //! Everything that differs between operating systems. Both files offer the same names.
 #![allow(unsafe_code)]
 
+use std::process::ExitStatus;
+use std::time::Duration;
+
+/// How a child process ended.
+pub struct Ended {
+    pub status: ExitStatus,
+    pub processor_time: Duration,
+    /// Its own peak, where the system can tell.
+    pub peak_memory: Option<u64>,
+}
+
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]

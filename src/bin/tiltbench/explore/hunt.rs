@@ -1,0 +1,125 @@
+//! The hunt: independent chains of annealing, each with its own stream of the seed.
+//!
+//! Chains are numbered, and a chain's length depends only on its number. Threads and shards take
+//! whole chains, so a hunt of so many steps finds the same boards however it is divided.
+
+use super::anneal::{Landscape, Walk};
+use super::top::Top;
+use crate::canvas::Painted;
+use crate::flags::values::Shard;
+use crate::generate::Recipe;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use tiltbench::{Random, SearchError, Session, Solver};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    /// Marble: the longest shortest way (the default)
+    Tilts,
+    /// Marble: the most reachable states
+    States,
+    /// 2048: the most moves played by the textbook pruned search (the default)
+    Nodes,
+    /// 2048: the most moves needed to reach the best tile
+    Moves,
+}
+
+/// All that decides what a hunt finds, given enough time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub recipe: Recipe,
+    pub objective: Objective,
+    pub seed: u64,
+    /// `None` for a hunt that ends by the clock, or an exhaustive one.
+    pub steps: Option<u64>,
+    pub exhaustive: bool,
+    pub top: usize,
+}
+
+pub trait Hunted: Painted {
+    fn score(
+        session: &mut Session<Self>,
+        board: &Self,
+        objective: Objective,
+    ) -> Result<u64, SearchError>;
+
+    /// Calls [`Chains::walk`] with the objective's landscape.
+    fn run_chain(
+        chains: &Chains<Self>,
+        chain: u64,
+        session: Session<Self>,
+    ) -> Result<(), SearchError>;
+}
+
+/// What the threads of a hunt share.
+pub struct Chains<B: Painted> {
+    pub plan: Plan,
+    pub shard: Shard,
+    pub top: Top<B::Cell>,
+    /// The steps taken, or the layouts tried.
+    pub steps: AtomicU64,
+    /// How many of this shard's chains have been started.
+    pub taken: AtomicU64,
+}
+
+/// Chains come in groups of this many. Each group's are twice as long as the last's, up to a limit,
+/// so that a short hunt cools down several times, and a long one cools slowly.
+const GROUP: u64 = 2;
+const DOUBLINGS: u64 = 6;
+
+impl<B: Hunted> Chains<B> {
+    pub fn new(plan: Plan, shard: Shard) -> Self {
+        Self {
+            top: Top::new(plan.top),
+            plan,
+            shard,
+            steps: AtomicU64::new(0),
+            taken: AtomicU64::new(0),
+        }
+    }
+
+    /// The next piece of work that belongs to this shard.
+    pub fn take(&self) -> u64 {
+        self.shard.index + self.taken.fetch_add(1, Relaxed) * self.shard.count
+    }
+
+    /// Works on one thread until the steps are used up, or the search fails.
+    pub fn work(&self, solver: &Solver) -> Result<(), SearchError> {
+        loop {
+            let chain = self.take();
+            if self.length(chain) == 0 {
+                return Ok(());
+            }
+            B::run_chain(self, chain, solver.session())?;
+        }
+    }
+
+    fn length(&self, chain: u64) -> u64 {
+        let shortest: u64 = if self.plan.recipe.puzzle.is_tiles() { 250 } else { 4000 };
+        let full = |chain: u64| shortest << (chain / GROUP).min(DOUBLINGS);
+        let growing = chain.min(GROUP * DOUBLINGS);
+        let before = (0..growing)
+            .map(full)
+            .sum::<u64>()
+            .saturating_add((chain - growing).saturating_mul(full(chain)));
+        full(chain).min(self.plan.steps.map_or(u64::MAX, |steps| steps.saturating_sub(before)))
+    }
+
+    pub fn walk(
+        &self,
+        chain: u64,
+        landscape: impl Landscape<Board = B>,
+    ) -> Result<(), SearchError> {
+        let (length, random) = (self.length(chain), &mut Random::new(self.plan.seed, chain));
+        let mut walk = Walk::new(landscape, random)?;
+        for step in 0..length {
+            if step == 0 || walk.step(step as f64 / length as f64, random)? {
+                self.top.offer(walk.score(), walk.canvas());
+            }
+            self.steps.fetch_add(1, Relaxed);
+        }
+        Ok(())
+    }
+}
