@@ -36,6 +36,8 @@ pub struct Document<'a> {
     pub(super) last_line: u64,
     /// Set once text of the other puzzle has been seen, for the error if no board is.
     pub(super) foreign: Option<ReadError>,
+    /// The latest line that was skipped.
+    pub(super) last_skipped: Option<Rc<Line>>,
     boards: u64,
     /// The count of cases at the top, with its line.
     announced: Option<(u64, Rc<Line>)>,
@@ -53,6 +55,7 @@ impl<'a> Document<'a> {
             last: None,
             last_line: 0,
             foreign: None,
+            last_skipped: None,
             boards: 0,
             announced: None,
             numbered: false,
@@ -120,7 +123,8 @@ impl<'a> Document<'a> {
     }
 
     /// Passes over the next line.
-    pub(super) fn skip(&mut self, line: &Line) {
+    pub(super) fn skip(&mut self, line: &Rc<Line>) {
+        self.last_skipped = Some(Rc::clone(line));
         self.source.consume(1);
         self.skipped += 1;
         if self.first_skipped.len() < 3 {

@@ -79,14 +79,15 @@ fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
 }
 
 /// Skips a line that is not all numbers, unless it is a board's with a slip in it.
-fn note(document: &mut Document, line: &Line) -> Result<Option<Board>, Stop> {
+fn note(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>, Stop> {
     let is_tile = |token: &Token| token.natural().is_some_and(|tile| code_of(tile).is_ok());
     let (count, tiles) = (tokens(line).count(), tokens(line).filter(is_tile).count());
     let is_next_row = document
         .adjoins(line)
         .is_some_and(|board| board.cols == count && count > 2 && tiles == count - 1);
     if is_next_row || (tiles >= 3 && tiles * 3 > count * 2) {
-        codes(line, 0, &mut Vec::new())?;
+        let slip = tokens(line).position(|token| !token.is_integer());
+        codes(line, slip.unwrap_or(0), &mut Vec::new())?;
     }
     if document.foreign.is_none() && super::marble::is_inner_row(line) {
         document.foreign = Some(marble_board(line));
@@ -236,6 +237,21 @@ fn unsized_numbers(
 ) -> Result<Option<Board>, Stop> {
     if let Some(error) = document.adjoins(line).and_then(|board| surplus(line, &board)) {
         return Err(error.into());
+    }
+    if width == 2 && is_whole_board(line) {
+        // `1 4` is a whole board, unless the line beside it is the other row of a 2×2 board.
+        let beside = |other: &Rc<Line>| {
+            other.number.abs_diff(line.number) == 1
+                && tokens(other).count() == 2
+                && tokens(other).any(|token| token.is_integer())
+        };
+        for other in [document.last_skipped.clone(), document.glance(1)?]
+            .into_iter()
+            .flatten()
+            .filter(beside)
+        {
+            codes(&other, 0, &mut Vec::new())?;
+        }
     }
     if is_whole_board(line) && !starts_rows(document, line, width)? {
         return on_one_line(document, line, checked_size(line)?, 1, 1);

@@ -16,3 +16,6 @@ pub use options::{Depth, Engine, Kernel, Options, Split};
 pub use results::{Census, Solution, Stats};
 pub use solver::{Searchable, Session, Solver};
 pub use stream::Feed;
+
+#[cfg(test)]
+mod tests;

@@ -97,7 +97,9 @@ impl Expander {
         admit: impl FnMut(&Grid, u64, &mut Stats) -> Result<bool, Full>,
     ) -> Result<(), Full> {
         let left = self.depth - node.used;
-        let suits = left <= CASCADE_MOVES
+        // Only the root may have gaps in its columns.
+        let suits = node.used > 0
+            && left <= CASCADE_MOVES
             && (self.shares_search || self.tally.stats.nodes >= CASCADE_AFTER)
             && node.grid.height * node.grid.width > CASCADE_CELLS;
         if !(suits && self.has_queues(left as usize)) {

@@ -13,6 +13,8 @@ mod expand;
 mod generate;
 mod grid;
 pub(crate) mod kernel;
+#[cfg(test)]
+mod kernel_tests;
 mod moves;
 mod naive;
 mod search;

@@ -85,3 +85,91 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Outcome<T> {
         Failure::Refused(printable(&format!("{name} is {state}: {error}")))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::compare;
+    use crate::explore::results::{Hunt, Sweep, merge};
+    use std::time::{Duration, Instant};
+    use tiltbench::Random;
+
+    const FILES: [[&str; 2]; 3] = [
+        [include_str!("../../../tests/saved/bench-v1.json"); 2],
+        [
+            include_str!("../../../tests/saved/sweep-v1-0.json"),
+            include_str!("../../../tests/saved/sweep-v1-1.json"),
+        ],
+        [
+            include_str!("../../../tests/saved/hunt-v1-0.json"),
+            include_str!("../../../tests/saved/hunt-v1-1.json"),
+        ],
+    ];
+
+    fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
+        let files =
+            [Saved::from_bytes("a".into(), &texts[0])?, Saved::from_bytes("b".into(), &texts[1])?];
+        Ok(match kind {
+            0 => {
+                let comparison =
+                    compare::compare(&compare::open(&files[0])?, &compare::open(&files[1])?, 0.1);
+                comparison.tables.iter().map(crate::bench::report::terminal::table).collect()
+            }
+            1 => crate::output::json_line(&merge::<Sweep>(&files)?),
+            _ => crate::output::json_line(&merge::<Hunt>(&files)?),
+        })
+    }
+
+    /// Mangles files for `TILTBENCH_FUZZ_SECONDS`, or else for a fixed few thousand rounds.
+    #[test]
+    fn fuzz_any_json_gives_a_result_or_an_error() {
+        const VALUES: [&str; 10] = [
+            "0",
+            "-1",
+            "1",
+            "1e308",
+            "18446744073709551615",
+            "null",
+            "[]",
+            "{}",
+            "\"\"",
+            "\"\\u001b[\\n한\"",
+        ];
+        let seconds =
+            std::env::var("TILTBENCH_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+        let (deadline, mut outcomes) = (Instant::now() + Duration::from_secs(seconds), [0; 2]);
+        for seed in (0..).take_while(|&seed| seed < 3000 || Instant::now() < deadline) {
+            let random = &mut Random::new(seed, 0);
+            let kind = random.below(FILES.len());
+            let mut texts = FILES[kind].map(|text| text.as_bytes().to_vec());
+            for _ in 0..=random.below(3) {
+                // The same change in both files gets past the check that shards match.
+                let (same, skipped) = (random.clone(), random.below(3));
+                for text in texts
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(at, _)| *at != skipped)
+                    .map(|(_, text)| text)
+                {
+                    *random = same.clone();
+                    let colons: Vec<_> = (0..text.len()).filter(|&at| text[at] == b':').collect();
+                    let start = colons.get(random.below(colons.len())).map_or(0, |colon| colon + 1);
+                    let end = text[start..]
+                        .iter()
+                        .position(|byte| b",}".contains(byte))
+                        .map_or(text.len(), |at| start + at);
+                    match random.below(12) {
+                        0 => text.truncate(end),
+                        1 => text
+                            .insert(start + random.below(end - start + 1), random.below(256) as u8),
+                        value => drop(text.splice(start..end, VALUES[value - 2].bytes())),
+                    }
+                }
+            }
+            let outcome = put_to_use(kind, &texts);
+            assert!(matches!(outcome, Ok(_) | Err(Failure::Refused(_))));
+            outcomes[usize::from(outcome.is_ok())] += 1;
+        }
+        assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+    }
+}

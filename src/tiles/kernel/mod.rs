@@ -106,6 +106,3 @@ pub fn select(choice: Choice) -> &'static dyn Kernel {
         Choice::Scalar => &scalar::Scalar,
     }
 }
-
-#[cfg(test)]
-mod tests;

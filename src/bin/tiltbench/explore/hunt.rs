@@ -67,7 +67,7 @@ pub struct Chains<B: Painted> {
 /// Chains come in groups of this many. Each group's are twice as long as the last's, up to a limit,
 /// so that a short hunt cools down several times, and a long one cools slowly.
 const GROUP: u64 = 2;
-const DOUBLINGS: u64 = 6;
+const DOUBLINGS: u64 = 7;
 
 impl<B: Hunted> Chains<B> {
     pub fn new(plan: Plan, shard: Shard) -> Self {
@@ -97,7 +97,7 @@ impl<B: Hunted> Chains<B> {
     }
 
     fn length(&self, chain: u64) -> u64 {
-        let shortest: u64 = if self.plan.recipe.puzzle.is_tiles() { 250 } else { 4000 };
+        let shortest: u64 = if self.plan.recipe.puzzle.is_tiles() { 250 } else { 12_500 };
         let full = |chain: u64| shortest << (chain / GROUP).min(DOUBLINGS);
         let growing = chain.min(GROUP * DOUBLINGS);
         let before = (0..growing)
@@ -113,13 +113,18 @@ impl<B: Hunted> Chains<B> {
         landscape: impl Landscape<Board = B>,
     ) -> Result<(), SearchError> {
         let (length, random) = (self.length(chain), &mut Random::new(self.plan.seed, chain));
+        let stride = if self.plan.recipe.puzzle.is_tiles() { 1 } else { 64 };
         let mut walk = Walk::new(landscape, random)?;
         for step in 0..length {
             if step == 0 || walk.step(step as f64 / length as f64, random)? {
                 self.top.offer(walk.score(), walk.canvas());
             }
-            self.steps.fetch_add(1, Relaxed);
+            // Quick steps are reported in bulk, since the threads share the counter.
+            if (step + 1).is_multiple_of(stride) {
+                self.steps.fetch_add(stride, Relaxed);
+            }
         }
+        self.steps.fetch_add(length % stride, Relaxed);
         Ok(())
     }
 }

@@ -19,43 +19,65 @@ fn start(recipe: &Recipe, random: &mut Random) -> Layout {
     generator.expect("the recipe was checked").board(random).canvas()
 }
 
-/// Adds or removes a wall, or exchanges two cells; and sometimes does so again.
+/// Moves a piece, adds or removes a wall, or shifts one; and often does so again.
 fn mutate(layout: &mut Layout, random: &mut Random) {
+    let is_plain = |cell: Cell| matches!(cell, Cell::Wall | Cell::Floor);
     let mut changed = false;
-    while !changed || random.chance(0.3) {
-        let (cell, kind) = (inner_cell(layout, random), random.below(10));
-        let (one, other) = match (kind, layout.cells[cell]) {
-            (0, _) => {
-                let pieces = (0..layout.cells.len())
-                    .filter(|&at| !matches!(layout.cells[at], Cell::Wall | Cell::Floor));
-                let piece = pieces.clone().nth(random.below(pieces.count()));
-                (cell, piece.unwrap_or(cell))
+    while !changed || random.chance(0.45) {
+        let cell = inner_cell(layout, random);
+        let here = layout.cells[cell];
+        match random.below(8) {
+            0..2 => {
+                let kind = [Cell::Red, Cell::Blue, Cell::Hole][random.below(3)];
+                let (before, after) = layout.cells.split_at(inner_cell(layout, random));
+                let find = |cells: &[Cell]| cells.iter().position(|&cell| cell == kind);
+                let Some(piece) = find(after).map(|at| before.len() + at).or_else(|| find(before))
+                else {
+                    continue;
+                };
+                layout.cells[piece] = if is_plain(here) { Cell::Floor } else { here };
+                layout.cells[cell] = kind;
             }
-            (1..5, plain @ (Cell::Wall | Cell::Floor)) => {
-                layout.cells[cell] = if plain == Cell::Wall { Cell::Floor } else { Cell::Wall };
-                changed = true;
-                continue;
+            _ if !is_plain(here) => continue,
+            2..5 => layout.cells[cell] = if here == Cell::Wall { Cell::Floor } else { Cell::Wall },
+            _ => {
+                let other =
+                    cell + random.below(3) * layout.cols + random.below(3) - layout.cols - 1;
+                if layout.cells[other] == here
+                    || !is_plain(layout.cells[other])
+                    || !layout.is_inner(other)
+                {
+                    continue;
+                }
+                layout.cells.swap(cell, other);
             }
-            _ => (cell, cell + random.below(3) * layout.cols + random.below(3) - layout.cols - 1),
-        };
-        if layout.is_inner(other) && layout.cells[one] != layout.cells[other] {
-            layout.cells.swap(one, other);
-            changed = true;
         }
+        changed = true;
     }
 }
+
+/// One in this many boards that are nearly the best so far gets its marbles placed anew.
+const REPLACE_EVERY: u32 = 32;
 
 /// The longest shortest way.
 pub struct Longest<'a> {
     recipe: &'a Recipe,
     session: Session<'a, Board>,
     starts: Option<Starts>,
+    record: u64,
+    near_record: u32,
 }
 
 impl<'a> Longest<'a> {
     pub fn new(recipe: &'a Recipe, session: Session<'a, Board>) -> Self {
         let all_at_once = recipe.pieces[..2] == [1, 1] && recipe.cells() <= starts::MAX_CELLS;
-        Self { recipe, session, starts: all_at_once.then(Starts::default) }
+        Self {
+            recipe,
+            session,
+            starts: all_at_once.then(Starts::default),
+            record: 0,
+            near_record: 0,
+        }
     }
 }
 
@@ -70,24 +92,32 @@ impl Landscape for Longest<'_> {
         mutate(layout, random);
     }
 
-    /// Moving the marbles to their hardest places makes the landscape far smoother.
+    /// Trying every placement of the marbles costs as much as fifteen steps, so it is kept for the
+    /// layouts on which it may set a record.
     fn score(&mut self, layout: &mut Layout) -> Result<u64, SearchError> {
-        let Some(starts) = &mut self.starts else {
-            return Board::from_canvas(layout)
-                .map_or(Ok(0), |board| Board::score(&mut self.session, &board, Objective::Tilts));
-        };
-        let Some(start) = starts.hardest(layout) else { return Ok(0) };
-        layout
-            .cells
-            .iter_mut()
-            .filter(|cell| matches!(cell, Cell::Red | Cell::Blue))
-            .for_each(|cell| *cell = Cell::Floor);
-        (layout.cells[start.red], layout.cells[start.blue]) = (Cell::Red, Cell::Blue);
-        Ok(start.tilts.into())
+        let solve = |board| Board::score(&mut self.session, &board, Objective::Tilts);
+        let mut tilts = Board::from_canvas(layout).map_or(Ok(0), solve)?;
+        self.near_record += u32::from(tilts + 4 >= self.record);
+        if self.near_record == REPLACE_EVERY {
+            self.near_record = 0;
+            let hardest = self.starts.as_mut().and_then(|starts| starts.hardest(layout));
+            if let Some(start) = hardest.filter(|start| u64::from(start.tilts) > tilts) {
+                layout
+                    .cells
+                    .iter_mut()
+                    .filter(|cell| matches!(cell, Cell::Red | Cell::Blue))
+                    .for_each(|cell| *cell = Cell::Floor);
+                (layout.cells[start.red], layout.cells[start.blue], tilts) =
+                    (Cell::Red, Cell::Blue, start.tilts.into());
+            }
+        }
+        self.record = self.record.max(tilts);
+        Ok(tilts)
     }
 
+    /// Any hotter, and good layouts melt; any colder, and the walk stays with the first it finds.
     fn temperature(&self, _: u64, progress: f64) -> f64 {
-        (2.2 - progress) * (self.recipe.cells() as f64 / 100.0).min(1.0)
+        (2.5 - progress) * (self.recipe.cells() as f64 / 100.0).min(1.0)
     }
 }
 

@@ -8,7 +8,7 @@
 use crate::canvas::Canvas;
 use tiltbench::marble::Cell;
 
-/// Past this many cells, scoring one placement at a time is the better use of time.
+/// Up to this many cells, 16 bits number the edges.
 pub const MAX_CELLS: usize = 16 * 16;
 const NONE: u16 = u16::MAX;
 
@@ -175,6 +175,47 @@ impl Starts {
                 edge = self.next_edge[usize::from(edge)];
             }
             head += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::Painted;
+    use tiltbench::marble::{Board, Generator};
+    use tiltbench::{Depth, Options, Random, Solver};
+
+    #[test]
+    fn the_hardest_start_is_the_solvers_hardest() {
+        let (solver, mut starts) =
+            (Solver::new(Options::new(Depth::Unlimited).threads(1)), Starts::default());
+        let mut session = solver.session();
+        for seed in 0..300 {
+            let random = &mut Random::new(seed, 0);
+            let generator = Generator::new(
+                3 + random.below(6),
+                6 + random.below(4),
+                [1, 1, 1 + random.below(2)],
+            )
+            .unwrap();
+            let mut layout = generator.walls(0.3).unwrap().board(random).canvas();
+            layout
+                .cells
+                .iter_mut()
+                .filter(|cell| matches!(cell, Cell::Red | Cell::Blue))
+                .for_each(|cell| *cell = Cell::Floor);
+            let mut tilts = |red: usize, blue: usize| {
+                let mut placed = layout.clone();
+                (placed.cells[red], placed.cells[blue]) = (Cell::Red, Cell::Blue);
+                session.solve(&Board::from_canvas(&placed)?).unwrap().answer
+            };
+            let floor = (0..layout.cells.len()).filter(|&cell| layout.cells[cell] == Cell::Floor);
+            let pairs = floor.clone().flat_map(|red| floor.clone().map(move |blue| (red, blue)));
+            let longest = pairs.filter_map(|(red, blue)| tilts(red, blue)).max();
+            let found = starts.hardest(&layout);
+            assert_eq!(found.map(|start| u64::from(start.tilts)), longest);
+            assert_eq!(found.and_then(|start| tilts(start.red, start.blue)), longest);
         }
     }
 }

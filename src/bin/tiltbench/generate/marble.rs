@@ -9,10 +9,11 @@ use tiltbench::marble::{Board, Cell, Generator};
 use tiltbench::{Depth, Random, Solver};
 
 /// The cells that may be drawn in looking for one board.
-const EFFORT: usize = 500_000;
-/// The cells that annealing may look at: for a long board, and for a given answer.
-const LONG_EFFORT: usize = 1_000_000;
-const ANSWER_EFFORT: usize = 100_000_000;
+const EFFORT: usize = 200_000;
+/// The steps of annealing for a long board. A given answer may take several walks, each twice as
+/// long as the last.
+const WALK_STEPS: u64 = 20_000;
+const ANSWER_WALKS: u32 = 8;
 
 type Layout = Canvas<Cell>;
 
@@ -80,18 +81,25 @@ fn plain(recipe: &Recipe, walls: f64, random: &mut Random) -> Board {
 fn annealed(recipe: &Recipe, random: &mut Random) -> Option<Board> {
     let wanted = recipe.answer.map(|answer| answer as u64);
     let solver = referee(Depth::Unlimited);
-    let mut walk = Walk::new(Longest::new(recipe, solver.session()), random).ok()?;
-    let mut best = (walk.score(), walk.canvas().clone());
-    let effort = if wanted.is_some() { ANSWER_EFFORT } else { LONG_EFFORT };
-    // A step costs about the square of the cells.
-    let steps = (effort as u64 * 100 / (recipe.cells().max(100) as u64).pow(2)).max(20);
-    for step in 0..steps {
+    // Boards that the solver's smallest path does not take cost far more a step.
+    let small = recipe.size.rows.max(recipe.size.cols) <= 10 && recipe.pieces[..2] == [1, 1];
+    let cost = if small { 1 } else { recipe.cells().max(100) as u64 / 10 };
+    let mut best = (0, Canvas::from_fn(0, 0, |_, _| Cell::Wall));
+    for steps in (0..if wanted.is_some() { ANSWER_WALKS } else { 1 })
+        .map(|walk| ((WALK_STEPS << walk) / cost).max(4))
+    {
+        let mut walk = Walk::new(Longest::new(recipe, solver.session()), random).ok()?;
+        for step in 0..steps {
+            if walk.score() > best.0 {
+                best = (walk.score(), walk.canvas().clone());
+            }
+            if wanted.is_some_and(|wanted| best.0 >= wanted) {
+                break;
+            }
+            walk.step(step as f64 / steps as f64, random).ok()?;
+        }
         if wanted.is_some_and(|wanted| best.0 >= wanted) {
             break;
-        }
-        walk.step(step as f64 / steps as f64, random).ok()?;
-        if walk.score() > best.0 {
-            best = (walk.score(), walk.canvas().clone());
         }
     }
     let board = Board::from_canvas(&best.1)?;

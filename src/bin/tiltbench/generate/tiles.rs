@@ -133,7 +133,11 @@ fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
             return Some(plain(range.bottom(3), 1.0, random));
         }
         Profile::Dense => {
-            return Some(plain(Range(range.1.saturating_sub(2).max(range.0), range.1), 1.0, random));
+            return Some(plain(
+                Range(range.1.saturating_sub(2).max(range.0), range.1),
+                1.0,
+                random,
+            ));
         }
         Profile::Runs => runs(size, range.part(random), recipe.density.unwrap_or(0.85), random),
         Profile::Frozen => frozen(size, range, random)?,

@@ -12,6 +12,8 @@ use tiltbench::Reader;
 
 /// Different boards, not counting rotations, that must catch each form of each mistake.
 const CATCHES: usize = 3;
+/// Candidates drawn at a time.
+const ROUND: u64 = 300;
 const PROBLEMS: [Name; 6] = [
     Name::TilesEasy,
     Name::TilesHard,
@@ -85,44 +87,53 @@ fn every_faulty_solver_is_often_right() {
     }
 }
 
-/// Goes through candidates, small ones first within each round, and keeps a board if it catches a
+/// Keeps the extreme boards, which no random draw gives. Then it goes through candidates, small
+/// ones first within each round, and keeps a board if it catches a
 /// mistake that still lacks catches. A flaw's forms are wanted twice as often as the test demands,
 /// since real programs have variants of them.
 fn choose<B: Game>(problem: Name, folder: &Path) {
     let catalogue = mistakes::catalogue::<B>(problem);
     let mut wanted = vec![2 * CATCHES; catalogue.len()];
     let mut kept: Vec<B> = Vec::new();
-    let by_hand = std::fs::read_to_string(folder.join(if problem.is_tiles() {
+    let written = std::fs::read_to_string(folder.join(if problem.is_tiles() {
         "extremes-2048.txt"
     } else {
         "extremes-marble.txt"
     }));
-    let extremes = read::<B>(&by_hand.unwrap());
-    for round in 0..400 {
-        let fresh = (64 + round * 500..64 + (round + 1) * 500)
-            .into_par_iter()
-            .filter_map(|index| suite::fresh::<B>(problem, 7, index));
-        let mut boards: Vec<_> = fresh.filter(|board| mistakes::is_quick(problem, board)).collect();
+    let extremes = read::<B>(&written.unwrap());
+    // On large boards the faulty solvers are slow, so those come when few mistakes are left.
+    let (early, late): (Vec<_>, Vec<_>) =
+        extremes.into_iter().partition(|board| mistakes::is_quick(problem, board));
+    for round in 0..200 {
+        let indices = (0..ROUND).into_par_iter().map(|at| 64 + round * ROUND + at);
+        let mut boards: Vec<B> =
+            indices.filter_map(|index| suite::fresh(problem, 7, index)).collect();
+        boards.retain(|board| mistakes::is_quick(problem, board));
         boards.sort_by_key(|board| board.dimensions().0 * board.dimensions().1);
-        let always = if round == 0 { extremes.len() } else { 0 };
-        for (at, board) in extremes.iter().take(always).chain(&boards).enumerate() {
+        let extremes = [&early[..], &[], &late].get(round as usize).copied().unwrap_or_default();
+        for (at, board) in extremes.iter().chain(&boards).enumerate() {
             let cases = orientations(problem, board);
-            let open = (0..catalogue.len()).into_par_iter().filter(|&number| wanted[number] > 0);
-            let slow = |number: &usize| {
-                !mistakes::is_quick(problem, board)
-                    && !format!("{:?}", catalogue[*number].0.flaw).contains(['A', 'S'])
-            };
-            let caught: Vec<_> = open
-                .filter(|number| {
-                    !slow(number) && cases.iter().any(|case| catches(case, &catalogue[*number].0))
-                })
-                .collect();
-            if at < always || (!caught.is_empty() && !kept.contains(board)) {
+            let open: Vec<_> = (0..catalogue.len()).filter(|&number| wanted[number] > 0).collect();
+            let is_caught =
+                |number: &usize| cases.iter().any(|case| catches(case, &catalogue[*number].0));
+            // A board that misses a flaw's first form is not tried on the rest.
+            let flaws = open.par_chunk_by(|&a, &b| catalogue[a].0.flaw == catalogue[b].0.flaw);
+            let promising = flaws.filter(|forms| is_caught(&forms[0]));
+            let caught: Vec<_> = promising.flatten().copied().filter(is_caught).collect();
+            if at < extremes.len() || (!caught.is_empty() && !kept.contains(board)) {
                 caught.iter().for_each(|&number| wanted[number] -= 1);
                 kept.push(board.clone());
             }
         }
-        if wanted.iter().all(|&wanted| wanted == 0 || (round >= 10 && wanted <= CATCHES)) {
+        let open: Vec<_> =
+            catalogue.iter().zip(&wanted).filter(|(_, wanted)| **wanted > CATCHES).collect();
+        eprintln!(
+            "{problem}, round {round}: {} kept, {} open, first {:?}",
+            kept.len(),
+            open.len(),
+            open.first().map(|((mistake, _), _)| mistake.flaw)
+        );
+        if open.is_empty() && round >= 4 {
             break;
         }
     }
@@ -145,7 +156,7 @@ fn choose<B: Game>(problem: Name, folder: &Path) {
 fn choose_suites() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bin/tiltbench/judge/suites");
     // 13460 shares the boards of 15644, whose catalogue includes its own.
-    for problem in PROBLEMS.into_iter().filter(|&problem| problem != Name::MarbleFewest) {
+    for problem in PROBLEMS.into_iter().rev().filter(|&problem| problem != Name::MarbleFewest) {
         for_puzzle!(problem, choose(problem, &folder));
     }
 }

@@ -89,10 +89,8 @@ pub fn fresh<B: Game>(problem: Name, seed: u64, index: u64) -> Option<B> {
             _ => 3 + random.below(4),
         };
         recipe.size = Size::square(side);
-        // Small boards seldom or never need ten moves, and looking for one takes long.
-        if side < if problem == Name::TilesHard { 5 } else { 3 }
-            && matches!(profile, Profile::ExactDepth | Profile::OneMore)
-        {
+        // The smallest boards never need all their moves, and looking for one that does takes long.
+        if side < 3 && matches!(profile, Profile::ExactDepth | Profile::OneMore) {
             recipe.profile = Profile::Runs;
         }
     } else if index < 64 {
@@ -104,7 +102,7 @@ pub fn fresh<B: Game>(problem: Name, seed: u64, index: u64) -> Option<B> {
         if profile == Profile::Long || profile == Profile::Uniform {
             // Answers around the limit tell the most, where only "is there a way" is printed.
             let answer = if problem == Name::MarbleUnlimited {
-                5 + random.below(recipe.cells() / 3)
+                5 + random.below(recipe.cells().pow(2) / 250)
             } else {
                 8 + random.below(5)
             };

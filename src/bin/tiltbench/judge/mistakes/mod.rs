@@ -76,7 +76,7 @@ fn orders() -> impl Iterator<Item = [Direction; 4]> {
 
 /// Whether the faulty solvers are quick on a board.
 pub fn is_quick(problem: Name, board: &impl Puzzle) -> bool {
-    problem != Name::TilesHard || board.dimensions().0 <= 6
+    problem != Name::TilesHard || board.dimensions().0 <= 5
 }
 
 /// The one flaw that gives all of a program's answers, right and wrong, if there is just one.

@@ -214,6 +214,10 @@ impl Search<'_> {
         if left == 0 {
             return;
         }
+        let needs_all = matches!(flaw, TailNotCleared | CutByDepthRecord | TableIgnoresDepth);
+        if !needs_all && cells.iter().sum::<u32>() < 2 * self.best {
+            return;
+        }
         let reach = u64::from(top) << (left - usize::from(flaw == BoundOffByOne));
         let behind = flaw == CutByDepthRecord && top < self.records[left];
         self.records[left] = self.records[left].max(top);
@@ -227,9 +231,6 @@ impl Search<'_> {
         };
         if flaw != NotRestored && (behind || reach <= self.best.into() || !self.seen.insert(key()))
         {
-            return;
-        }
-        if flaw == NotRestored && cells.iter().sum::<u32>() < 2 * self.best {
             return;
         }
 

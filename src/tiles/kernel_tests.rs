@@ -1,8 +1,14 @@
 //! Holds the scalar kernel to the rules, and every other kernel to the scalar one.
 
-use super::{Grid, Kernel, available, scalar::Scalar};
+use super::batch::Batch;
+use super::grid::Grid;
+use super::kernel::{Demand, Kernel, available, select};
 use crate::tiles::{Board, Generator};
 use crate::{Direction, Random};
+
+fn scalar() -> &'static dyn Kernel {
+    select(crate::Kernel::Scalar)
+}
 
 fn cells(grid: &Grid, size: usize) -> Vec<u8> {
     let cell =
@@ -52,21 +58,59 @@ fn every_kernel_agrees_with_the_scalar_twin_along_a_game() {
             let mut grid = Grid::from_codes(board.size(), board.codes());
             let (mut ours, mut theirs) = (grid.clone(), grid.clone());
             for _ in 0..8 {
-                assert_eq!(kernel.scan(&grid), Scalar.scan(&grid), "{}\n{board}", kernel.name());
+                assert_eq!(kernel.scan(&grid), scalar().scan(&grid), "{}\n{board}", kernel.name());
                 let top = cells(&grid, board.size()).into_iter().max().unwrap();
                 let code = top.saturating_sub(random.below(7) as u8).max(1);
-                assert_eq!(kernel.survey(&grid, code), Scalar.survey(&grid, code));
+                assert_eq!(kernel.survey(&grid, code), scalar().survey(&grid, code));
                 if random.chance(0.4) {
                     kernel.transpose(&grid, &mut ours);
-                    Scalar.transpose(&grid, &mut theirs);
+                    scalar().transpose(&grid, &mut theirs);
                 } else {
                     let reversed = random.chance(0.5);
                     kernel.slide(&grid, reversed, &mut ours);
-                    Scalar.slide(&grid, reversed, &mut theirs);
+                    scalar().slide(&grid, reversed, &mut theirs);
                 }
                 assert_eq!(ours.key(&mut Vec::new()), theirs.key(&mut Vec::new()));
                 std::mem::swap(&mut grid, &mut ours);
             }
+        }
+    }
+}
+
+#[test]
+fn every_kernel_agrees_with_the_scalar_twin_on_batches() {
+    for (size, kernel) in [1, 5, 16, 17, 20, 21, 33, 64]
+        .into_iter()
+        .flat_map(|size| available().iter().map(move |kernel| (size, kernel)))
+    {
+        let random = &mut Random::new(2, size as u64);
+        let [mut batch, mut ours, mut theirs] = [(); 3].map(|()| Batch::with_room(size));
+        for lane in 0..30 {
+            let generator =
+                Generator::new(size).unwrap().fill(random.below(11) as f64 / 10.0).unwrap();
+            let board = generator.tiles(1, 16).unwrap().board(random).slide(Direction::Up);
+            batch.insert(&Grid::from_codes(size, board.codes()), lane);
+        }
+        let outline = |batch: &Batch| {
+            batch.columns().map(|(col, cells)| (col, cells.to_vec())).collect::<Vec<_>>()
+        };
+        for _ in 0..3 {
+            kernel.transpose_batch(&mut batch);
+            assert_eq!(kernel.scan_batch(&batch), scalar().scan_batch(&batch));
+            let (reversed, demand) =
+                (random.chance(0.5), Demand { code: 4, weight: 1 << random.below(8) });
+            assert_eq!(
+                kernel.slide_batch(&batch, reversed, &mut ours, demand),
+                scalar().slide_batch(&batch, reversed, &mut theirs, demand)
+            );
+            assert_eq!(outline(&ours), outline(&theirs));
+
+            let (picks, mut gathered) =
+                (std::array::from_fn(|_| random.below(40) as u8), Batch::with_room(size));
+            batch.clear();
+            kernel.gather(&ours, &picks, &mut batch);
+            scalar().gather(&ours, &picks, &mut gathered);
+            assert_eq!(outline(&batch), outline(&gathered));
         }
     }
 }

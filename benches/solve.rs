@@ -1,0 +1,55 @@
+//! Whole solves, and reading, through the public interface.
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use tiltbench::{Depth, Options, Puzzle, Random, Reader, Solver, marble, tiles};
+
+fn measure<B: Puzzle>(
+    criterion: &mut Criterion,
+    name: &str,
+    depth: Depth,
+    count: u64,
+    board: impl Fn(&mut Random) -> B,
+) {
+    let boards: Vec<_> = (0..count).map(|index| board(&mut Random::new(1, index))).collect();
+    let (solver, text) = (
+        Solver::new(Options::new(depth).threads(1)),
+        boards.iter().map(B::to_string).collect::<String>(),
+    );
+    let mut group = criterion.benchmark_group(name);
+    group.throughput(Throughput::Elements(count)).bench_function("solve", |bencher| {
+        let mut session = solver.session();
+        bencher.iter(|| {
+            boards.iter().filter_map(|board| session.solve(board).ok()?.answer).sum::<u64>()
+        });
+    });
+    group.throughput(Throughput::Bytes(text.len() as u64));
+    group.bench_function("read", |bencher| {
+        bencher.iter(|| Reader::<B>::new(text.as_bytes()).count())
+    });
+}
+
+fn solves(criterion: &mut Criterion) {
+    for (size, depth, count) in [(4, 10, 500), (20, 5, 200), (20, 10, 10), (64, 7, 4)] {
+        let boards = tiles::Generator::new(size).unwrap();
+        measure(
+            criterion,
+            &format!("2048/{size}/depth {depth}"),
+            Depth::Moves(depth),
+            count,
+            |random| boards.board(random),
+        );
+    }
+    for (size, pieces, count) in [(10, [1, 1, 1], 5000), (40, [1, 1, 1], 20), (10, [3, 2, 1], 20)] {
+        let boards = marble::Generator::new(size, size, pieces).unwrap();
+        measure(
+            criterion,
+            &format!("marble/{size}/{} red", pieces[0]),
+            Depth::Unlimited,
+            count,
+            |random| boards.board(random),
+        );
+    }
+}
+
+criterion_group!(benches, solves);
+criterion_main!(benches);
