@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 /// The work in a batch. A job shorter than this starts no pool.
 const BATCH_TIME: Duration = Duration::from_micros(1000);
 const BATCH_ITEMS: usize = 4096;
-const BATCH_CELLS: usize = 1 << 18;
+const BATCH_CELLS: usize = 1 << 16;
 /// Batches in flight for each thread.
 const WINDOW: usize = 8;
 
@@ -65,7 +65,8 @@ impl Solver {
         work: impl Fn(&mut Session<B>, &I) -> Result<T, SearchError> + Sync,
         sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
     ) -> Result<(), (I, SearchError)> {
-        let order = Order { done: VecDeque::new(), first: 0, sink, failure: None, stalled: false };
+        let (done, spare) = (VecDeque::new(), Vec::new());
+        let order = Order { done, first: 0, spare, sink, failure: None, stalled: false };
         let abandon = AtomicBool::new(false);
         let stream = Stream {
             solver: self,
@@ -94,6 +95,8 @@ struct Order<I, T, S> {
     done: VecDeque<Option<Batch<I, T>>>,
     /// The number of the oldest.
     first: usize,
+    /// Delivered batches. Fresh buffers for each would cost a tenth of the time in page faults.
+    spare: Vec<Batch<I, T>>,
     sink: S,
     failure: Option<(I, SearchError)>,
     /// The oldest batch waits for the others to end, so that it can have all the memory.
@@ -147,7 +150,13 @@ where
     /// Gathers a batch, waits for room in the window, and gives the batch its number.
     fn next_batch(&self, feed: &mut impl Iterator<Item = Feed<I>>) -> Option<(usize, Batch<I, T>)> {
         let size = self.batch_size.load(Relaxed);
-        let (mut items, mut cells) = (Vec::with_capacity(size), 0);
+        let spare = self.lock().spare.pop();
+        let (mut items, mut results) =
+            spare.map(|old| (old.items, old.results)).unwrap_or_default();
+        // Items are freed here, by the thread that allocated them.
+        items.clear();
+        results.clear();
+        let mut cells = 0;
         while items.len() < size && cells < BATCH_CELLS && !self.stopped() {
             match feed.next() {
                 Some(Feed::Item(item, weight)) => {
@@ -171,7 +180,7 @@ where
         }
         order.done.push_back(None);
         self.solver.batches.fetch_add(1, Relaxed);
-        let batch = Batch { results: Vec::with_capacity(items.len()), items, error: None };
+        let batch = Batch { items, results, error: None };
         Some((order.first + order.done.len() - 1, batch))
     }
 
@@ -222,7 +231,9 @@ where
             order.first += 1;
             let solved = batch.results.len();
             let stop = (order.sink)(&batch.items[..solved], &batch.results).is_break();
-            order.failure = batch.error.map(|error| (batch.items.swap_remove(solved), error));
+            order.failure =
+                batch.error.take().map(|error| (batch.items.swap_remove(solved), error));
+            order.spare.push(batch);
             self.abandon.store(stop || order.failure.is_some(), Relaxed);
         }
         // Waking the caller for every batch would cost the pool a core's time slice each time.

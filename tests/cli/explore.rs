@@ -96,7 +96,8 @@ fn the_exhaustive_hunt_proves_the_known_optima() {
 
 #[test]
 fn hunted_boards_have_their_scores_best_first() {
-    let measures: [(&str, &str, fn(&str) -> u64); 3] = [
+    type Measure = fn(&str) -> u64;
+    let measures: [(&str, &str, Measure); 3] = [
         ("marble --size 6x8 --reds 2 --steps 2000", "solve 15653", |out| {
             out.trim().parse().unwrap()
         }),

@@ -63,7 +63,7 @@ fn a_board_is_answered_before_the_input_ends() {
         ("2\n2 2\n0 4\n", "8\n"),
         ("\nnext\n2\n8, 8\n0, 0\n\n", "16\n"),
         ("1\n4\n", "4\n"),
-        ("2 4 4 0 0\n", "8\n"),
+        ("2 4 4 0 0\n\n", "8\n"),
     ] {
         stdin.write_all(board.as_bytes()).unwrap();
         let mut line = String::new();

@@ -101,8 +101,5 @@ pub fn available() -> &'static [Box<dyn Kernel>] {
 }
 
 pub fn select(choice: Choice) -> &'static dyn Kernel {
-    match choice {
-        Choice::Auto => available()[0].as_ref(),
-        Choice::Scalar => &scalar::Scalar,
-    }
+    if choice == Choice::Scalar { &scalar::Scalar } else { available()[0].as_ref() }
 }

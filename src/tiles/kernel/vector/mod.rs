@@ -31,6 +31,7 @@ const MAX_HEIGHT: usize = 256;
 macro_rules! each_row {
     ($row:ident in $rows:expr, $height:ident, $body:block) => {
         if $height == TALL {
+            #[allow(clippy::needless_range_loop, reason = "the unrolled form needs the index")]
             for $row in 0..$rows $body
         } else {
             each_row!(@unrolled $row, $height, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
