@@ -6,11 +6,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu)
-version=$(rustc --version | cut -d' ' -f2)
+# One for which conda-forge has the standard library of every target.
+version=${RUST_VERSION:-1.93.1}
 toolchain=${TMPDIR:-/tmp}/tiltbench-cross-$version
 if [[ ! -x $toolchain/bin/cargo ]]; then
     packages=("${targets[@]/#/rust-std-}")
-    micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" "${packages[@]/%/=$version}"
+    micromamba create -y -p "$toolchain" -c conda-forge "rust=$version" "${packages[@]/%/=$version}"
 fi
 
 export PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=target/cross
