@@ -32,7 +32,19 @@ fn marble_size(bytes: &[u8]) -> Option<(usize, usize, &[u8])> {
 
 #[inline]
 pub fn marble(bytes: &[u8]) -> Option<(marble::Board, usize)> {
-    let (rows, cols, mut rest) = marble_size(bytes)?;
+    let (rows, cols, text) = marble_size(bytes)?;
+    let (board, rest) = match marble::Board::from_small_text(rows, cols, text) {
+        Some(board) => (board, &text[rows * (cols + 1)..]),
+        None => marble_rows(rows, cols, text)?,
+    };
+    if !rest.is_empty() {
+        marble_size(rest)?;
+    }
+    Some((board, bytes.len() - rest.len()))
+}
+
+#[inline(never)]
+fn marble_rows(rows: usize, cols: usize, mut rest: &[u8]) -> Option<(marble::Board, &[u8])> {
     if marble::Board::check_size(rows, cols).is_err() || rest.len() < rows * (cols + 1) {
         return None;
     }
@@ -48,10 +60,7 @@ pub fn marble(bytes: &[u8]) -> Option<(marble::Board, usize)> {
         }
         rest = line_break(after)?;
     }
-    if !rest.is_empty() {
-        marble_size(rest)?;
-    }
-    Some((marble::Board::from_symbols(rows, cols, cells).ok()?, bytes.len() - rest.len()))
+    Some((marble::Board::from_symbols(rows, cols, cells).ok()?, rest))
 }
 
 /// The tiles of up to seven digits, and 0.

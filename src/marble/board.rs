@@ -1,3 +1,4 @@
+use super::glance;
 use crate::{BoardError, Direction};
 use smallvec::SmallVec;
 use std::fmt;
@@ -9,7 +10,8 @@ pub(super) const RED: u8 = Cell::Red as u8;
 pub(super) const BLUE: u8 = Cell::Blue as u8;
 
 /// Symbols, row by row. A 10×10 board needs no allocation.
-pub(crate) type Cells = SmallVec<[u8; 104]>;
+pub(crate) type Cells = SmallVec<[u8; INLINE_CELLS]>;
+pub(super) const INLINE_CELLS: usize = 104;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,6 +104,14 @@ impl Board {
             blues: blues as u8,
             cells,
         })
+    }
+
+    /// A board of up to 10×10 from rows that each end in a bare line feed, if those start the text.
+    #[inline]
+    pub(crate) fn from_small_text(rows: usize, cols: usize, text: &[u8]) -> Option<Self> {
+        let (reds, blues, symbols) = glance::read(rows, cols, text)?;
+        let cells = Cells::from_buf_and_len(symbols, rows * cols);
+        Some(Self { rows: rows as u16, cols: cols as u16, reds, blues, cells })
     }
 
     /// The number of rows, the border included.

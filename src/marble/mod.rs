@@ -7,6 +7,7 @@
 mod board;
 mod crowd;
 mod generate;
+mod glance;
 mod naive;
 mod numbers;
 mod pair;

@@ -11,56 +11,89 @@ use super::board::{BLUE, HOLE, RED, WALL};
 use crate::search::Job;
 use crate::{Census, Direction, Solution, Stats};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
-use std::hint::select_unpredictable;
+use fearless_simd::{Level, dispatch, u8x64, u64x8};
 
 const SIDE: usize = 8;
 const CELLS: usize = SIDE * SIDE;
 /// More than there are states, since two marbles never share a cell.
 const STATES: usize = CELLS * CELLS;
-/// Where a marble stops if it drops.
-const DROPPED: u8 = CELLS as u8;
-/// When both marbles make for one cell, what the rear one's step back adds to a state's cells: for
-/// each direction, with red on the lower cell and with red on the higher.
-const BACK: [[isize; 2]; 4] = {
-    let (row, red) = (SIDE as isize, CELLS as isize);
-    [[-row * red, -row], [1, red], [-red, -1], [row, row * red]]
+/// Where a marble stops if it drops. A step back from here still lies past every cell.
+const DROPPED: u8 = 80;
+/// The marbles' cells make one place, `red * STRIDE + blue`.
+const STRIDE: usize = 128;
+const PLACES: usize = STRIDE * STRIDE;
+/// When both marbles make for one cell, the rear one steps back. This is what that adds to the two
+/// places of an axis: nothing if they do not meet, else by whether red starts on the higher cell.
+const BACK: [[i32; 4]; 2] = {
+    let (row, red, second) = (SIDE as i32, STRIDE as i32, 1 << 16);
+    [
+        [0, 0, -row * red + row * second, -row + row * red * second],
+        [0, 0, 1 - red * second, red - second],
+    ]
 };
+/// The marks of the places at which a marble has dropped. No round is as high.
+const LOST: u8 = 0x7f;
+const WON: u8 = 0xff;
 
-/// The marbles' cells as `red * 64 + blue`, the last tilt, the state that it was made from, and the
-/// number of tilts: 16 bits each.
+/// From the low end: a place in 16 bits, the axis to try next, and the number of tilts.
 #[derive(Clone, Copy)]
-struct State(u64);
+struct State(u32);
 
 impl State {
     #[inline(always)]
-    fn new(cells: usize, last: usize, parent: usize, tilts: u64) -> Self {
-        Self(cells as u64 | (last as u64) << 16 | (parent as u64) << 32 | tilts << 48)
+    fn new(place: usize, axis: usize, tilts: u32) -> Self {
+        Self(place as u32 | (axis as u32) << 16 | tilts << 17)
     }
 
-    fn cells(self) -> usize {
-        usize::from(self.0 as u16)
+    /// One tilt later, and with the other axis next.
+    #[inline(always)]
+    fn then(self, place: usize) -> Self {
+        Self((((self.0 & !0xffff) + (2 << 16)) ^ (1 << 16)) | place as u32)
     }
 
-    fn last(self) -> usize {
-        usize::from((self.0 >> 16) as u16)
+    fn place(self) -> usize {
+        self.0 as usize % PLACES
     }
 
-    fn parent(self) -> usize {
-        usize::from((self.0 >> 32) as u16)
+    fn axis(self) -> usize {
+        (self.0 >> 16) as usize % 2
     }
 
     fn tilts(self) -> u64 {
-        self.0 >> 48
+        (self.0 >> 17).into()
     }
 }
 
 struct Buffers {
-    /// The states in the order in which they were reached.
+    /// The states in the order in which they were reached, and from which of them each was.
     queue: [State; STATES],
-    /// The round in which each state was last seen, so that a new board need not clear it.
-    seen: [u8; STATES],
+    parents: [u16; STATES],
+    /// The round in which each place was last seen, so that a new board need not clear it.
+    marks: [u8; PLACES],
     round: u8,
+}
+
+impl Buffers {
+    fn new() -> Box<Self> {
+        let mut buffers = Box::new(Self {
+            queue: [State(0); STATES],
+            parents: [0; STATES],
+            marks: [LOST; PLACES],
+            round: LOST,
+        });
+        buffers.marks[usize::from(DROPPED) * STRIDE..][..CELLS].fill(WON);
+        buffers
+    }
+
+    #[inline(always)]
+    fn next_round(&mut self) -> u8 {
+        self.round += 1;
+        if self.round >= LOST {
+            self.marks.chunks_exact_mut(STRIDE).take(CELLS).for_each(|row| row[..CELLS].fill(0));
+            self.round = 1;
+        }
+        self.round
+    }
 }
 
 /// What one thread reuses for every board.
@@ -71,29 +104,32 @@ pub fn fits(board: &Board) -> bool {
     board.is_pair() && board.rows().max(board.cols()) <= SIDE + 2
 }
 
-/// Where a lone marble stops, for each direction and cell; and where the marbles start.
+/// Where a lone marble stops, for each axis, its two tilts and each cell; and where the marbles start.
 struct Layout {
-    stops: [[u8; CELLS]; 4],
+    stops: [[[u8; CELLS]; 2]; 2],
     start: usize,
 }
 
 #[inline(always)]
 fn lay_out<S: Simd>(simd: S, board: &Board) -> Layout {
     const WALLS: u64 = u64::from_ne_bytes([WALL; 8]);
-    let (symbols, cols) = (board.symbols(), board.cols());
+    let (symbols, cols) = (board.symbols(), board.cols().min(SIDE + 2));
     let outside = u64::MAX.checked_shl(8 * (cols as u32 - 2)).unwrap_or(0);
-    let mut inside = [WALL; CELLS];
-    for (row, cells) in inside.chunks_exact_mut(SIDE).take(board.rows() - 2).enumerate() {
-        let rest = &symbols[(row + 1) * cols + 1..];
-        let word = rest
-            .first_chunk()
-            .copied()
-            .unwrap_or_else(|| std::array::from_fn(|col| rest[col % rest.len()]));
-        cells.copy_from_slice(
-            &(u64::from_le_bytes(word) & !outside | WALLS & outside).to_le_bytes(),
-        );
-    }
-    let cells = u8x64::load_array(simd, inside);
+    let padded;
+    let symbols: &[u8; REACH] = if let Some(symbols) = symbols.first_chunk() {
+        symbols
+    } else {
+        padded = pad(symbols);
+        &padded
+    };
+    let row = |row: usize| {
+        let word = symbols[(row + 1) * cols + 1..].first_chunk().expect("within reach");
+        let outside = if row + 2 < board.rows() { outside } else { u64::MAX };
+        (u64::from_le_bytes(*word) & !outside | WALLS & outside).to_le()
+    };
+    let cells: u8x64<S> =
+        u64x8::load_array(simd, [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
+            .bitcast();
     let (all, none) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
     let (walls, holes) =
         (cells.simd_eq(WALL).select(all, none), cells.simd_eq(HOLE).select(all, none));
@@ -119,14 +155,15 @@ fn lay_out<S: Simd>(simd: S, board: &Board) -> Layout {
             nearest
         }};
     }
+    // Down and up, then left and right.
     let nearest = [
         onwards!(none, 8 16 32),
+        backwards!(none, 8 16 32),
         backwards!(column.simd_eq(0).select(all, none), 1 2 4),
         onwards!(column.simd_eq(SIDE as u8 - 1).select(all, none), 1 2 4),
-        backwards!(none, 8 16 32),
     ];
-    let mut stops = [[0; CELLS]; 4];
-    for (stops, nearest) in stops.iter_mut().zip(nearest) {
+    let mut stops = [[[0; CELLS]; 2]; 2];
+    for (stops, nearest) in stops.as_flattened_mut().iter_mut().zip(nearest) {
         (nearest & 1)
             .simd_eq(0)
             .select(nearest >> 1, u8x64::splat(simd, DROPPED))
@@ -134,7 +171,16 @@ fn lay_out<S: Simd>(simd: S, board: &Board) -> Layout {
     }
     let red = cells.simd_eq(RED).to_bitmask().trailing_zeros() as usize;
     let blue = cells.simd_eq(BLUE).to_bitmask().trailing_zeros() as usize;
-    Layout { stops, start: red * CELLS + blue }
+    Layout { stops, start: red * STRIDE + blue }
+}
+
+/// How many symbols it takes to read eight from the start of each inner row, at any width.
+const REACH: usize = SIDE * (SIDE + 2) + 1 + SIDE;
+
+fn pad(symbols: &[u8]) -> [u8; REACH] {
+    let mut padded = [WALL; REACH];
+    padded[..symbols.len()].copy_from_slice(symbols);
+    padded
 }
 
 const fn numbered() -> [u8; CELLS] {
@@ -146,130 +192,125 @@ const fn numbered() -> [u8; CELLS] {
     numbers
 }
 
+impl Layout {
+    /// The places after both tilts of an axis, worked out side by side in the halves of a word.
+    #[inline(always)]
+    fn tilt(&self, place: usize, axis: usize) -> [usize; 2] {
+        let (red_from, blue_from) = (place / STRIDE % CELLS, place % CELLS);
+        let [first, second] = &self.stops[axis];
+        let stops = |cell: usize| u32::from(first[cell]) | u32::from(second[cell]) << 16;
+        let (red, blue) = (stops(red_from), stops(blue_from));
+        // Marbles meet only within one run of floor, and then they share both its ends.
+        let back = BACK[axis][2 * usize::from(red == blue) + usize::from(red_from > blue_from)];
+        let places = (red * STRIDE as u32 + blue).wrapping_add_signed(back) as usize;
+        [places % PLACES, (places >> 16) % PLACES]
+    }
+
+    /// The places after each tilt, in alphabetical order.
+    #[inline(always)]
+    fn tilts(&self, place: usize) -> [usize; 4] {
+        let ([down, up], [left, right]) = (self.tilt(place, 0), self.tilt(place, 1));
+        [down, left, right, up]
+    }
+}
+
 /// How far a search got.
 struct Reach {
     states: usize,
-    /// The state from which a tilt wins, and that tilt.
-    win: Option<(usize, usize)>,
-    stats: Stats,
-}
-
-/// A tilt's result.
-#[derive(Clone, Copy)]
-struct Landing {
-    /// The marbles' cells; those of the start, which is always seen, if one dropped.
-    cells: usize,
-    alive: bool,
-    won: bool,
-}
-
-impl Layout {
-    #[inline(always)]
-    fn tilt(&self, cells: usize, way: usize) -> Landing {
-        let (red_from, blue_from) = (cells / CELLS % CELLS, cells % CELLS);
-        let (red, blue) = (
-            usize::from(self.stops[way % 4][red_from]),
-            usize::from(self.stops[way % 4][blue_from]),
-        );
-        let back =
-            select_unpredictable(red == blue, BACK[way % 4][usize::from(red_from > blue_from)], 0);
-        let alive = (red | blue) < DROPPED.into();
-        let cells =
-            select_unpredictable(alive, (red * CELLS + blue).wrapping_add_signed(back), self.start);
-        Landing { cells: cells % STATES, alive, won: red & !blue >= DROPPED.into() }
-    }
+    /// The state from which a tilt wins.
+    win: Option<usize>,
+    nodes: u64,
 }
 
 /// Tilts are tried in alphabetical order, so each state is first reached by the first of its
 /// shortest ways.
 #[inline(always)]
 fn search<const UNTIL_WON: bool>(layout: &Layout, depth: u64, buffers: &mut Buffers) -> Reach {
-    buffers.round = buffers.round.checked_add(1).unwrap_or_else(|| {
-        buffers.seen.fill(0);
-        1
-    });
-    let Buffers { queue, seen, round } = buffers;
-    let round = *round;
-    seen[layout.start % STATES] = round;
-    queue[0] = State::new(layout.start, 0, 0, 0);
-    let (mut head, mut tail, mut nodes, mut probes) = (0, 1, 0, 0);
-    let win = 'search: {
-        if depth == 0 {
-            break 'search None;
+    let round = buffers.next_round();
+    let Buffers { queue, parents, marks, .. } = buffers;
+    marks[layout.start % PLACES] = round;
+    queue[0] = State::new(layout.start, 0, 0);
+    let (mut head, mut tail) = (1, 1);
+    if depth == 0 {
+        return Reach { states: 1, win: None, nodes: 0 };
+    }
+    for (way, place) in layout.tilts(layout.start).into_iter().enumerate() {
+        let mark = marks[place];
+        if UNTIL_WON && mark == WON {
+            return Reach { states: tail, win: Some(0), nodes: way as u64 + 1 };
         }
-        for way in 0..4 {
-            let landing = layout.tilt(layout.start, way);
-            nodes += 1;
-            if UNTIL_WON && landing.won {
-                break 'search Some(way);
-            }
-            queue[tail] = State::new(landing.cells, way, 0, 1);
-            tail += usize::from(std::mem::replace(&mut seen[landing.cells], round) != round);
-            probes += u64::from(landing.alive);
+        marks[place] = mark.max(round);
+        let upright = matches!(Direction::ALL[way], Direction::Down | Direction::Up);
+        (queue[tail], parents[tail]) = (State::new(place, upright.into(), 1), 0);
+        tail += usize::from(mark < round);
+    }
+    let too_deep = State::new(0, 0, depth.min(STATES as u64) as u32).0;
+    while head < tail && queue[head % STATES].0 < too_deep {
+        let from = queue[head % STATES];
+        // If the two places are one, nothing moved or something dropped, and neither is new.
+        let places = layout.tilt(from.place(), from.axis());
+        // All loads come before all stores, which a processor may not be allowed to reorder.
+        let found = places.map(|place| marks[place]);
+        if UNTIL_WON && found[0] | found[1] > LOST {
+            return Reach { states: tail, win: Some(head), nodes: 4 + 2 * head as u64 };
         }
-        head = 1;
-        while head < tail && queue[head % STATES].tilts() < depth {
-            let from = queue[head % STATES];
-            // Down and up are 0 and 3; left and right are 1 and 2.
-            let way = usize::from(from.last().wrapping_sub(1) >= 2);
-            // All loads come before all stores, which a processor may not be allowed to reorder.
-            let (first, second) =
-                (layout.tilt(from.cells(), way), layout.tilt(from.cells(), 3 - way));
-            let first_new = seen[first.cells] != round;
-            let second_new = (seen[second.cells] != round) & (second.cells != first.cells);
-            nodes += 2;
-            if UNTIL_WON && (first.won | second.won) {
-                break 'search Some(if first.won { way } else { 3 - way });
-            }
-            (seen[first.cells], seen[second.cells]) = (round, round);
-            queue[tail % STATES] = State::new(first.cells, way, head, from.tilts() + 1);
-            tail += usize::from(first_new);
-            queue[tail % STATES] = State::new(second.cells, 3 - way, head, from.tilts() + 1);
-            tail += usize::from(second_new);
-            probes += u64::from(first.alive) + u64::from(second.alive);
-            head += 1;
+        for (place, mark) in places.into_iter().zip(found) {
+            marks[place] = mark.max(round);
+            (queue[tail % STATES], parents[tail % STATES]) = (from.then(place), head as u16);
+            tail += usize::from(mark < round);
         }
-        None
-    };
-    let cuts = nodes - nodes.min(4);
-    let stats = Stats { nodes, table_probes: probes, table_hits: probes + 1 - tail as u64, cuts };
-    Reach { states: tail, win: win.map(|way| (head, way)), stats }
+        head += 1;
+    }
+    Reach { states: tail, win: None, nodes: 2 + 2 * head as u64 }
 }
 
-#[inline]
-fn run<'a, const UNTIL_WON: bool>(
-    board: &Board,
-    job: &Job,
-    scratch: &'a mut Scratch,
-) -> (Reach, &'a [State]) {
-    let fresh = || Box::new(Buffers { queue: [State(0); STATES], seen: [0; STATES], round: 0 });
-    let buffers = scratch.0.get_or_insert_with(fresh);
-    let depth = job.options().depth.limit();
-    let reach =
-        dispatch!(Level::new(), simd => search::<UNTIL_WON>(&lay_out(simd, board), depth, buffers));
-    job.credit(reach.stats.nodes);
-    let states = &buffers.queue[..reach.states];
-    (reach, states)
+impl Reach {
+    /// Every tilt looks up its place, and hits unless that is a new state.
+    fn stats(&self) -> Stats {
+        let Self { states, nodes, .. } = *self;
+        let (table_hits, cuts) = (nodes + 1 - states as u64, nodes.saturating_sub(4));
+        Stats { nodes, table_probes: nodes, table_hits, cuts }
+    }
+}
+
+impl Buffers {
+    /// The tilts that lead to a state of the queue, and then the first that wins.
+    fn moves(&self, layout: &Layout, mut at: usize) -> Vec<Direction> {
+        let first = |from: usize, wanted: &dyn Fn(usize) -> bool| {
+            let way = layout.tilts(self.queue[from].place()).into_iter().position(wanted);
+            Direction::ALL[way.expect("the search made this tilt")]
+        };
+        let mut moves = vec![first(at, &|place| self.marks[place] == WON)];
+        while at != 0 {
+            let reached = self.queue[at].place();
+            at = self.parents[at].into();
+            moves.push(first(at, &|place| place == reached));
+        }
+        moves.reverse();
+        moves
+    }
 }
 
 #[inline]
 pub fn solve(board: &Board, job: &Job, scratch: &mut Scratch) -> Solution {
-    let (reach, states) = run::<true>(board, job, scratch);
-    let moves = reach.win.filter(|_| job.options().moves).map(|(mut at, way)| {
-        let mut moves = vec![Direction::ALL[way]];
-        while at != 0 {
-            moves.push(Direction::ALL[states[at].last()]);
-            at = states[at].parent();
-        }
-        moves.reverse();
-        moves
+    let (buffers, options) = (scratch.0.get_or_insert_with(Buffers::new), job.options());
+    let (reach, moves) = dispatch!(Level::new(), simd => {
+        let layout = lay_out(simd, board);
+        let reach = search::<true>(&layout, options.depth.limit(), buffers);
+        let moves = reach.win.filter(|_| options.moves).map(|at| buffers.moves(&layout, at));
+        (reach, moves)
     });
-    let answer = reach.win.map(|(at, _)| states[at].tilts() + 1);
-    Solution { answer, moves, stats: reach.stats }
+    job.credit(reach.nodes);
+    let answer = reach.win.map(|at| buffers.queue[at].tilts() + 1);
+    Solution { answer, moves, stats: reach.stats() }
 }
 
 pub fn count(board: &Board, job: &Job, scratch: &mut Scratch) -> Census {
-    let (reach, states) = run::<false>(board, job, scratch);
-    let levels = states.chunk_by(|a, b| a.tilts() == b.tilts()).map(|level| level.len() as u64);
-    Census { levels: levels.collect(), stats: reach.stats }
+    let (buffers, depth) =
+        (scratch.0.get_or_insert_with(Buffers::new), job.options().depth.limit());
+    let reach =
+        dispatch!(Level::new(), simd => search::<false>(&lay_out(simd, board), depth, buffers));
+    job.credit(reach.nodes);
+    let levels = buffers.queue[..reach.states].chunk_by(|a, b| a.tilts() == b.tilts());
+    Census { levels: levels.map(|level| level.len() as u64).collect(), stats: reach.stats() }
 }
