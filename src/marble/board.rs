@@ -203,7 +203,7 @@ impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} {}", self.rows, self.cols)?;
         self.cells.chunks(self.cols()).try_for_each(|row| {
-            out.write_str(&String::from_utf8_lossy(row))?;
+            out.write_str(str::from_utf8(row).map_err(|_| fmt::Error)?)?;
             out.write_str("\n")
         })
     }

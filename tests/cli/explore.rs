@@ -50,6 +50,10 @@ fn merged_shards_equal_the_whole_and_faulty_ones_are_named() {
         merge("0 1 2 1").fails(2, "shard 1/3 is repeated");
         save("cut", &shard("--seed 1 --shard 2/3")[..300]);
         merge("0 1 cut").fails(2, "cut is truncated");
+        let last = fs::read_to_string(folder.path().join("2")).unwrap();
+        fs::write(folder.path().join("marked"), last.replace("\"board\":\"", "\"board\":\"<b>"))
+            .unwrap();
+        merge("0 1 marked").fails(2, "one of its boards is no board");
         save(
             "other",
             &shard("--seed 1 --shard 2/3")

@@ -1,6 +1,6 @@
 //! Whether a row got slower between two runs.
 
-use super::record::{FORMAT_VERSION, KIND, Record, Role, Row, Workload};
+use super::record::{FORMAT_VERSION, KIND, Record, Role, Row, Sample, Workload};
 use super::report::Table;
 use super::statistics::{self, Estimate, LEAST_SAMPLES};
 use crate::failure::Outcome;
@@ -11,7 +11,9 @@ use crate::units;
 pub const MAX_ROUNDS: usize = 1000;
 /// How strongly a search's time may follow the machine's speed, as an exponent: less than the
 /// fixed loop if it waits for memory, more if it keeps the core busier.
-const SENSITIVITY: [f64; 2] = [0.6, 1.3];
+const SENSITIVITY: [f64; 2] = [0.6, 1.5];
+/// The samples narrow that range if there are this many, and the speed explains half their variance.
+const LEAST_TO_FIT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -42,6 +44,28 @@ pub fn open(file: &Saved) -> Outcome<Record> {
     }
 }
 
+/// The range of a row's sensitivity. Both the times and the speeds are noisy, so its slope within
+/// the runs lies between those of the two regressions, time on speed and speed on time.
+fn sensitivity(rows: [&Row; 2]) -> [f64; 2] {
+    let (mut speeds, mut times, mut shared) = (0.0, 0.0, 0.0);
+    for Row { samples, .. } in rows {
+        let logs = |sample: &Sample| (sample.machine_speed_mops.ln(), sample.seconds.ln());
+        let (count, logs) = (samples.len() as f64, samples.iter().map(logs));
+        let mean_speed = logs.clone().map(|(speed, _)| speed).sum::<f64>() / count;
+        let mean_time = logs.clone().map(|(_, time)| time).sum::<f64>() / count;
+        for (speed, time) in logs.map(|(speed, time)| (speed - mean_speed, time - mean_time)) {
+            (speeds, times, shared) =
+                (speeds + speed * speed, times + time * time, shared - speed * time);
+        }
+    }
+    let enough = rows[0].samples.len() + rows[1].samples.len() >= LEAST_TO_FIT;
+    if !(enough && shared > 1e-9 && shared * shared >= 0.5 * speeds * times) {
+        return SENSITIVITY;
+    }
+    [shared / speeds - 0.1, times / shared + 0.1]
+        .map(|end| end.clamp(SENSITIVITY[0], SENSITIVITY[1]))
+}
+
 /// New time over old, with the machine's changes of speed taken out. The interval holds for either
 /// sensitivity, so it widens just as far as the two runs met different speeds.
 pub fn ratio(old: &Row, new: &Row) -> Option<Estimate> {
@@ -54,7 +78,8 @@ pub fn ratio(old: &Row, new: &Row) -> Option<Estimate> {
         };
         Estimate::unpaired_ratio(&work(new), &work(old))
     };
-    let (weak, strong) = (at(SENSITIVITY[0])?, at(SENSITIVITY[1])?);
+    let [weak, strong] = sensitivity([old, new]);
+    let (weak, strong) = (at(weak)?, at(strong)?);
     Some(Estimate {
         median: (weak.median * strong.median).sqrt(),
         low: weak.low.min(strong.low),
@@ -230,7 +255,6 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::record::Sample;
 
     /// Twenty samples within 2% of `seconds`, at one speed of the machine.
     fn row(seconds: f64, machine_speed_mops: f64) -> Row {
@@ -262,6 +286,27 @@ mod tests {
         for (seconds, verdict) in verdicts {
             assert_eq!(change(&row(1.0, 100.0), &row(seconds, 100.0), 0.1), verdict);
         }
+    }
+
+    #[test]
+    fn the_samples_show_how_a_row_follows_the_machine() {
+        let run = |work: f64, speeds: std::ops::Range<f64>| {
+            let mut row = row(work, 1.0);
+            for (round, sample) in row.samples.iter_mut().enumerate() {
+                let share = (round * 7 % 20) as f64 / 20.0;
+                sample.machine_speed_mops = speeds.start + share * (speeds.end - speeds.start);
+                sample.seconds /= sample.machine_speed_mops.powf(1.35);
+            }
+            row
+        };
+        let (slow, fast) = (180.0..220.0, 230.0..290.0);
+        let [weak, strong] = sensitivity([&run(1.0, slow.clone()), &run(1.0, fast.clone())]);
+        assert!(1.2 < weak && weak < 1.35 && 1.35 < strong, "{weak} {strong}");
+        assert_eq!(
+            change(&run(1.0, slow.clone()), &run(1.3, fast.clone()), 0.1),
+            Change::Regression
+        );
+        assert_eq!(change(&run(1.0, fast), &run(1.0, slow), 0.1), Change::Undetectable);
     }
 
     #[test]

@@ -8,6 +8,9 @@ use serde::Serialize;
 /// An interval wider than this share of the median, either way, earns a warning.
 const NOISY: f64 = 0.1;
 
+/// A pass shorter than this gives threads too little to share.
+const BRIEF_SECONDS: f64 = 0.005;
+
 /// One contestant's figures on one workload.
 #[derive(Serialize)]
 pub struct Figures {
@@ -151,7 +154,16 @@ impl Record {
         let outliers = finished().map(|row| statistics::outliers(&row.times()) as u64).sum();
         let (threads, cores) =
             (rows().map(|row| row.contestant.threads).max().unwrap_or(1), self.machine.cores);
+        let brief = finished().any(|row| {
+            row.contestant.role == Role::Engine
+                && row.contestant.threads > 1
+                && statistics::median(&row.times()) < BRIEF_SECONDS
+        });
         let warnings = [
+            (
+                brief,
+                "a workload of under 5 ms is too short for threads to pay; raise --count".into(),
+            ),
             (
                 self.machine.debug_build,
                 "this is a debug build, so its times say little; build with --release".into(),

@@ -17,8 +17,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use tiltbench::Depth;
 
-/// The time for the rounds of one workload.
-const ROUNDS_TIME: Duration = Duration::from_secs(3);
+/// The time for the rounds of one workload: its share of the whole, within limits.
+fn rounds_time(workloads: usize) -> Duration {
+    Duration::from_secs((16 / workloads.max(1) as u64).clamp(3, 6))
+}
 
 /// Measure naive against fast and sequential against parallel, and check that all agree
 #[derive(clap::Args)]
@@ -64,7 +66,7 @@ pub struct Args {
     /// Race a program that reads one board from standard input; no shell runs it
     #[arg(long, value_name = "COMMAND", requires = "puzzle", allow_hyphen_values = true)]
     against: Vec<String>,
-    /// Samples of each contestant [default: what fits 3 s a workload, from 6 to 50]
+    /// Samples of each contestant [default: what fits 3 to 6 s a workload, from 6 to 50]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=compare::MAX_ROUNDS as u64))]
     rounds: Option<u64>,
     /// The longest pass before a contestant counts as too slow [default: naive 1s, others 10s]
@@ -95,8 +97,9 @@ type Export<'a> = (&'a Path, fn(&Record) -> String);
 pub fn run(args: &Args) -> Outcome {
     let (jobs, entrants, exports) = (args.jobs()?, args.entrants()?, args.exports()?);
     let limit = |seconds| args.time_limit.unwrap_or(Duration::from_secs(seconds));
-    let effort =
-        args.rounds.map_or(Effort::Time(ROUNDS_TIME), |rounds| Effort::Rounds(rounds as usize));
+    let effort = args
+        .rounds
+        .map_or(Effort::Time(rounds_time(jobs.len())), |rounds| Effort::Rounds(rounds as usize));
     let settings = Settings {
         seed: args.seed,
         effort,

@@ -6,6 +6,7 @@ use crate::game::{Game, for_puzzle};
 use crate::judge::export::{self, Layout};
 use crate::output;
 use crate::problem::Name;
+use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use tiltbench::{Feed, Session, Solver};
@@ -90,7 +91,11 @@ fn generate<B: Game>(args: &Args) -> Outcome {
         |session: &mut Session<B>, &index| {
             let Some(board) = recipe.board::<B>(seed, index) else { return Ok(None) };
             let solution = folder.map(|_| session.solve(&board)).transpose()?;
-            Ok(Some((board.to_string(), solution)))
+            // Growing a string would take the allocator's lock, and threads would queue for it.
+            let mut text =
+                String::with_capacity(16 + recipe.cells() * if name.is_tiles() { 5 } else { 2 });
+            write!(text, "{board}").expect("a string takes any text");
+            Ok(Some((text, solution)))
         },
         |indices, results| {
             let made = results.iter().map_while(Option::as_ref);

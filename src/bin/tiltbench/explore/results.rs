@@ -5,7 +5,7 @@ use super::top::Top;
 use crate::failure::{Outcome, refuse};
 use crate::flags::search::Techniques;
 use crate::flags::values::Shard;
-use crate::game::Game;
+use crate::game::{Game, for_puzzle};
 use crate::generate::Recipe;
 use crate::output::{self, Format};
 use crate::problem::value_name;
@@ -100,6 +100,18 @@ fn difference(field: &str, one: &serde_json::Value, other: &serde_json::Value) -
     }
 }
 
+/// Saved boards are printed as they are, so each must be exactly what this program writes.
+fn fault_in<'a>(
+    recipe: &Recipe,
+    mut boards: impl Iterator<Item = &'a String>,
+) -> Option<&'static str> {
+    fn is_exact<B: Game>(text: &str) -> bool {
+        text.parse::<B>().is_ok_and(|board| board.to_string() == text)
+    }
+    (!boards.all(|text| for_puzzle!(recipe.puzzle, is_exact(text))))
+        .then_some("one of its boards is no board")
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Sweep {
     pub kind: String,
@@ -148,8 +160,10 @@ impl Sliced for Sweep {
         let indices = self.shard.of(self.plan.count);
         let counted = self.answers.values().try_fold(0u64, |sum, &boards| sum.checked_add(boards));
         let whole = self.boards == indices.end - indices.start && counted == Some(self.boards);
-        (!whole || self.hardest.iter().any(|hard| !indices.contains(&hard.index)))
-            .then_some("its boards do not add up to its slice")
+        if !whole || self.hardest.iter().any(|hard| !indices.contains(&hard.index)) {
+            return Some("its boards do not add up to its slice");
+        }
+        fault_in(&self.plan.recipe, self.hardest.iter().map(|hard| &hard.board))
     }
 
     fn join(shards: Vec<Self>) -> Self {
@@ -192,9 +206,7 @@ impl Sliced for Sweep {
                 units::counted(hard.score, if recipe.puzzle.is_tiles() { "node" } else { "tilt" });
             text += &format!(
                 "\nHard: index {}, answer {}, {score}\n{}",
-                hard.index,
-                hard.answer,
-                output::printable(&hard.board)
+                hard.index, hard.answer, hard.board
             );
         }
         output::print(text)
@@ -241,10 +253,6 @@ impl Hunt {
         }
     }
 
-    fn has_boards<B: Game>(&self) -> bool {
-        self.best.iter().all(|found| found.board.parse::<B>().is_ok())
-    }
-
     fn join_as<B: Game>(shards: &[Self]) -> Self {
         let top = Top::new(shards[0].plan.top);
         for found in shards.iter().flat_map(|shard| &shard.best) {
@@ -274,12 +282,11 @@ impl Sliced for Hunt {
         if !self.complete {
             return Some("its hunt was interrupted, so it is truncated");
         }
-        (!crate::game::for_puzzle!(self.plan.recipe.puzzle, Self::has_boards(self)))
-            .then_some("one of its boards is no board")
+        fault_in(&self.plan.recipe, self.best.iter().map(|found| &found.board))
     }
 
     fn join(shards: Vec<Self>) -> Self {
-        crate::game::for_puzzle!(shards[0].plan.recipe.puzzle, Self::join_as(&shards))
+        for_puzzle!(shards[0].plan.recipe.puzzle, Self::join_as(&shards))
     }
 
     /// Only the boards go to standard output, so that they can be piped on.
@@ -290,7 +297,7 @@ impl Sliced for Hunt {
                 units::exact(found.score),
                 value_name(&self.plan.objective)
             ));
-            output::print(output::printable(&found.board))?;
+            output::print(&found.board)?;
         }
         if self.plan.exhaustive && self.complete && self.shard.count == 1 {
             output::note(format_args!("proved: no {} board scores higher", self.plan.recipe.size));

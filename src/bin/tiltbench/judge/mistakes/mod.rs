@@ -101,8 +101,12 @@ pub fn diagnose<B: Fallible + Goal>(problem: Name, answers: &[(&Case<B>, &str)])
         wrong.iter().chain(&right).all(|answer| agrees(mistake, answer))
     };
     let found: Vec<_> = catalogue::<B>(problem).into_iter().filter(matches).collect();
-    let (first, description) =
-        found.first().filter(|(_, first)| found.iter().all(|(_, other)| other == first))?;
+    let (first, description) = found.first()?;
+    if found.iter().any(|(_, other)| other != description) {
+        // Forms of one mistake share the words before the colon.
+        let (kind, _) = description.split_once(':')?;
+        return found.iter().all(|(_, other)| other.starts_with(kind)).then(|| kind.to_owned());
+    }
     Some(match first.only {
         Some(way) if found.len() == 1 => format!("{description} (direction {way})"),
         _ => (*description).to_owned(),
