@@ -9,7 +9,7 @@
 use super::grid::{Grid, LANES, ROW_GROUP, Row};
 
 /// The most rows and columns. Larger grids fill their lanes anyway, and would leave the cache.
-pub const MAX_SIDE: usize = 64;
+pub const MAX_SIDE: usize = 56;
 
 /// A bit for each lane.
 pub type Lanes = u32;

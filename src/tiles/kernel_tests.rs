@@ -1,6 +1,6 @@
 //! Holds the scalar kernel to the rules, and every other kernel to the scalar one.
 
-use super::batch::Batch;
+use super::batch::{Batch, MAX_SIDE};
 use super::grid::Grid;
 use super::kernel::{Demand, Kernel, available, select};
 use crate::tiles::{Board, Generator};
@@ -79,7 +79,7 @@ fn every_kernel_agrees_with_the_scalar_twin_along_a_game() {
 
 #[test]
 fn every_kernel_agrees_with_the_scalar_twin_on_batches() {
-    for (size, kernel) in [1, 5, 16, 17, 20, 21, 33, 64]
+    for (size, kernel) in [1, 5, 16, 17, 20, 21, 33, MAX_SIDE]
         .into_iter()
         .flat_map(|size| available().iter().map(move |kernel| (size, kernel)))
     {

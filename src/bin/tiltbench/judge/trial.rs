@@ -10,8 +10,10 @@ use std::time::{Duration, Instant};
 
 const OUTPUT_LIMIT: usize = 1 << 20;
 const STACK: u64 = 256 << 20;
-/// After a wrong answer, the later tests run for this long, to tell which mistake it is.
-const EVIDENCE_TIME: Duration = Duration::from_secs(3);
+/// After a wrong answer, later tests go on for about this many runs, within these times, to tell
+/// which mistake it is.
+const EVIDENCE_RUNS: u32 = 300;
+const EVIDENCE_TIME: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(8)];
 
 /// One case, run and judged.
 pub struct Hearing {
@@ -80,10 +82,12 @@ impl Court<'_> {
                     hearing.as_ref().map_or(Verdict::RuntimeError, |hearing| hearing.verdict);
                 if verdict != Verdict::Accepted {
                     first_failure.fetch_min(number, Relaxed);
-                    stop_within(if verdict == Verdict::WrongAnswer {
-                        EVIDENCE_TIME
-                    } else {
-                        Duration::ZERO
+                    stop_within(match &hearing {
+                        Ok(Hearing { verdict: Verdict::WrongAnswer, run, .. }) => {
+                            (run.wall_time * EVIDENCE_RUNS / self.jobs as u32)
+                                .clamp(EVIDENCE_TIME[0], EVIDENCE_TIME[1])
+                        }
+                        _ => Duration::ZERO,
                     });
                 }
                 hearings.lock().unwrap_or_else(PoisonError::into_inner).push((number, hearing));
