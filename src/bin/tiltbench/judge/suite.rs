@@ -27,9 +27,10 @@ impl Fair for marble::Board {
 
 impl Fair for tiles::Board {
     /// The textbook search passes 12094 on ordinary boards, but no longer on the slowest valid
-    /// ones. This much work takes it a fifth of the limit or less.
+    /// ones. This much work takes it a tenth of the limit, which leaves room for a plainer program,
+    /// and for an order of moves that finds the answer late.
     fn is_fair(&self, problem: Name) -> bool {
-        const CELL_MOVES: u64 = 40_000_000;
+        const CELL_MOVES: u64 = 20_000_000;
         let cells = (self.size() * self.size()) as u64;
         let nodes = || Solver::new(verdict::options(problem)).session().textbook_nodes(self);
         problem != Name::TilesHard
