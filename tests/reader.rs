@@ -27,6 +27,16 @@ fn read<B: Puzzle>(text: impl AsRef<[u8]>) -> Result<Vec<B>, ReadError> {
     whole.into_iter().collect()
 }
 
+#[test]
+fn pauses_in_a_pipe_change_no_reading() {
+    let spaced = |first: u8| format!("2 2 0 0 2\n\n{}", format!("{first} 0 0 0 4\n\n").repeat(4));
+    for text in ["1\n2\n2 2\n0 4\n", "1\n\n2\n\n2 2\n\n0 4\n", "1\n1\n8\n", &spaced(0), &spaced(2)]
+    {
+        let eager = Reader::<tiles::Board>::new(Trickle(text.as_bytes())).eager(true);
+        assert_eq!(eager.collect::<Result<Vec<_>, _>>(), read(text), "{text}");
+    }
+}
+
 fn tile_boards(random: &mut Random, smallest_size: usize) -> Vec<tiles::Board> {
     let board = |random: &mut Random| {
         let generator = tiles::Generator::new(smallest_size + random.below(6)).unwrap();
@@ -63,6 +73,10 @@ const FORMS: &[Form] = &[
     |text| each_line(text, |line| format!("// {line}")),
     |text| each_line(text, |line| format!("# {line}")),
     |text| each_line(text, |line| format!("#{line}")),
+    |text| each_line(text, |line| format!("# {line}\n#")),
+    |text| each_line(text, |line| format!("## {line}")),
+    |text| each_line(text, |line| format!("//! {line}")),
+    |text| format!("### Board ###\n{text}\n3) 32\n[1] 16\n- 2 moves\n- 4 moves\n## BOJ ##\n"),
     |text| each_line(text, |line| format!("> {line}")),
     |text| format!("/*\n{} */\n", each_line(text, |line| format!(" * {line}"))),
     |text| format!("```text\n{text}```\n"),
@@ -77,6 +91,7 @@ const FORMS: &[Form] = &[
 const MARBLE_FORMS: &[Form] = &[
     |text| text.to_lowercase(),
     |text| text.replace('O', "0"),
+    |text| text.replacen('\n', " // rows and columns\n", 1),
     |text| text.replace("...", "…"),
     |text| {
         each_line(text, |line| if line.contains(' ') { line.into() } else { line.replace("", " ") })
@@ -140,6 +155,8 @@ fn a_number_alone_is_read_by_what_surrounds_it() {
         read::<tiles::Board>(text).unwrap().iter().map(tiles::Board::largest).collect::<Vec<_>>()
     };
     assert_eq!(largest("1\n8\n"), [8]);
+    assert_eq!(largest("2 // size\n8 0\n0 0\n"), [8]);
+    assert_eq!(largest("[[2, 4], [0, 8]]\n{{2,0,0},{0,0,0},{0,0,16}}\n"), [8, 16]);
     assert_eq!(largest("1\n2\n16 0\n0 0\n"), [16]);
     assert_eq!(largest("1\n1\n8\n"), [8]);
     assert_eq!(largest("2\n2 2\n0 0\n4\n2\n8 8\n0 0\n16\n"), [2, 8]);
@@ -175,7 +192,14 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
         ("2\n2 2\n4 4\n8 8\n", 4, "more rows"),
         ("257\n2 2\n", 1, "past the limit"),
         ("99999999999999999999999\n2 2\n", 1, "past the limit"),
-        ("3\n2\n2 2\n4 4\n", 1, "count of 3 boards, but there are 1"),
+        ("3\n2\n2 2\n4 4\n", 1, "they number 1, not 3"),
+        ("2\n2 2\n0 4\n\n2<br>\n8 8<br>\n0 4<br>\n", 6, "no tile"),
+        ("2\n2 2\n0 4\n\n2 2 # top\n0 4 # bottom\n", 5, "no tile"),
+        ("2\n2 2\n0 4\n\n2 . 2\n. . .\n. 2 .\n", 5, ". is no tile"),
+        ("2\n2 2\n0 4\n\n1, 8\n", 5, "reads both as"),
+        ("2,,2\n,4,4\n,,\n", 1, "empty field"),
+        ("2\t\t2\n\t4\t4\n", 1, "empty field"),
+        ("4 // size\n4 4 8\n0 2 2\n16 0 4\n", 2, "3 cells, not 4"),
         ("2\n2 2\n4 4\n3\n", 4, "after 0 of its 3 rows"),
         ("2\n2 2\n4 4\n4\n4 4 O 4\n2 2 O 2\n", 5, "O is no tile"),
         ("2\n2 2\n4 4\n\n3 4 4 8 0 2 x 16 0 4\n", 5, "x is no tile"),
@@ -190,6 +214,10 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
 #[test]
 fn damaged_marble_boards_are_refused_with_line_and_cause() {
     assert_refused::<marble::Board>(&[
+        ("6 6 // size\n#####\n#R.O#\n#####\n", 2, "5 cells, not 6"),
+        ("##### // top\n#BRO# // middle\n##### // bottom\n", 2, "part of a board"),
+        ("#####  \\\n#BRO#  \\\n#####\n", 2, "part of a board"),
+        ("the input is: 3 5 ##### #BRO# #####\n", 1, "part of a board"),
         ("3 5\n#####\n#RO#\n#####\n", 3, "4 cells, not 5"),
         ("3 5\n#####\n#RXO#\n#####\n", 3, "no cell"),
         ("3 5\n#####\n#RBO.\n#####\n", 3, "border is open"),
@@ -219,7 +247,7 @@ fn a_slip_inside_a_board_is_never_taken_for_a_note() {
     fn check<B: Puzzle>(boards: &[B], random: &mut Random) {
         let mut texts: Vec<_> = boards
             .iter()
-            .map(|board| FORMS[[0, 17][random.below(2)]](&board.to_string()) + "\n")
+            .map(|board| FORMS[[0, 21][random.below(2)]](&board.to_string()) + "\n")
             .collect();
         let text = &mut texts[random.below(boards.len())];
         let rows_start = if text.ends_with("\n\n\n") { 0 } else { text.find('\n').unwrap() };

@@ -117,6 +117,11 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Peeks at a line that decides between two readings. Even an eager reader waits for it.
+    pub(super) fn await_line(&mut self, index: usize) -> Result<Option<Rc<Line>>, Stop> {
+        if self.eager { self.source.peek_near(index) } else { self.source.peek(index) }
+    }
+
     /// The last board's ending, if this line follows it as closely as its own rows did.
     pub(super) fn adjoins(&self, line: &Line) -> Option<Ending> {
         self.last.filter(|last| line.number - self.last_line <= last.spacing)
@@ -160,7 +165,7 @@ impl<'a> Document<'a> {
             )),
             Some((count, line)) if *count != self.boards && !(*count == 1 && self.numbered) => {
                 let cause = format!(
-                    "this reads as a count of {count} boards, but there are {}",
+                    "this reads as a count of boards, but they number {}, not {count}",
                     self.boards
                 );
                 Err(line.error_at_start(cause, "correct the count, or remove the line"))

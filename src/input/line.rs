@@ -5,7 +5,7 @@ use super::ReadError;
 /// What lists, spreadsheets and source code put between and around cells.
 const SEPARATORS: &[u8] = b",;|[]{}()\"'`";
 /// What starts a comment or a quotation. `#` does too, but it is also a wall.
-const PREFIXES: &[u8] = b"/*>%";
+const PREFIXES: &[u8] = b"/*>%!";
 /// Stands for any character that no board has.
 const FOREIGN: char = '?';
 
@@ -17,6 +17,7 @@ pub struct Line {
     plain: String,
     /// The comment prefix that was blanked.
     pub prefix: String,
+    has_double_tab: bool,
 }
 
 /// A run of characters between separators.
@@ -75,12 +76,13 @@ impl Line {
         let prefix = plain[..length].replace([' ', '/', '*'], "")
             + if plain[..length].contains(['/', '*']) { "/" } else { "" };
         plain.replace_range(..length, &" ".repeat(length));
-        Self { number, text, plain, prefix }
+        let has_double_tab = bytes.trim_ascii().windows(2).any(|pair| pair == b"\t\t");
+        Self { number, text, plain, prefix, has_double_tab }
     }
 
     /// A line with only a comment prefix or separators counts as blank; a code fence does not.
     pub fn is_blank(&self) -> bool {
-        self.tokens().next().is_none() && !self.text.contains("```")
+        matches!(self.plain.trim(), "" | "#") && !self.text.contains("```")
     }
 
     pub fn tokens(&self) -> impl Iterator<Item = Token<'_>> + Clone {
@@ -100,9 +102,34 @@ impl Line {
         (trimmed.filter(|token| !token.text.is_empty()), body.starts_with('#'))
     }
 
-    /// `(1)`, `2)` and `[3]` number an example; they are no size.
+    /// `(1)`, `2)` and `[3]` number an example, or the answer after them; they are no size.
     pub fn is_label(&self) -> bool {
-        self.tokens().count() == 1 && self.text.contains([')', ']']) && !self.text.contains("]]")
+        let Some(first) = self.tokens().next() else { return false };
+        let closed =
+            matches!(self.text.chars().nth(first.column + first.text.len()), Some(')' | ']'));
+        closed && self.tokens().count() <= 2 && !self.text.contains("]]")
+    }
+
+    /// Whether the tokens from this one on are a remark on those before, as in `3 // size`.
+    pub fn has_remark_at(&self, token: usize) -> bool {
+        self.uncommented().0.nth(token).is_some_and(|token| token.text.starts_with(['/', '<', '#']))
+    }
+
+    /// The side of a square of lists, such as `[[2, 4], [0, 8]]`.
+    pub fn nested_side(&self) -> Option<usize> {
+        let numbers = |list: &str| {
+            list.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count()
+        };
+        let mut lists = self.text.split([']', '}']).map(numbers).filter(|&count| count > 0);
+        let side = lists.clone().count();
+        (side > 1 && lists.all(|count| count == side)).then_some(side)
+    }
+
+    /// Whether it has a field with nothing in it, as a spreadsheet saves an empty cell.
+    pub fn has_empty_field(&self) -> bool {
+        let fields = self.text().trim_end_matches([',', ';', ' ']).split([',', ';']);
+        self.has_double_tab
+            || fields.clone().count() > 1 && fields.map(str::trim).any(str::is_empty)
     }
 
     pub fn text(&self) -> &str {

@@ -28,7 +28,7 @@ impl Format for Board {
             let board = match size_of(&line) {
                 Some(size) => sized(document, &line, size)?,
                 None if is_row(&line) => sizeless(document, &line)?,
-                None => note(document, &line),
+                None => note(document, &line)?,
             };
             if board.is_some() {
                 return Ok(board);
@@ -48,6 +48,10 @@ fn symbol(byte: u8) -> u8 {
     if byte == b'0' { b'O' } else { byte.to_ascii_uppercase() }
 }
 
+fn is_symbol(byte: u8) -> bool {
+    b"#.ORB".contains(&symbol(byte))
+}
+
 fn cells<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = (u8, u32)> {
     tokens.flat_map(|token| token.text.bytes().map(symbol).zip(token.column as u32..))
 }
@@ -55,8 +59,8 @@ fn cells<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = (u
 /// A line's tokens, less a `# ` before a run of cells: spaced cells would all stand alone.
 fn row_tokens(line: &Line) -> impl Iterator<Item = Token<'_>> + Clone {
     let mut lengths = line.tokens().map(|token| token.text.len());
-    let commented =
-        line.tokens().next().is_some_and(|token| token.text == "#") && lengths.nth(1) >= Some(3);
+    let commented = line.tokens().next().is_some_and(|token| matches!(token.text, "#" | "##"))
+        && lengths.nth(1) >= Some(3);
     line.tokens().skip(usize::from(commented))
 }
 
@@ -67,12 +71,19 @@ fn symbols(line: &Line) -> impl Iterator<Item = u8> {
 /// Whether a line is a row of a board, perhaps with a slip in it.
 pub fn is_row(line: &Line) -> bool {
     let (count, known) =
-        (symbols(line).count(), symbols(line).filter(|symbol| b"#.ORB".contains(symbol)).count());
+        (symbols(line).count(), symbols(line).filter(|&symbol| is_symbol(symbol)).count());
     let walled = symbols(line).next() == Some(b'#') && symbols(line).last() == Some(b'#');
     let has_wall = symbols(line).any(|symbol| symbol == b'#');
     let is_heading = !walled && line.uncommented().1 && known < count && line.tokens().count() > 1;
+    let is_word = |token: Token| {
+        token.text.len() > 1 && !token.text.contains('#') && !token.text.bytes().all(is_symbol)
+    };
+    let is_banner =
+        line.tokens().next().is_some_and(|token| token.text.bytes().all(|byte| byte == b'#'))
+            && line.tokens().any(is_word);
     count >= 3
         && has_wall
+        && !is_banner
         && !is_heading
         && (known * 4 >= count * 3 || (walled && known + 1 == count))
 }
@@ -86,11 +97,11 @@ pub fn is_inner_row(line: &Line) -> bool {
     is_row(line) && symbols(line).any(|symbol| b".ORB".contains(&symbol))
 }
 
-/// The two numbers that start a line, if nothing but cells follows them.
+/// The two numbers that start a line, if nothing but cells or a remark follows them.
 fn size_of(line: &Line) -> Option<(usize, usize)> {
     let mut tokens = line.uncommented().0;
     let size = (tokens.next()?.size()?, tokens.next()?.size()?);
-    tokens.next().is_none_or(|token| token.text.starts_with('#')).then_some(size)
+    (!line.is_label() && (tokens.next().is_none() || line.has_remark_at(2))).then_some(size)
 }
 
 fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
@@ -100,7 +111,26 @@ fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
     (is_own && board.form == Form::Sized).then(|| surplus_row(line))
 }
 
-fn note(document: &mut Document, line: &Rc<Line>) -> Option<Board> {
+/// Whether a line holds part of a board all the same: it starts with an inner row, or has several.
+fn hides_rows(line: &Line) -> bool {
+    let is_inner = |symbols: &[u8]| {
+        let row =
+            symbols.iter().rposition(|&it| it == b'#').map_or(&[][..], |last| &symbols[..last]);
+        row.first() == Some(&b'#') && row.iter().any(|&it| it != b'#')
+    };
+    let start: Vec<_> = symbols(line).take_while(|&symbol| is_symbol(symbol)).collect();
+    let mut runs = line
+        .tokens()
+        .map(|token| token.text.as_bytes())
+        .filter(|run| run.len() >= 3 && run.iter().copied().all(is_symbol));
+    is_inner(&start) || (runs.clone().count() >= 3 && runs.any(is_inner))
+}
+
+fn note(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>, Stop> {
+    if hides_rows(line) {
+        let cause = "this looks like part of a board, with other text on its line";
+        return Err(line.error_at_start(cause, "leave only the cells on a board's lines").into());
+    }
     let numbers = line.tokens().all(|token| token.is_integer()).then(|| line.tokens().count());
     if numbers > Some(2) && document.foreign.is_none() {
         document.foreign = Some(tiles_board(line));
@@ -111,7 +141,7 @@ fn note(document: &mut Document, line: &Rc<Line>) -> Option<Board> {
         }
         _ => document.skip(line),
     }
-    None
+    Ok(None)
 }
 
 fn tiles_board(line: &Line) -> ReadError {
@@ -124,11 +154,11 @@ fn sized(
     (rows, cols): (usize, usize),
 ) -> Result<Option<Board>, Stop> {
     let (tokens, commented) = header.uncommented();
-    let on_one_line = tokens.clone().count() > 2;
+    let on_one_line = tokens.clone().nth(2).is_some_and(|token| token.text.starts_with('#'));
     let size = Board::check_size(rows, cols);
     // `#1 5` numbers a case and gives its answer.
     if !on_one_line
-        && (rows.min(cols) < 3 || commented)
+        && (rows.min(cols) < 3 || commented || header.has_remark_at(2))
         && !document.source.peek(1)?.is_some_and(|next| is_row(&next) && size_of(&next).is_none())
     {
         document.foreign.get_or_insert_with(|| tiles_board(header));

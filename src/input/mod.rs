@@ -69,7 +69,8 @@ impl<'a, B: Puzzle> Reader<'a, B> {
     }
 
     /// For a terminal or a pipe: yield a complete board without waiting to see what follows it.
-    /// A surplus row that arrives later is then reported after its board.
+    /// A surplus row that arrives later is then reported after its board. Where the next line
+    /// decides between two readings, it is still awaited, up to two blank lines.
     #[must_use]
     pub fn eager(mut self, eager: bool) -> Self {
         self.document.eager = eager;

@@ -96,6 +96,19 @@ impl<'a> Source<'a> {
             .filter(|line| line.number == before + 1))
     }
 
+    /// As `peek`, but `None` too at two blank lines, which even double-spaced text does not have.
+    pub fn peek_near(&mut self, index: usize) -> Result<Option<Rc<Line>>, Stop> {
+        while self.ahead.len() <= index {
+            let scanned = self.consumed_lines + self.scanned.1;
+            if self.ahead.back().is_some_and(|(last, _)| scanned >= last.number + 2)
+                || !self.scan_line()?
+            {
+                return Ok(None);
+            }
+        }
+        self.peek(index)
+    }
+
     /// Splits off one more line, blank or not. False at the end of the input.
     fn scan_line(&mut self) -> Result<bool, Stop> {
         let number = self.consumed_lines + self.scanned.1 + 1;

@@ -26,6 +26,7 @@ impl Format for Board {
     fn read_any(document: &mut Document) -> Result<Option<Self>, Stop> {
         while let Some(line) = document.source.peek(0)? {
             let board = match integers(&line) {
+                None if is_remarked_size(document, &line)? => sized(document, &line)?,
                 None => note(document, &line)?,
                 Some(1) => lone_number(document, &line)?,
                 Some(width) => unsized_numbers(document, &line, width)?,
@@ -67,7 +68,7 @@ fn is_whole_board(line: &Line) -> bool {
 }
 
 fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
-    let width = integers(line).filter(|&width| width > 1)?;
+    let width = integers(line).filter(|&width| width > 1 && line.nested_side().is_none())?;
     let new_board = is_whole_board(line) && (board.form == Form::OneLine || width != board.cols);
     let numbering = width == 2 && line.uncommented().1 && board.cols != 2;
     (!new_board && !numbering).then(|| match board.form {
@@ -76,6 +77,39 @@ fn surplus(line: &Line, board: &Ending) -> Option<ReadError> {
         }
         _ => surplus_row(line),
     })
+}
+
+/// No answer is below the largest tile or above the sum. Past the size limit, it is no size.
+fn may_answer(document: &Document, number: u64) -> bool {
+    document.last.is_some_and(|board| {
+        let most = board.largest * (board.cols * board.cols) as u64;
+        number > Board::MAX_SIZE as u64
+            || (code_of(number).is_ok() && (board.largest..=most).contains(&number))
+    })
+}
+
+/// Whether a line such as `3 // size` stands above a row.
+fn is_remarked_size(document: &mut Document, line: &Line) -> Result<bool, Stop> {
+    let is_size =
+        |size| (2..=Board::MAX_SIZE as u64).contains(&size) && !may_answer(document, size);
+    Ok(first_number(line).is_some_and(is_size)
+        && line.has_remark_at(1)
+        && document
+            .source
+            .peek(1)?
+            .is_some_and(|next| integers(&next) > Some(1) && !is_whole_board(&next)))
+}
+
+/// How many tokens at a line's start are tiles or stand for empty cells, with whatever is stuck to
+/// them. A dash and one number only start an item of a list.
+fn leading_cells(line: &Line) -> usize {
+    let is_cell = |token: &Token| {
+        let digits = token.text.split(|it: char| !it.is_ascii_digit()).next().unwrap_or("");
+        digits.parse().is_ok_and(|tile| code_of(tile).is_ok())
+            || [".", "-", "_", "O", "o", "X", "x"].contains(&token.text)
+    };
+    let cells = tokens(line).take_while(is_cell).count();
+    if cells == 2 && line.text().starts_with('-') { 0 } else { cells }
 }
 
 /// Skips a line that is not all numbers, unless it is a board's with a slip in it.
@@ -88,6 +122,15 @@ fn note(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>, Stop>
     if is_next_row || (tiles >= 3 && tiles * 3 > count * 2) {
         let slip = tokens(line).position(|token| !token.is_integer());
         codes(line, slip.unwrap_or(0), &mut Vec::new())?;
+    }
+    let continues = |above: &&Rc<Line>| {
+        above.number > document.last_line && leading_cells(above) == leading_cells(line)
+    };
+    if let Some(above) = document.last_skipped.as_ref().filter(continues)
+        && leading_cells(line) > 1
+    {
+        codes(above, 0, &mut Vec::new())?;
+        codes(line, 0, &mut Vec::new())?;
     }
     if document.foreign.is_none() && super::marble::is_inner_row(line) {
         document.foreign = Some(marble_board(line));
@@ -110,12 +153,7 @@ fn lone_number(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>
             .into());
     };
     let last = document.last;
-    // No answer is below the largest tile or above the sum. Past the size limit, it is no size.
-    let may_answer = last.is_some_and(|board| {
-        let most = board.largest * (board.cols * board.cols) as u64;
-        number > Board::MAX_SIZE as u64
-            || (code_of(number).is_ok() && (board.largest..=most).contains(&number))
-    });
+    let may_answer = may_answer(document, number);
     let may_skip = may_answer || document.may_announce(number);
     let next = document.source.peek(1)?;
     let is_heading =
@@ -152,10 +190,14 @@ fn lone_number(document: &mut Document, line: &Rc<Line>) -> Result<Option<Board>
 
 /// Whether a 1 above a lone number is the size of a 1×1 board, rather than a count or an answer.
 fn is_one_by_one(document: &mut Document, second: &Line) -> Result<bool, Stop> {
-    let (size, third) = (first_number(second).unwrap_or(0), document.glance(2)?);
+    let size = first_number(second).unwrap_or(0);
+    if !(1..=Board::MAX_SIZE as u64).contains(&size) {
+        return Ok(true);
+    }
+    let third = document.await_line(2)?;
     Ok(match third.as_deref().and_then(integers) {
         Some(1) if size == 1 && document.last.is_none() => {
-            document.glance(3)?.is_some_and(|line| integers(&line).is_some())
+            document.await_line(3)?.is_some_and(|line| integers(&line).is_some())
         }
         Some(width) if width > 1 => ![size, size.saturating_mul(size)].contains(&(width as u64)),
         _ => true,
@@ -220,6 +262,10 @@ fn rows(
         if super::marble::is_row(&last) {
             return Err(marble_board(&last).into());
         }
+        if form == Form::Sizeless && last.has_empty_field() {
+            let mend = "write 0 for an empty cell, or give a size line";
+            return Err(last.error_at_start("the row has an empty field", mend).into());
+        }
         codes(&last, 0, &mut cells)?;
         if cells.len() != (row + 1) * size {
             let column = tokens(&last).nth(size).map(|token| token.column);
@@ -238,6 +284,9 @@ fn unsized_numbers(
     if let Some(error) = document.adjoins(line).and_then(|board| surplus(line, &board)) {
         return Err(error.into());
     }
+    if let Some(size) = line.nested_side().filter(|&size| size <= Board::MAX_SIZE) {
+        return on_one_line(document, line, size, 0, 1);
+    }
     if width == 2 && is_whole_board(line) {
         // `1 4` is a whole board, unless the line beside it is the other row of a 2×2 board.
         let beside = |other: &Rc<Line>| {
@@ -254,6 +303,14 @@ fn unsized_numbers(
         }
     }
     if is_whole_board(line) && !starts_rows(document, line, width)? {
+        let after_rows = document.last.is_some_and(|board| board.form != Form::OneLine);
+        let tile = tokens(line).nth(1).and_then(|token| token.natural()).unwrap_or(0);
+        if width == 2 && after_rows && may_answer(document, tile) {
+            let cause = "this reads both as a numbered answer and as a 1×1 board";
+            return Err(line
+                .error_at_start(cause, "remove it, or put the size on a line of its own")
+                .into());
+        }
         return on_one_line(document, line, checked_size(line)?, 1, 1);
     }
     if width == 2
@@ -291,15 +348,9 @@ fn starts_rows(document: &mut Document, line: &Line, width: usize) -> Result<boo
     if width > Board::MAX_SIZE || !size_is_tile || continues {
         return Ok(false);
     }
-    // Even an eager reader waits here, though no further than a blank line at a terminal.
     let mut run = 1;
     while run <= width {
-        let next = if document.eager && run == 1 {
-            document.source.peek_adjacent(1).and_then(|_| document.glance(1))
-        } else {
-            document.source.peek(run)
-        };
-        match next?.filter(|next| integers(next) == Some(width)) {
+        match document.await_line(run)?.filter(|next| integers(next) == Some(width)) {
             Some(next) if is_whole_board(&next) => run += 1,
             Some(_) => return Ok(true),
             None => break,

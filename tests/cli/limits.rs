@@ -63,7 +63,7 @@ fn a_board_is_answered_before_the_input_ends() {
         ("2\n2 2\n0 4\n", "8\n"),
         ("\nnext\n2\n8, 8\n0, 0\n\n", "16\n"),
         ("1\n4\n", "4\n"),
-        ("2 4 4 0 0\n\n", "8\n"),
+        ("2 4 4 0 0\n\n\n", "8\n"),
     ] {
         stdin.write_all(board.as_bytes()).unwrap();
         let mut line = String::new();
@@ -72,6 +72,17 @@ fn a_board_is_answered_before_the_input_ends() {
     }
     drop(stdin);
     assert_eq!(finish(child).status, 0);
+}
+
+#[test]
+fn the_time_limit_also_ends_the_making_of_a_board() {
+    for command in ["gen", "sweep --count 1"] {
+        let hopeless =
+            format!("{command} 2048 --profile exact-depth --depth 40 --seed 1 --time-limit 100ms");
+        assert_eq!(run(&hopeless, "").fails(3, "the time limit ran out").out, "");
+    }
+    run("sweep 15653 --count 1000000000000 --seed 1 --time-limit 100ms", "")
+        .fails(3, "lower --count");
 }
 
 #[test]

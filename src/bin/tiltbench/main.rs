@@ -3,6 +3,7 @@
 mod bench;
 mod canvas;
 mod commands;
+mod deadline;
 mod draw;
 mod explore;
 mod failure;

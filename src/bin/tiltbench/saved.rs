@@ -80,8 +80,19 @@ impl Saved {
 
 fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Outcome<T> {
     serde_json::from_str(text).map_err(|error| {
-        let state =
-            if error.is_eof() { "truncated" } else { "damaged, or no JSON result of tiltbench" };
+        let state = if error.is_eof() {
+            "truncated"
+        } else if serde_json::Deserializer::from_str(text)
+            .into_iter::<Header>()
+            .take(2)
+            .flatten()
+            .count()
+            == 2
+        {
+            "several results; give each a file of its own"
+        } else {
+            "damaged, or no JSON result of tiltbench"
+        };
         Failure::Refused(printable(&format!("{name} is {state}: {error}")))
     })
 }

@@ -22,6 +22,7 @@ pub enum Change {
     /// Slower, and surely by more than the threshold.
     Regression,
     Undetectable,
+    TooFewRounds,
 }
 
 pub fn open(file: &Saved) -> Outcome<Record> {
@@ -96,7 +97,8 @@ pub fn change(old: &Row, new: &Row, threshold: f64) -> Change {
         Some(ratio) if ratio.low > 1.0 + threshold.max(BETWEEN_RUNS) => Change::Regression,
         Some(ratio) if ratio.low > 1.0 + BETWEEN_RUNS => Change::Slower,
         Some(ratio) if ratio.high < 1.0 - BETWEEN_RUNS => Change::Faster,
-        _ => Change::Undetectable,
+        Some(_) => Change::Undetectable,
+        None => Change::TooFewRounds,
     }
 }
 
@@ -128,7 +130,9 @@ pub fn compare(old: &Record, new: &Record, threshold: f64) -> Comparison {
         .chain(counts.into_iter().flatten())
         .collect();
     if !differences.is_empty() {
-        result.warnings.push(format!("the machines differ: {}", differences.join("; ")));
+        result
+            .warnings
+            .push(format!("the machines differ, or their builds: {}", differences.join("; ")));
     }
     let speed = |record: &Record| {
         let samples = record
@@ -147,8 +151,11 @@ pub fn compare(old: &Record, new: &Record, threshold: f64) -> Comparison {
         result.warnings.push(format!("the machine itself ran at {drift:.2}× its old speed; the changes allow for that, the times do not"));
     }
 
-    // Two runs of one workload each are meant to be compared, whatever their names.
-    let single = old.workloads.len() == 1 && new.workloads.len() == 1;
+    // Two runs of one workload each are meant to be compared, unless they do different things.
+    let single = matches!(
+        (&old.workloads[..], &new.workloads[..]),
+        ([was], [is]) if was.puzzle.is_tiles() == is.puzzle.is_tiles() && was.task == is.task
+    );
     for workload in &new.workloads {
         match old.workloads.iter().find(|earlier| single || earlier.name == workload.name) {
             Some(earlier) => result.add(earlier, workload, threshold),
@@ -247,6 +254,7 @@ impl Comparison {
             Change::Faster => "faster",
             Change::Slower => "slower",
             Change::Regression => "slower: a regression",
+            Change::TooFewRounds => "too few rounds",
             Change::Undetectable => "no detectable change",
         }
     }

@@ -85,7 +85,8 @@ fn generate<B: Game>(args: &Args) -> Outcome {
     }
     let seed = args.seed.for_shard(args.shard)?;
     let (mut outcome, mut tests) = (Ok(()), Vec::new());
-    let deadline = args.search.time_limit.map(|limit| std::time::Instant::now() + limit);
+    let late = || Failure::Budget("the time limit ran out\n  help: raise --time-limit".into());
+    let deadline = args.search.time_limit.map(|limit| crate::deadline::enforce(limit, late));
     let searched = solver.stream(
         indices.map(|index| Feed::Item(index, 4 * recipe.cells())),
         |session: &mut Session<B>, &index| {
@@ -106,14 +107,12 @@ fn generate<B: Game>(args: &Args) -> Outcome {
             }));
             outcome = output::print(text).and_then(|()| match indices.get(made.count()) {
                 Some(&index) => Err(recipe.found_none(index)),
-                None if deadline.is_some_and(|deadline| std::time::Instant::now() > deadline) => {
-                    Err(Failure::Budget("the time limit ran out".into()))
-                }
                 None => Ok(()),
             });
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
     );
+    drop(deadline);
     outcome?;
     searched
         .map_err(|(index, error)| Failure::search(format_args!("board number {index}"), &error))?;

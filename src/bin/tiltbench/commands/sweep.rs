@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
-use tiltbench::{Feed, Session, Solver, Split};
+use tiltbench::{Budget, Feed, SearchError, Session, Solver, Split};
 
 /// Generate and solve many boards in memory; report the answers' distribution and the hardest
 #[derive(clap::Args)]
@@ -64,6 +64,14 @@ fn sweep<B: Game>(args: &Args) -> Outcome {
     let (boards, done, started) =
         (indices.end - indices.start, Arc::new(AtomicU64::new(0)), Instant::now());
 
+    let counted = Arc::clone(&done);
+    let late = move || {
+        let (done, boards) = (units::exact(counted.load(Relaxed)), units::counted(boards, "board"));
+        Failure::Budget(format!(
+            "the time limit ran out after {done} of {boards}\n  help: raise --time-limit, or lower --count"
+        ))
+    };
+    let deadline = search.time_limit.map(|limit| crate::deadline::enforce(limit, late.clone()));
     let progress = watch(Arc::clone(&done), boards);
     let (mut answers, mut hardest, mut outcome) = (BTreeMap::new(), BinaryHeap::new(), Ok(()));
     let searched = solver.stream(
@@ -95,10 +103,12 @@ fn sweep<B: Game>(args: &Args) -> Outcome {
             ControlFlow::Continue(())
         },
     );
-    drop(progress);
+    drop((progress, deadline));
     outcome?;
-    searched
-        .map_err(|(index, error)| Failure::search(format_args!("board number {index}"), &error))?;
+    searched.map_err(|(index, error)| match error {
+        SearchError::Unfinished { budget: Budget::Time, .. } => late(),
+        _ => Failure::search(format_args!("board number {index}"), &error),
+    })?;
     let (seconds, nodes) =
         (started.elapsed().as_secs_f64(), solver.nodes_by_thread().iter().sum::<u64>());
 
