@@ -151,12 +151,26 @@ fn choose<B: Game>(problem: Name, folder: &Path) {
     .unwrap();
 }
 
-#[test]
-#[ignore = "rewrites the files in suites/; run it after changing the catalogue"]
-fn choose_suites() {
+fn choose_for(problems: &[Name]) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bin/tiltbench/judge/suites");
+    problems.iter().for_each(|&problem| for_puzzle!(problem, choose(problem, &folder)));
+}
+
+#[test]
+#[ignore = "rewrites files in suites/; run it after changing the catalogue"]
+fn choose_suites_12100() {
+    choose_for(&[Name::TilesEasy]);
+}
+
+#[test]
+#[ignore = "rewrites files in suites/; run it after changing the catalogue"]
+fn choose_suites_12094() {
+    choose_for(&[Name::TilesHard]);
+}
+
+#[test]
+#[ignore = "rewrites files in suites/; run it after changing the catalogue"]
+fn choose_suites_marble() {
     // 13460 shares the boards of 15644, whose catalogue includes its own.
-    for problem in PROBLEMS.into_iter().rev().filter(|&problem| problem != Name::MarbleFewest) {
-        for_puzzle!(problem, choose(problem, &folder));
-    }
+    choose_for(&[Name::MarblePossible, Name::MarbleMoves, Name::MarbleUnlimited]);
 }

@@ -59,7 +59,7 @@ pub fn tests<B: Game>(problem: Name) -> Outcome<Vec<Case<B>>> {
     let mut boards: Vec<B> = chosen
         .flat_map(|board| (0..8).map(move |orientation| board.oriented(orientation)))
         .collect();
-    let broad = if problem == Name::TilesHard { 200 } else { 300 };
+    let broad = if problem == Name::TilesHard { 200 } else { 350 };
     boards.par_extend(
         (0..broad).into_par_iter().filter_map(|index| fresh::<B>(problem, SEED, index)),
     );
@@ -98,9 +98,12 @@ pub fn fresh<B: Game>(problem: Name, seed: u64, index: u64) -> Option<B> {
         recipe.size = Size { rows: 3 + turn / 8, cols: 3 + turn % 8 };
         recipe.profile = Profile::Uniform;
     } else {
-        let mut side = || 10.min(6 + random.below(7));
+        // Mostly large, but only narrow boards show rows and columns that are mixed up.
+        let mut side =
+            || if random.chance(0.15) { 4 + random.below(2) } else { 10.min(6 + random.below(7)) };
         recipe.size = Size { rows: side(), cols: side() };
-        if profile == Profile::Long || profile == Profile::Uniform {
+        let roomy = recipe.size.rows.min(recipe.size.cols) >= 6;
+        if roomy && matches!(profile, Profile::Long | Profile::Uniform) {
             // Answers around the limit tell the most, where only "is there a way" is printed.
             let answer = if problem == Name::MarbleUnlimited {
                 5 + random.below(recipe.cells().pow(2) / 250)

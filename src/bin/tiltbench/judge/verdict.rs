@@ -1,10 +1,10 @@
 //! Whether one run on one board was right.
 
 use super::export::Test;
-use crate::draw;
 use crate::failure::Outcome;
 use crate::problem::Name;
 use crate::process::{Ending, Run};
+use crate::{draw, units};
 use serde::Serialize;
 use std::time::Duration;
 use tiltbench::{Direction, Options, Puzzle, Solution, Solver};
@@ -100,7 +100,16 @@ impl<B: Goal> Case<B> {
                     Err(reason) => (Verdict::WrongAnswer, reason),
                 }
             }
-            _ => (Verdict::TimeLimit, None),
+            ending => {
+                let end = if ending == Ending::OutOfTime { "was stopped" } else { "finished" };
+                (
+                    Verdict::TimeLimit,
+                    Some(format!(
+                        "the program {end} after {}",
+                        units::seconds(run.wall_time.as_secs_f64())
+                    )),
+                )
+            }
         }
     }
 

@@ -22,6 +22,10 @@ pub enum Flaw {
     SeenBlueOnly,
     SeenUnordered,
     SeenBySums,
+    SeenByWidth,
+    SeenByHeight,
+    CellsByHeight,
+    StartSeenAskew,
     WrongStepBack,
     RedStepsBack,
     BlueStepsBack,
@@ -39,7 +43,8 @@ pub enum Flaw {
     LeftOut,
     SquareOnly,
     ArrayTooSmall,
-    QueueTooSmall,
+    /// The most positions that are ever queued.
+    QueueTooSmall(usize),
     LettersUpsideDown,
     LettersMirrored,
     LettersTransposed,
@@ -81,6 +86,14 @@ const COMMON: &[(Flaw, Varies, &str)] = &[
     ),
     (SeenUnordered, Varies::ByOrder, "positions with red and blue exchanged count as the same"),
     (SeenBySums, Varies::ByOrder, "different positions share a key in the visited set"),
+    (SeenByWidth, Varies::Not, MIXED_KEY),
+    (SeenByHeight, Varies::Not, MIXED_KEY),
+    (CellsByHeight, Varies::Not, MIXED_KEY),
+    (
+        StartSeenAskew,
+        Varies::Not,
+        "the start is marked as visited with a row and a column exchanged",
+    ),
     (
         WrongStepBack,
         Varies::ByDirection,
@@ -127,26 +140,35 @@ const COMMON: &[(Flaw, Varies, &str)] = &[
     (ArrayTooSmall, Varies::Not, "an array is too small for a 10×10 board"),
 ];
 
+const MIXED_KEY: &str =
+    "different positions share a key in the visited set: rows and columns are mixed up in it";
+
 const LIMITED: &[(Flaw, Varies, &str)] = &[
     (Limit(11), Varies::Not, "an 11th tilt is allowed"),
     (Limit(9), Varies::Not, "only 9 tilts are allowed, not 10"),
     (Limit(12), Varies::Not, "a 12th tilt is allowed"),
     (Limit(usize::MAX), Varies::Not, "the limit of 10 tilts is missing"),
-    (
-        QueueTooSmall,
-        Varies::ByOrder,
-        "the queue is too small, or positions are counted in place of tilts",
-    ),
+    (QueueTooSmall(100), Varies::ByOrder, SMALL_QUEUE),
+    (QueueTooSmall(250), Varies::Not, SMALL_QUEUE),
 ];
 
 const UNLIMITED: &[(Flaw, Varies, &str)] = &[
     (Limit(10), Varies::Not, "the limit of 10 tilts is left in, but this problem has none"),
-    (Limit(20), Varies::Not, "the search stops at 20 tilts, but this problem has no limit"),
-    (Limit(30), Varies::Not, "the search stops at 30 tilts, but this problem has no limit"),
-    (Limit(50), Varies::Not, "the search stops at 50 tilts, but this problem has no limit"),
-    (Limit(100), Varies::Not, "the search stops at 100 tilts, but ways can be longer"),
-    (QueueTooSmall, Varies::ByOrder, "the queue is too small"),
+    (Limit(20), Varies::Not, SOME_LIMIT),
+    (Limit(30), Varies::Not, SOME_LIMIT),
+    (Limit(40), Varies::Not, SOME_LIMIT),
+    (Limit(50), Varies::Not, SOME_LIMIT),
+    (Limit(64), Varies::Not, SOME_LIMIT),
+    (Limit(80), Varies::Not, SOME_LIMIT),
+    (Limit(100), Varies::Not, SOME_LIMIT),
+    (QueueTooSmall(100), Varies::ByOrder, SMALL_QUEUE),
+    (QueueTooSmall(500), Varies::Not, SMALL_QUEUE),
 ];
+
+// Nearby numbers give the same answers on the suite, so these name none.
+const SOME_LIMIT: &str =
+    "the search stops after some number of tilts, but this problem has no limit";
+const SMALL_QUEUE: &str = "the queue is too small, or positions are counted in place of tilts";
 
 const LETTERS: &[(Flaw, Varies, &str)] = &[
     (LettersUpsideDown, Varies::Not, "the letters U and D are swapped: U is towards the first row"),
@@ -210,7 +232,8 @@ impl Fallible for Board {
 /// The cells of red and of blue. A marble that is off the board is on cell 0, a wall.
 type State = (usize, usize);
 const GONE: usize = 0;
-const SMALL_QUEUE: usize = 100;
+/// More than any key of a 10×10 board.
+const KEYS: usize = 100 * 100;
 
 enum Tilt {
     Won,
@@ -244,15 +267,21 @@ impl<'a> Search<'a> {
                 *cell = Cell::Wall;
             }
         }
-        let mut search =
-            Self { mistake, limit, cols, seen: vec![false; cells.len().pow(2)], cells };
-        search.is_new(start);
+        let mut search = Self { mistake, limit, cols, seen: vec![false; KEYS], cells };
+        let (row, col) = (start.1 / cols, start.1 % cols);
+        let askew = mistake.flaw == StartSeenAskew && col < board.rows() && row < cols;
+        search.is_new(if askew { (start.0, col * cols + row) } else { start });
         (search, start)
     }
 
     fn is_new(&mut self, (red, blue): State) -> bool {
         let (count, cols) = (self.cells.len(), self.cols);
+        let rows = count / cols;
+        let by_height = |cell: usize| cell / cols * rows + cell % cols;
         let keys = match self.mistake.flaw {
+            SeenByWidth => [red * cols * cols + blue; 2],
+            SeenByHeight => [red * rows * rows + blue; 2],
+            CellsByHeight => [by_height(red) * 100 + by_height(blue); 2],
             SeenPerMarble => [red, count + blue],
             SeenRedOnly => [red; 2],
             SeenBlueOnly => [blue; 2],
@@ -331,7 +360,7 @@ impl<'a> Search<'a> {
                     (Tilt::Won, _) => return Some(longer()),
                     (Tilt::BlueDropped, GivesUpOnBlue) => return None,
                     (Tilt::BlueDropped, SkipsRestOnBlue) => break,
-                    (Tilt::Rests(_), QueueTooSmall) if queued == SMALL_QUEUE => {}
+                    (Tilt::Rests(_), QueueTooSmall(room)) if queued == room => {}
                     (Tilt::Rests(next), _) if self.is_new(next) => {
                         queue.push_back((next, longer()));
                         queued += 1;

@@ -31,6 +31,9 @@ pub enum Flaw {
     CutByDepthRecord,
     NeverRepeats,
     NeverReverses,
+    NeverThrice,
+    NeverZigZags,
+    FullLineLosesLast,
     OnlyMergingMoves,
     OnlyRaisingMoves,
     StartIgnored,
@@ -93,7 +96,7 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
     (
         OnlyAtFullDepth,
         Varies::Not,
-        "the answer is taken only at full depth, which a board that stops changing never reaches",
+        "a board that stops changing gives no answer: take it at the start and at every depth",
     ),
     (MoveTooMany, Varies::Not, "the search makes one move too many"),
     (MoveTooFew, Varies::Not, "the search makes one move too few"),
@@ -141,15 +144,38 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
         "the last row and column are left out when the largest tile is looked for",
     ),
     (StopsAt2048, Varies::Not, "the answer is capped at 2048"),
-    (SixteenBits, Varies::Not, "a tile of 32768 overflows a 16-bit integer"),
+    (
+        SixteenBits,
+        Varies::Not,
+        "no answer is above 16384; a 16-bit integer, for one, cannot hold 32768",
+    ),
     (ArrayTooSmall, Varies::Not, "an array is too small for a 20×20 board"),
+];
+
+/// Too few boards catch these at depth 10, or the faulty solver is too slow on those that do.
+const AT_DEPTH_5: &[(Flaw, Varies, &str)] = &[
+    (
+        NeverThrice,
+        Varies::Not,
+        "a direction is never tried three times in a row, though it can merge more",
+    ),
+    (
+        NeverZigZags,
+        Varies::Not,
+        "there, back and there again is never tried, though it can merge more",
+    ),
+    (
+        FullLineLosesLast,
+        Varies::Not,
+        "the last of 20 tiles in a line is lost: a buffer is one short",
+    ),
 ];
 
 impl Fallible for Board {
     type Flaw = Flaw;
 
-    fn flaws(_: Name) -> Vec<(Flaw, Varies, &'static str)> {
-        CATALOGUE.to_vec()
+    fn flaws(problem: Name) -> Vec<(Flaw, Varies, &'static str)> {
+        [CATALOGUE, if problem == Name::TilesHard { &[] } else { AT_DEPTH_5 }].concat()
     }
 
     fn botch(&self, problem: Name, mistake: &Mistake<Flaw>) -> String {
@@ -171,7 +197,7 @@ impl Fallible for Board {
             seen: HashSet::default(),
             records: vec![0; depth + 1],
         };
-        search.visit(&mut cells, depth, None);
+        search.visit(&mut cells, depth, [None; 2]);
         let answer = match mistake.flaw {
             StartIgnored if u64::from(search.best) == self.largest() => 0,
             StopsAt2048 => search.best.min(2048),
@@ -183,12 +209,14 @@ impl Fallible for Board {
 }
 
 type Cells = Vec<u32>;
+/// The last move, and the one before it.
+type Latest = [Option<Direction>; 2];
 
 struct Search<'a> {
     mistake: &'a Mistake<Flaw>,
     size: usize,
     best: u32,
-    seen: HashSet<(Cells, usize, Option<Direction>), ahash::RandomState>,
+    seen: HashSet<(Cells, usize, Latest), ahash::RandomState>,
     /// The largest tile seen with each number of moves left.
     records: Vec<u32>,
 }
@@ -198,7 +226,7 @@ fn opposite(way: Direction) -> Direction {
 }
 
 impl Search<'_> {
-    fn visit(&mut self, cells: &mut Cells, left: usize, last: Option<Direction>) {
+    fn visit(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
         let (flaw, size) = (self.mistake.flaw, self.size);
         let top = largest(cells);
         let readable = |&(cell, _): &(usize, &u32)| {
@@ -226,7 +254,11 @@ impl Search<'_> {
             (
                 cells.clone(),
                 if flaw == TableIgnoresDepth { 0 } else { left },
-                last.filter(|_| matches!(flaw, NeverRepeats | NeverReverses)),
+                match flaw {
+                    NeverRepeats | NeverReverses => [last, None],
+                    NeverThrice | NeverZigZags => [last, earlier],
+                    _ => [None; 2],
+                },
             )
         };
         if flaw != NotRestored && (behind || reach <= self.best.into() || !self.seen.insert(key()))
@@ -246,6 +278,8 @@ impl Search<'_> {
                 Greedy => greedy != Some(way),
                 NeverRepeats => last == Some(way),
                 NeverReverses => last == Some(opposite(way)),
+                NeverThrice => [last, earlier] == [Some(way); 2],
+                NeverZigZags => [last, earlier] == [Some(opposite(way)), Some(way)],
                 OnlyMergingMoves => count(&next) == count(cells),
                 OnlyRaisingMoves => largest(&next) == top,
                 _ => false,
@@ -253,11 +287,11 @@ impl Search<'_> {
             if flaw == NotRestored {
                 *cells = next;
                 // Ten levels would make a million moves, long after the board has settled.
-                self.visit(cells, (left - 1).min(4), Some(way));
+                self.visit(cells, (left - 1).min(4), [Some(way), last]);
             } else if next == *cells && flaw == StopsAtIdleMove {
                 return;
             } else if !skipped && next != *cells {
-                self.visit(&mut next, left - 1, Some(way));
+                self.visit(&mut next, left - 1, [Some(way), last]);
             }
         }
     }
@@ -332,5 +366,8 @@ fn slide_line(line: &mut Vec<u32>, flaw: Option<Flaw>, carried: &mut bool) {
     }
     if flaw != Some(GapLeft) {
         close_up(line);
+    }
+    if flaw == Some(FullLineLosesLast) {
+        line.truncate(19);
     }
 }
