@@ -1,7 +1,7 @@
 //! From a source file to a command, with the user's own compilers.
 
 use crate::failure::{Failure, Outcome, refuse};
-use crate::process::{self, Ending, Limits};
+use crate::process::{self, Ending, Limits, Run};
 use crate::{interrupt, platform};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -84,7 +84,7 @@ impl Program {
             Failure::file("write to", &std::env::temp_dir(), error)
         })?;
         let [compile, command] = commands(language, source, &text, build.0.path())?;
-        let run = process::run(&compile, "", COMPILE)?;
+        let run = compile_with(language, &compile)?;
         Ok(match run.ending {
             Ending::Exited(status) if status.success() => {
                 Ok(Self { command, language: Some(language), _build: Some(build) })
@@ -93,6 +93,19 @@ impl Program {
             _ => Err("the compiler ran out of time or memory".into()),
         })
     }
+}
+
+/// Loading the C++ library would take most of each test's time, so it is linked in where that works.
+fn compile_with(language: Language, command: &[OsString]) -> Outcome<Run> {
+    if matches!(language, Language::C | Language::Cpp) && !platform::QUICK_START_FLAGS.is_empty() {
+        let flags = platform::QUICK_START_FLAGS.iter().map(OsString::from);
+        let run =
+            process::run(&command.iter().cloned().chain(flags).collect::<Vec<_>>(), "", COMPILE)?;
+        if !matches!(run.ending, Ending::Exited(status) if !status.success()) {
+            return Ok(run);
+        }
+    }
+    process::run(command, "", COMPILE)
 }
 
 macro_rules! words {

@@ -12,6 +12,8 @@ use std::{fs, io};
 pub const PYTHON: &[&str] = &["python3", "python"];
 /// What a C or C++ compiler needs to give a program a deep stack. Here [`spawn`] does that.
 pub const STACK_FLAGS: &[&str] = &[];
+/// What links a C or C++ program so that it starts quickly, where the static libraries are installed.
+pub const QUICK_START_FLAGS: &[&str] = if cfg!(target_os = "linux") { &["-static"] } else { &[] };
 
 /// The bytes in a unit of `ru_maxrss`.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -89,21 +91,17 @@ pub struct Family(libc::pid_t);
 /// Starts a process in a group of its own, with a stack of `stack` bytes if that is given.
 pub fn spawn(command: &mut Command, stack: Option<u64>) -> io::Result<(Child, Family)> {
     if let Some(stack) = stack {
-        let set_limits = move || {
-            for (resource, wanted) in [(libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)] {
-                let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-                // SAFETY: the pointers are to a live rlimit.
-                unsafe {
-                    if libc::getrlimit(resource, &raw mut limit) == 0 {
-                        limit.rlim_cur = wanted.min(limit.rlim_max);
-                        libc::setrlimit(resource, &raw const limit);
-                    }
+        // The child inherits our limits. Setting them in the child would take a fork, which is slow.
+        for (resource, wanted) in [(libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)] {
+            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            // SAFETY: the pointers are to a live rlimit.
+            unsafe {
+                if libc::getrlimit(resource, &raw mut limit) == 0 {
+                    limit.rlim_cur = wanted.min(limit.rlim_max);
+                    libc::setrlimit(resource, &raw const limit);
                 }
             }
-            Ok(())
-        };
-        // SAFETY: between fork and exec the closure only makes system calls, and allocates nothing.
-        unsafe { command.pre_exec(set_limits) };
+        }
     }
     let child = command.process_group(0).spawn()?;
     let family = Family(child.id() as libc::pid_t);

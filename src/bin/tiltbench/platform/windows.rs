@@ -14,6 +14,8 @@ use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
 pub const PYTHON: &[&str] = &["py", "python"];
 /// What a C or C++ compiler needs to give a program a deep stack.
 pub const STACK_FLAGS: &[&str] = &["-Wl,--stack,268435456"];
+/// What links a C or C++ program so that it starts quickly, where the static libraries are installed.
+pub const QUICK_START_FLAGS: &[&str] = &["-static"];
 
 pub fn stdin_is_file() -> bool {
     use std::io::{IsTerminal, Seek};
