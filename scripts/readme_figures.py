@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BENCH = ["bench", "2048", "--depth", "8", "--count", "4", "--ablate"]
+BENCH = ["bench", "12094", "--count", "6", "--ablate", "--time-limit", "60s"]
 CHART_TITLE = "What each technique buys"
 
 

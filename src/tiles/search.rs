@@ -14,7 +14,6 @@ use super::grid::Grid;
 use super::table::{self, Table};
 use super::{Board, bound, kernel};
 use crate::search::Job;
-use crate::search::memory::Full;
 use crate::search::store::{Hasher, Sharded};
 use crate::{Budget, Stats};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
@@ -60,6 +59,7 @@ struct Team {
 struct Worker {
     expander: Expander,
     stack: Vec<Node>,
+    table: Table,
     hasher: Hasher,
     key: Vec<u64>,
 }
@@ -98,13 +98,11 @@ impl<'a> Search<'a> {
     /// and whether the search was complete.
     fn alone(&self, root: &Grid, nodes: u64, stats: &mut Stats) -> (u8, u64, bool) {
         let mut worker = self.worker(Node::root(root.clone()), self.floor);
-        let mut table = self.table();
         let mut ended = Ok(());
         let nodes = nodes * 16 / (root.height * root.width).max(16) as u64;
         while ended.is_ok() && self.unfinished(&worker) && worker.expander.tally.stats.nodes < nodes
         {
-            ended = self
-                .stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
+            ended = self.stint(&mut worker, None);
         }
         *stats += worker.expander.tally.stats;
         (
@@ -117,22 +115,21 @@ impl<'a> Search<'a> {
     fn search(&self, root: Grid, stats: &mut Stats) -> Outcome {
         let node_cost = ((root.height * root.width) as u64).max(LEAST_NODE_COST);
         let mut worker = self.worker(Node::root(root), self.floor);
-        let mut table = self.table();
         let mut ended = Ok(());
         while ended.is_ok() && self.unfinished(&worker) {
             let long = worker.expander.tally.stats.nodes * node_cost >= WORTH_SHARING;
             if let Some(pool) = self.job.helpers(long) {
-                drop(table);
                 return self.together(pool, worker, stats);
             }
-            ended = self
-                .stint(&mut worker, |hasher, hash, key, left| table.admit(hasher, hash, key, left));
+            ended = self.stint(&mut worker, None);
         }
         *stats += worker.expander.tally.stats;
         self.outcome(worker.expander.tally.best, ended)
     }
 
-    fn together(&self, pool: &rayon::ThreadPool, worker: Worker, stats: &mut Stats) -> Outcome {
+    fn together(&self, pool: &rayon::ThreadPool, mut worker: Worker, stats: &mut Stats) -> Outcome {
+        // The shared table may need the memory.
+        worker.table = self.table();
         let threads = pool.current_num_threads();
         let team = Team {
             best: AtomicU8::new(worker.expander.tally.best),
@@ -158,9 +155,7 @@ impl<'a> Search<'a> {
                     self.task(scope, team, self.worker(node, team.best.load(Relaxed)))
                 });
             }
-            let ended = self.stint(&mut worker, |hasher, hash, key, left| {
-                team.table.lock(hash).admit(hasher, hash, key, left)
-            });
+            let ended = self.stint(&mut worker, Some(&team.table));
             if worker.expander.tally.best > team.best.load(Relaxed) {
                 team.best.fetch_max(worker.expander.tally.best, Relaxed);
             }
@@ -175,12 +170,8 @@ impl<'a> Search<'a> {
 
     /// Expands a few nodes.
     #[inline]
-    fn stint(
-        &self,
-        worker: &mut Worker,
-        mut enter: impl FnMut(&Hasher, u64, &[u64], u64) -> Result<bool, Full>,
-    ) -> Result<(), Budget> {
-        let Worker { expander, stack, hasher, key } = worker;
+    fn stint(&self, worker: &mut Worker, shared: Option<&Sharded<Table>>) -> Result<(), Budget> {
+        let Worker { expander, stack, table, hasher, key } = worker;
         let memo = self.job.options().memo;
         let before = expander.tally.stats.nodes;
         for _ in 0..STINT {
@@ -190,7 +181,11 @@ impl<'a> Search<'a> {
                     return Ok(true);
                 }
                 let key = child.key(key);
-                let new = enter(hasher, hasher.hash(key), key, left)?;
+                let hash = hasher.hash(key);
+                let new = match shared.filter(|_| table::is_worth_sharing(child, left)) {
+                    Some(shared) => shared.lock(hash).admit(hasher, hash, key, left)?,
+                    None => table.admit(hasher, hash, key, left)?,
+                };
                 stats.table_probes += 1;
                 stats.table_hits += u64::from(!new);
                 Ok(new)
@@ -216,7 +211,13 @@ impl<'a> Search<'a> {
         let tally = Tally { prune: options.prune, best, goal: self.goal, stats: Stats::default() };
         let expander =
             Expander::new(kernel, self.board.size(), self.depth, tally, self.job.lease());
-        Worker { expander, stack: vec![node], hasher: self.job.hasher(), key: Vec::new() }
+        Worker {
+            expander,
+            stack: vec![node],
+            table: self.table(),
+            hasher: self.job.hasher(),
+            key: Vec::new(),
+        }
     }
 
     fn table(&self) -> Table {

@@ -12,10 +12,20 @@ const FIRST_REVIEW: usize = 1 << 18;
 /// It pays if one look-up in this many hits.
 const WORTHWHILE_HIT_RATE: u64 = 4;
 
+/// The most cells of a position that is cheap to store.
+const SMALL: usize = 128;
+
 /// Near the leaves, searching a position again costs less than hashing and storing it.
 #[inline]
 pub fn is_worth_a_probe(grid: &Grid, left: u64) -> bool {
-    left >= if grid.height * grid.width <= 128 { 3 } else { 5 }
+    left >= if grid.height * grid.width <= SMALL { 3 } else { 5 }
+}
+
+/// Passing a large position's cache lines between cores costs more than a small subtree saves, and
+/// its repeats are mostly met by the same thread. Such positions go to that thread's own table.
+#[inline]
+pub fn is_worth_sharing(grid: &Grid, left: u64) -> bool {
+    left > 9 || grid.height * grid.width <= SMALL
 }
 
 pub struct Table {
