@@ -309,7 +309,7 @@ mod tests {
         };
         let (slow, fast) = (180.0..220.0, 230.0..290.0);
         let [weak, strong] = sensitivity([&run(1.0, slow.clone()), &run(1.0, fast.clone())]);
-        assert!(1.2 < weak && weak < 1.35 && 1.35 < strong, "{weak} {strong}");
+        assert!(weak < 1.35 && 1.35 < strong && strong - weak < 0.3, "{weak} {strong}");
         assert_eq!(
             change(&run(1.0, slow.clone()), &run(1.3, fast.clone()), 0.1),
             Change::Regression
