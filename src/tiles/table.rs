@@ -22,7 +22,7 @@ pub fn is_worth_a_probe(grid: &Grid, left: u64) -> bool {
 }
 
 /// Passing a large position's cache lines between cores costs more than a small subtree saves, and
-/// its repeats are mostly met by the same thread. Such positions go to that thread's own table.
+/// its repeats are mostly met by the same thread. Such positions go to the task's own table.
 #[inline]
 pub fn is_worth_sharing(grid: &Grid, left: u64) -> bool {
     left > 9 || grid.height * grid.width <= SMALL

@@ -16,7 +16,7 @@ pub struct Deadline {
 /// Ends the process with the status of a budget that ran out, but never in the middle of a write.
 pub fn enforce(limit: Duration, failure: impl FnOnce() -> Failure + Send + 'static) -> Deadline {
     let (_alive, ended) = channel();
-    // Without the thread, the command still ends after the board that it is making.
+    // If the system refuses the thread, only the searches keep to the limit.
     let _ = std::thread::Builder::new().spawn(move || {
         if ended.recv_timeout(limit + GRACE) == Err(RecvTimeoutError::Timeout) {
             interrupt::uninterrupted(|| {
