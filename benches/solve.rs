@@ -11,10 +11,8 @@ fn measure<B: Puzzle>(
     board: impl Fn(&mut Random) -> B,
 ) {
     let boards: Vec<_> = (0..count).map(|index| board(&mut Random::new(1, index))).collect();
-    let (solver, text) = (
-        Solver::new(Options::new(depth).threads(1)),
-        boards.iter().map(B::to_string).collect::<String>(),
-    );
+    let solver = Solver::new(Options::new(depth).threads(1));
+    let text = boards.iter().map(B::to_string).collect::<String>();
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Elements(count)).bench_function("solve", |bencher| {
         let mut session = solver.session();

@@ -20,20 +20,15 @@
 //! The library never prints. With `default-features = false` it builds without the
 //! dependencies of the `tiltbench` program.
 
-mod direction;
-mod error;
+mod base;
 mod input;
 pub mod marble;
-mod puzzle;
-mod random;
 mod search;
 pub mod tiles;
 
-pub use direction::Direction;
-pub use error::{BoardError, Budget, Known, SearchError};
+pub use base::{BoardError, Direction, Random};
 pub use input::{ReadError, Reader};
-pub use puzzle::Puzzle;
-pub use random::Random;
 pub use search::{
-    Census, Depth, Engine, Feed, Kernel, Options, Session, Solution, Solver, Split, Stats,
+    Budget, Census, Depth, Engine, Feed, Kernel, Known, Options, Puzzle, SearchError, Session,
+    Solution, Solver, Split, Stats,
 };

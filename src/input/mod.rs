@@ -24,7 +24,6 @@ use document::Document;
 use error::Stop;
 use std::io::Read;
 use std::marker::PhantomData;
-use std::str::FromStr;
 
 /// The text forms of a puzzle.
 pub trait Format: Sized {
@@ -126,7 +125,7 @@ impl<B: Puzzle> Iterator for Reader<'_, B> {
     }
 }
 
-fn only_board<B: Puzzle>(text: &str) -> Result<B, ReadError> {
+pub fn only_board<B: Puzzle>(text: &str) -> Result<B, ReadError> {
     let mut reader = Reader::new(text.as_bytes());
     let board = reader.next().unwrap_or_else(|| Err(document::no_board(None)))?;
     match reader.next().transpose()? {
@@ -134,21 +133,5 @@ fn only_board<B: Puzzle>(text: &str) -> Result<B, ReadError> {
         Some(_) => {
             Err(ReadError::new(reader.line(), "there is more than one board", "use a Reader"))
         }
-    }
-}
-
-impl FromStr for crate::tiles::Board {
-    type Err = ReadError;
-
-    fn from_str(text: &str) -> Result<Self, ReadError> {
-        only_board(text)
-    }
-}
-
-impl FromStr for crate::marble::Board {
-    type Err = ReadError;
-
-    fn from_str(text: &str) -> Result<Self, ReadError> {
-        only_board(text)
     }
 }

@@ -1,4 +1,4 @@
-use super::glance;
+use super::text::small;
 use crate::{BoardError, Direction};
 use smallvec::SmallVec;
 use std::fmt;
@@ -109,7 +109,7 @@ impl Board {
     /// A board of up to 10×10 from rows that each end in a bare line feed, if those start the text.
     #[inline]
     pub(crate) fn from_small_text(rows: usize, cols: usize, text: &[u8]) -> Option<Self> {
-        let (reds, blues, symbols) = glance::read(rows, cols, text)?;
+        let (reds, blues, symbols) = small::read(rows, cols, text)?;
         let cells = Cells::from_buf_and_len(symbols, rows * cols);
         Some(Self { rows: rows as u16, cols: cols as u16, reds, blues, cells })
     }

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::board::{BLUE, FLOOR, HOLE, RED};
-use crate::search::{Job, walk};
+use crate::search::{Context, naive};
 use crate::{Direction, Known, SearchError, Solution, Stats};
 
 /// The rule of a tilt. Returns how many reds dropped, or `None` if a blue did.
@@ -35,10 +35,11 @@ pub fn tilt(cols: usize, cells: &mut [u8], direction: Direction) -> Option<u8> {
     Some(dropped)
 }
 
-pub fn solve(start: &Board, job: &Job) -> Result<Solution, SearchError> {
-    walk::require_limit(job)?;
-    let (mut best, mut stats) = (None::<Vec<Direction>>, Stats::default());
-    let outcome = walk::every_sequence(start, job, &mut stats, |board, path| {
+pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> {
+    naive::require_limit(context)?;
+    let mut best = None::<Vec<Direction>>;
+    let mut stats = Stats::default();
+    let outcome = naive::every_sequence(start, context, &mut stats, |board, path| {
         if board.is_won() && best.as_ref().is_none_or(|best| path.len() < best.len()) {
             best = Some(path.to_vec());
         }
@@ -46,5 +47,5 @@ pub fn solve(start: &Board, job: &Job) -> Result<Solution, SearchError> {
     });
     outcome.map_err(|budget| budget.ran_out(Known::NoWayWithin(0), stats))?;
     let answer = best.as_ref().map(|path| path.len() as u64);
-    Ok(Solution { answer, moves: best.filter(|_| job.options().moves), stats })
+    Ok(Solution { answer, moves: best.filter(|_| context.options().moves), stats })
 }

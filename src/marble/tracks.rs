@@ -16,6 +16,7 @@ use crate::search::memory::{Full, Lease};
 pub const DROP: u32 = u32::MAX;
 
 /// The tracks along one axis.
+#[derive(Default)]
 pub struct Tracks {
     /// The track of each open cell.
     pub of_cell: Vec<u32>,
@@ -28,27 +29,38 @@ pub struct Tracks {
 impl Tracks {
     /// The tracks of the columns and of the rows.
     pub fn of(board: &Board, lease: &mut Lease) -> Result<[Self; 2], Full> {
-        Ok([Self::along(board, board.cols(), lease)?, Self::along(board, 1, lease)?])
+        let cells = board.symbols();
+        // At most every other cell starts a track.
+        let most_ends = cells.len() / 2 * size_of::<[u32; 2]>();
+        let mut both = [Self::default(), Self::default()];
+        for (tracks, step) in both.iter_mut().zip([board.cols(), 1]) {
+            lease.grow(cells.len() * size_of::<u32>() + most_ends)?;
+            tracks.ends.reserve_exact(cells.len() / 2);
+            tracks.trace(cells.len(), |cell| cells[cell], step);
+            tracks.ends.shrink_to_fit();
+            lease.shrink(most_ends - size_of_val(&tracks.ends[..]));
+        }
+        Ok(both)
     }
 
-    fn along(board: &Board, step: usize, lease: &mut Lease) -> Result<Self, Full> {
-        let cells = board.symbols();
-        let open = |cell: usize| cells[cell] != WALL && cells[cell] != HOLE;
+    /// Becomes the tracks of so many cells, in the same buffers.
+    #[inline]
+    pub fn trace(&mut self, cells: usize, symbol: impl Fn(usize) -> u8, step: usize) {
+        let open = |cell: usize| symbol(cell) != WALL && symbol(cell) != HOLE;
         let end =
-            |cell: usize, beyond: usize| if cells[beyond] == HOLE { DROP } else { cell as u32 };
-        lease.grow(cells.len() * size_of::<u32>())?;
-        let (mut of_cell, mut ends) = (vec![0; cells.len()], Vec::<[u32; 2]>::new());
-        for cell in (0..cells.len()).filter(|&cell| open(cell)) {
+            |cell: usize, beyond: usize| if symbol(beyond) == HOLE { DROP } else { cell as u32 };
+        self.step = step as u32;
+        self.of_cell.resize(cells, 0);
+        self.ends.clear();
+        for cell in (0..cells).filter(|&cell| open(cell)) {
             if open(cell - step) {
-                of_cell[cell] = of_cell[cell - step];
+                self.of_cell[cell] = self.of_cell[cell - step];
             } else {
-                of_cell[cell] = ends.len() as u32;
-                lease.reserve(&mut ends, 1)?;
-                ends.push([end(cell, cell - step), 0]);
+                self.of_cell[cell] = self.ends.len() as u32;
+                self.ends.push([end(cell, cell - step), 0]);
             }
-            ends[of_cell[cell] as usize][1] = end(cell, cell + step);
+            self.ends[self.of_cell[cell] as usize][1] = end(cell, cell + step);
         }
-        Ok(Self { of_cell, ends, step: step as u32 })
     }
 
     /// The cell with `ahead` marbles between it and the end of a track.

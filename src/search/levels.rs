@@ -4,8 +4,8 @@
 //! appends the nodes that it was first to reach to its own part of the next level.
 
 use super::memory::{Full, Lease};
-use super::retrace::{Game, retrace};
-use super::{Census, Job, Solution, Stats};
+use super::retrace::{Winnable, retrace};
+use super::{Census, Context, Solution, Stats};
 use crate::{Budget, Known, SearchError};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -20,14 +20,14 @@ pub const BANDS: usize = 64;
 
 /// What expanding some nodes found.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct Expanded {
     /// States reached for the first time.
     pub states: u64,
     pub won: bool,
     pub stats: Stats,
 }
 
-impl std::ops::AddAssign for Tally {
+impl std::ops::AddAssign for Expanded {
     fn add_assign(&mut self, other: Self) {
         self.states += other.states;
         self.won |= other.won;
@@ -54,7 +54,7 @@ pub trait Space: Sync {
 
     /// Appends to `next` the unvisited children of `nodes`.
     /// `shared` says that other threads are doing the same.
-    fn expand(&self, nodes: &[u64], next: &mut Vec<u64>, shared: bool) -> Result<Tally, Full>;
+    fn expand(&self, nodes: &[u64], next: &mut Vec<u64>, shared: bool) -> Result<Expanded, Full>;
 }
 
 /// One thread's part of a level, in bands.
@@ -108,9 +108,9 @@ impl Level {
 #[repr(align(128))]
 struct Cursor(AtomicUsize);
 
-struct Sweep<'a, S> {
+struct Frontier<'a, S> {
     space: &'a S,
-    job: &'a Job<'a>,
+    context: &'a Context<'a>,
     level: Level,
     /// The level before it, whose buffers the next one reuses.
     spare: Level,
@@ -119,11 +119,11 @@ struct Sweep<'a, S> {
     stats: Stats,
 }
 
-impl<'a, S: Space> Sweep<'a, S> {
-    fn new(space: &'a S, job: &'a Job) -> Self {
+impl<'a, S: Space> Frontier<'a, S> {
+    fn new(space: &'a S, context: &'a Context) -> Self {
         Self {
             space,
-            job,
+            context,
             level: Level::default(),
             spare: Level::default(),
             moves: 0,
@@ -135,18 +135,20 @@ impl<'a, S: Space> Sweep<'a, S> {
     fn run(
         &mut self,
         until_won: bool,
-        mut each: impl FnMut(&mut Self, Tally) -> Result<bool, Full> + Send,
+        mut each: impl FnMut(&mut Self, Expanded) -> Result<bool, Full> + Send,
     ) -> Result<(), Budget> {
-        self.level.0.push(Part { bands: vec![self.space.roots()?], lease: self.job.lease() });
-        let mut play = |sweep: &mut Self, in_pool: bool| {
-            while sweep.moves < sweep.job.options().depth.limit() && sweep.level.words() > 0 {
-                let pool = sweep.job.helpers(sweep.level.words() >= WORTH_SHARING);
+        self.level.0.push(Part { bands: vec![self.space.roots()?], lease: self.context.lease() });
+        let mut play = |frontier: &mut Self, in_pool: bool| {
+            while frontier.moves < frontier.context.options().depth.limit()
+                && frontier.level.words() > 0
+            {
+                let pool = frontier.context.helpers(frontier.level.words() >= WORTH_SHARING);
                 if pool.is_some() && !in_pool {
                     return Ok(pool);
                 }
-                let tally =
-                    sweep.advance(pool.map_or(1, ThreadPool::current_num_threads), until_won)?;
-                if !each(sweep, tally)? {
+                let expanded =
+                    frontier.advance(pool.map_or(1, ThreadPool::current_num_threads), until_won)?;
+                if !each(frontier, expanded)? {
                     break;
                 }
             }
@@ -156,17 +158,18 @@ impl<'a, S: Space> Sweep<'a, S> {
         play(self, false)?.map_or(Ok(()), |pool| pool.install(|| play(self, true).map(drop)))
     }
 
-    fn advance(&mut self, threads: usize, until_won: bool) -> Result<Tally, Budget> {
-        let (space, job) = (self.space, self.job);
+    fn advance(&mut self, threads: usize, until_won: bool) -> Result<Expanded, Budget> {
+        let space = self.space;
+        let context = self.context;
         let bands = if S::BANDED && self.level.words() >= WORTH_SHARING { BANDS } else { 1 };
         self.spare.0.resize_with(self.spare.0.len().max(threads), || Part {
             bands: Vec::new(),
-            lease: job.lease(),
+            lease: context.lease(),
         });
         for part in &mut self.spare.0 {
             part.bands.iter_mut().for_each(Vec::clear);
             if part.bands.len() != bands {
-                *part = Part { bands: vec![Vec::new(); bands], lease: job.lease() };
+                *part = Part { bands: vec![Vec::new(); bands], lease: context.lease() };
             }
         }
 
@@ -177,7 +180,8 @@ impl<'a, S: Space> Sweep<'a, S> {
             (0..threads).map(|thread| Cursor(AtomicUsize::new(edge(thread)))).collect();
         let work = |part: &mut Part| {
             let home = rayon::current_thread_index().unwrap_or(0);
-            let (mut total, mut found) = (Tally::default(), Vec::new());
+            let mut total = Expanded::default();
+            let mut found = Vec::new();
             for stretch in (home..home + threads).map(|thread| thread % threads) {
                 while let Some(slice) =
                     slices[..edge(stretch + 1)].get(cursors[stretch].0.fetch_add(1, Relaxed))
@@ -186,10 +190,10 @@ impl<'a, S: Space> Sweep<'a, S> {
                     let outcome = space
                         .expand(slice, &mut found, threads > 1)
                         .map_err(Budget::from)
-                        .and_then(|tally| {
-                            total += tally;
+                        .and_then(|expanded| {
+                            total += expanded;
                             part.file(space, &found)?;
-                            job.advance(tally.stats.nodes)
+                            context.advance(expanded.stats.nodes)
                         });
                     if outcome.is_err() || (until_won && total.won) {
                         cursors.iter().for_each(|cursor| cursor.0.store(slices.len(), Relaxed));
@@ -205,9 +209,10 @@ impl<'a, S: Space> Sweep<'a, S> {
             _ => parts.par_iter_mut().with_max_len(1).map(work).collect(),
         };
 
-        let (mut total, mut outcome) = (Tally::default(), Ok(()));
-        for (tally, ended) in shares {
-            total += tally;
+        let mut total = Expanded::default();
+        let mut outcome = Ok(());
+        for (expanded, ended) in shares {
+            total += expanded;
             outcome = outcome.and(ended);
         }
         self.stats += total.stats;
@@ -221,34 +226,39 @@ impl<'a, S: Space> Sweep<'a, S> {
 }
 
 /// Counts the states first reached after each number of moves.
-pub fn count(space: &impl Space, job: &Job) -> Result<Census, SearchError> {
-    let (mut sweep, mut levels, mut lease) = (Sweep::new(space, job), vec![1], job.lease());
-    let outcome = sweep.run(false, |_, tally| {
-        if tally.states > 0 {
+pub fn count(space: &impl Space, context: &Context) -> Result<Census, SearchError> {
+    let mut frontier = Frontier::new(space, context);
+    let mut levels = vec![1];
+    let mut lease = context.lease();
+    let outcome = frontier.run(false, |_, expanded| {
+        if expanded.states > 0 {
             lease.grow(2 * size_of::<u64>())?;
-            levels.push(tally.states);
+            levels.push(expanded.states);
         }
-        Ok(tally.states > 0)
+        Ok(expanded.states > 0)
     });
     match outcome {
-        Ok(()) => Ok(Census { levels, stats: sweep.stats }),
-        Err(budget) => Err(budget.ran_out(Known::Levels(levels), sweep.stats)),
+        Ok(()) => Ok(Census { levels, stats: frontier.stats }),
+        Err(budget) => Err(budget.ran_out(Known::Levels(levels), frontier.stats)),
     }
 }
 
 /// The fewest moves that win and, if the options ask, the first such sequence.
-pub fn solve(game: &impl Game, job: &Job) -> Result<Solution, SearchError> {
-    let (mut sweep, mut history, mut won) = (Sweep::new(game, job), Vec::new(), false);
-    let outcome = sweep.run(true, |sweep, tally| {
-        if job.options().moves {
-            sweep.spare.0.iter_mut().for_each(Part::trim);
-            history.push(std::mem::take(&mut sweep.spare));
+pub fn solve(game: &impl Winnable, context: &Context) -> Result<Solution, SearchError> {
+    let mut frontier = Frontier::new(game, context);
+    let mut history = Vec::new();
+    let mut won = false;
+    let outcome = frontier.run(true, |frontier, expanded| {
+        if context.options().moves {
+            frontier.spare.0.iter_mut().for_each(Part::trim);
+            history.push(std::mem::take(&mut frontier.spare));
         }
-        won = tally.won;
+        won = expanded.won;
         Ok(!won)
     });
-    let Sweep { moves: played, stats, .. } = { sweep };
-    let way = || (won && job.options().moves).then(|| retrace(game, job, history)).transpose();
+    let Frontier { moves: played, stats, .. } = { frontier };
+    let way =
+        || (won && context.options().moves).then(|| retrace(game, context, history)).transpose();
     match outcome.and_then(|()| way()) {
         Ok(moves) => Ok(Solution { answer: won.then_some(played), moves, stats }),
         Err(budget) => Err(budget.ran_out(Known::NoWayWithin(played - u64::from(won)), stats)),

@@ -1,21 +1,25 @@
 //! What the searches of both puzzles share: options, results, budgets, tables and threads.
 
-mod job;
+#[cfg(test)]
+pub(crate) mod agreement;
+mod context;
+mod error;
 pub(crate) mod levels;
 pub(crate) mod memory;
+pub(crate) mod naive;
 mod options;
+mod puzzle;
+mod resources;
 mod results;
 pub(crate) mod retrace;
 mod solver;
 pub(crate) mod store;
 mod stream;
-pub(crate) mod walk;
 
-pub(crate) use job::Job;
+pub(crate) use context::Context;
+pub use error::{Budget, Known, SearchError};
 pub use options::{Depth, Engine, Kernel, Options, Split};
+pub use puzzle::{Puzzle, Searchable};
 pub use results::{Census, Solution, Stats};
-pub use solver::{Searchable, Session, Solver};
+pub use solver::{Session, Solver};
 pub use stream::Feed;
-
-#[cfg(test)]
-mod tests;

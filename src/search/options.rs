@@ -50,13 +50,6 @@ pub enum Kernel {
     Scalar,
 }
 
-impl Kernel {
-    /// What this choice comes to on this processor: `avx2`, `sse4.2`, `neon` or `scalar`.
-    pub fn name(self) -> &'static str {
-        crate::tiles::kernel::select(self).name()
-    }
-}
-
 /// How threads divide the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! The moves behind a win that the level-by-level search found.
 
-use super::Job;
+use super::Context;
 use super::levels::{Level, Space};
 use crate::{Budget, Direction};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ pub enum Step {
 }
 
 /// A space with a goal, whose moves can be retraced.
-pub trait Game: Space {
+pub trait Winnable: Space {
     /// Leaves in `child` the [`identity`](Self::identity) of the node that the move leads to.
     fn step(&self, node: &[u64], direction: Direction, child: &mut Vec<u64>) -> Step;
 
@@ -28,8 +28,8 @@ pub trait Game: Space {
 /// backwards, keep the nodes of each level with a move that wins or reaches a kept node of the
 /// next. Going forwards, the first such move can then always be completed.
 pub(super) fn retrace(
-    game: &impl Game,
-    job: &Job,
+    game: &impl Winnable,
+    context: &Context,
     history: Vec<Level>,
 ) -> Result<Vec<Direction>, Budget> {
     type Kept = hashbrown::HashSet<Vec<u64>, ahash::RandomState>;
@@ -40,12 +40,12 @@ pub(super) fn retrace(
             Step::Moved => kept.contains(child),
         };
     let width = game.width();
-    let mut lease = job.lease();
+    let mut lease = context.lease();
     let mut kept = vec![Kept::default()];
     for level in history.into_iter().rev() {
         let later = &kept[kept.len() - 1];
         let useful = |slice: &[u64]| {
-            job.advance(0)?;
+            context.advance(0)?;
             let mut child = Vec::new();
             let on_a_way = |node: &&[u64]| {
                 Direction::ALL.into_iter().any(|way| leads_on(node, way, later, &mut child))
@@ -53,7 +53,7 @@ pub(super) fn retrace(
             Ok(slice.chunks_exact(width).filter(on_a_way).map(<[u64]>::to_vec).collect())
         };
         let slices = level.slices(width);
-        let found: Result<Vec<Vec<Vec<u64>>>, Budget> = match job.helpers(slices.len() > 4) {
+        let found: Result<Vec<Vec<Vec<u64>>>, Budget> = match context.helpers(slices.len() > 4) {
             Some(pool) => pool.install(|| slices.into_par_iter().map(useful).collect()),
             None => slices.into_iter().map(useful).collect(),
         };

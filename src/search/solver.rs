@@ -1,30 +1,6 @@
-use super::memory::Memory;
-use super::{Census, Job, Options, Solution};
-use crate::{Budget, Known, Puzzle, SearchError, Stats};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
-
-/// The searches of a puzzle. It cannot be named outside the crate, which seals [`Puzzle`].
-pub trait Searchable {
-    /// Buffers that one thread keeps from board to board.
-    type Scratch: Default + Send;
-
-    #[doc(hidden)]
-    fn known_at_once(&self) -> Known;
-
-    #[doc(hidden)]
-    fn solve_in(&self, job: &Job, scratch: &mut Self::Scratch) -> Result<Solution, SearchError>;
-
-    #[doc(hidden)]
-    fn count_in(&self, job: &Job, scratch: &mut Self::Scratch) -> Result<Census, SearchError>;
-}
-
-/// A counter on a cache line of its own.
-#[derive(Debug, Default)]
-#[repr(align(128))]
-struct Counter(AtomicU64);
+use super::context::Context;
+use super::resources::Resources;
+use crate::{Census, Known, Options, Puzzle, SearchError, Solution};
 
 /// Searches boards with one set of [`Options`], one memory budget and one pool of threads.
 ///
@@ -32,25 +8,13 @@ struct Counter(AtomicU64);
 /// is kept for the next.
 #[derive(Debug)]
 pub struct Solver {
-    pub(super) options: Options,
-    pub(super) memory: Arc<Memory>,
-    /// Batches of boards that are queued or running.
-    pub(super) batches: AtomicUsize,
-    pool: OnceLock<Option<ThreadPool>>,
-    loads: Box<[Counter]>,
+    pub(super) resources: Resources,
 }
 
 impl Solver {
     /// A solver with these options.
     pub fn new(options: Options) -> Self {
-        let threads = options.threads.or_else(|| std::thread::available_parallelism().ok());
-        Self {
-            memory: Memory::new(options.memory),
-            batches: AtomicUsize::new(0),
-            pool: OnceLock::new(),
-            loads: (0..threads.map_or(1, NonZeroUsize::get)).map(|_| Counter::default()).collect(),
-            options,
-        }
+        Self { resources: Resources::new(options) }
     }
 
     /// The exact answer for a board.
@@ -74,75 +38,69 @@ impl Solver {
 
     /// A handle for one thread that searches many boards, and so reuses its buffers.
     pub fn session<B: Puzzle>(&self) -> Session<'_, B> {
-        Session::new(Job::start(self))
+        Session::new(Context::start(&self.resources))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn options(&self) -> &Options {
+        &self.resources.options
     }
 
     /// How many threads it may use.
     pub fn threads(&self) -> usize {
-        self.loads.len()
+        self.resources.threads()
     }
 
     /// The nodes that each thread has searched so far. It may be read during a search.
     pub fn nodes_by_thread(&self) -> Vec<u64> {
-        self.loads.iter().map(|load| load.0.load(Relaxed)).collect()
+        self.resources.nodes_by_thread()
     }
 
     /// The most bytes of the memory budget that were ever in use at once.
     pub fn peak_memory(&self) -> usize {
-        self.memory.peak()
-    }
-
-    #[inline]
-    pub(super) fn credit(&self, nodes: u64) {
-        let thread = rayon::current_thread_index().filter(|&index| index < self.loads.len());
-        self.loads[thread.unwrap_or(0)].0.fetch_add(nodes, Relaxed);
-    }
-
-    pub(super) fn has_idle_threads(&self) -> bool {
-        self.batches.load(Relaxed) < self.threads()
-    }
-
-    /// `None` for one thread, or where the system refuses more: the caller then works alone.
-    pub(super) fn pool(&self) -> Option<&ThreadPool> {
-        let build = || ThreadPoolBuilder::new().num_threads(self.threads()).build().ok();
-        self.pool.get_or_init(|| (self.threads() > 1).then(build).flatten()).as_ref()
+        self.resources.memory.peak()
     }
 }
 
 /// One thread's handle on a [`Solver`].
 pub struct Session<'a, B: Puzzle> {
-    job: Job<'a>,
+    context: Context<'a>,
     scratch: B::Scratch,
 }
 
 impl<'a, B: Puzzle> Session<'a, B> {
-    pub(super) fn new(job: Job<'a>) -> Self {
-        Self { job, scratch: B::Scratch::default() }
+    pub(super) fn new(context: Context<'a>) -> Self {
+        Self { context, scratch: B::Scratch::default() }
     }
 
-    pub(crate) fn job(&self) -> &Job<'a> {
-        &self.job
-    }
-
-    /// Many searches are too short to look at the clock themselves.
-    #[inline]
-    fn in_time(&self, known: impl FnOnce() -> Known) -> Result<(), SearchError> {
-        if self.job.is_late() {
-            Err(Budget::Time.ran_out(known(), Stats::default()))
-        } else {
-            Ok(())
-        }
+    pub(crate) fn context(&self) -> &Context<'a> {
+        &self.context
     }
 
     /// As [`Solver::solve`].
     pub fn solve(&mut self, board: &B) -> Result<Solution, SearchError> {
-        self.in_time(|| board.known_at_once())?;
-        board.solve_in(&self.job, &mut self.scratch)
+        self.context.in_time(|| board.known_at_once())?;
+        board.solve_in(&self.context, &mut self.scratch)
+    }
+
+    /// Solves the boards, and appends their solutions in order. Short searches share the vector
+    /// lanes, so this can be several times quicker than [`solve`](Self::solve) on each.
+    ///
+    /// An error belongs to the first board whose solution was not appended.
+    pub fn solve_all<'b>(
+        &mut self,
+        boards: impl IntoIterator<Item = &'b B>,
+        solutions: &mut Vec<Solution>,
+    ) -> Result<(), SearchError>
+    where
+        B: 'b,
+    {
+        B::solve_all_in(boards.into_iter(), &self.context, &mut self.scratch, solutions)
     }
 
     /// As [`Solver::count`].
     pub fn count(&mut self, board: &B) -> Result<Census, SearchError> {
-        self.in_time(|| Known::Levels(vec![1]))?;
-        board.count_in(&self.job, &mut self.scratch)
+        self.context.in_time(|| Known::Levels(vec![1]))?;
+        board.count_in(&self.context, &mut self.scratch)
     }
 }

@@ -8,7 +8,8 @@
 //!
 //! Pool threads never wait for input, so those without a batch can help with a long search.
 
-use super::{Job, Session, Solver, Split};
+use super::resources::Resources;
+use super::{Context, Session, Solver, Split};
 use crate::{Budget, Puzzle, SearchError};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -65,12 +66,13 @@ impl Solver {
         work: impl Fn(&mut Session<B>, &I) -> Result<T, SearchError> + Sync,
         sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
     ) -> Result<(), (I, SearchError)> {
-        let (done, spare) = (VecDeque::new(), Vec::new());
+        let done = VecDeque::new();
+        let spare = Vec::new();
         let order = Order { done, first: 0, spare, sink, failure: None, stalled: false };
         let abandon = AtomicBool::new(false);
         let stream = Stream {
-            solver: self,
-            job: Job::start(self).abandoned_by(&abandon),
+            resources: &self.resources,
+            context: Context::start(&self.resources).abandoned_by(&abandon),
             abandon: &abandon,
             work: &work,
             order: Mutex::new(order),
@@ -106,8 +108,8 @@ struct Order<I, T, S> {
 type Work<'a, B, I, T> = dyn Fn(&mut Session<B>, &I) -> Result<T, SearchError> + Sync + 'a;
 
 struct Stream<'a, B: Puzzle, I, T, S> {
-    solver: &'a Solver,
-    job: Job<'a>,
+    resources: &'a Resources,
+    context: Context<'a>,
     /// Set once the stream has stopped, so that searches whose results nobody wants end too.
     abandon: &'a AtomicBool,
     work: &'a Work<'a, B, I, T>,
@@ -121,13 +123,13 @@ where
     S: FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
 {
     fn run(&self, mut feed: impl Iterator<Item = Feed<I>>) {
-        let spread = self.solver.options.split != Split::Branches;
-        let mut session = Session::new(self.job);
+        let spread = self.resources.options.split != Split::Branches;
+        let mut session = Session::new(self.context);
         let mut worked = Duration::ZERO;
         let mut pooled = None;
         while let Some((number, mut batch)) = self.next_batch(&mut feed) {
             if let Some(pool) =
-                (spread && worked > BATCH_TIME).then(|| self.solver.pool()).flatten()
+                (spread && worked > BATCH_TIME).then(|| self.resources.pool()).flatten()
             {
                 pooled = Some((pool, (number, batch)));
                 break;
@@ -140,7 +142,7 @@ where
             let rest = std::iter::from_fn(|| self.next_batch(&mut feed));
             for (number, mut batch) in std::iter::once(first).chain(rest) {
                 scope.spawn_fifo(move |_| {
-                    self.fill(&mut Session::new(self.job), &mut batch);
+                    self.fill(&mut Session::new(self.context), &mut batch);
                     self.complete(number, batch, false);
                 });
             }
@@ -171,7 +173,7 @@ where
             return None;
         }
         let mut order = self.lock();
-        let window = WINDOW * self.solver.threads();
+        let window = WINDOW * self.resources.threads();
         while (order.stalled || order.done.len() >= window) && !self.stopped() {
             order = self.room.wait(order).unwrap_or_else(PoisonError::into_inner);
         }
@@ -179,7 +181,7 @@ where
             return None;
         }
         order.done.push_back(None);
-        self.solver.batches.fetch_add(1, Relaxed);
+        self.resources.batches.fetch_add(1, Relaxed);
         let batch = Batch { items, results, error: None };
         Some((order.first + order.done.len() - 1, batch))
     }
@@ -207,7 +209,7 @@ where
     /// Files a batch, and passes on every result that is now next in line.
     fn complete(&self, number: usize, batch: Batch<I, T>, ran_alone: bool) {
         let mut order = self.lock();
-        self.solver.batches.fetch_sub(1, Relaxed);
+        self.resources.batches.fetch_sub(1, Relaxed);
         let place = number - order.first;
         order.done[place] = Some(batch);
         let others = order.done.iter().filter(|batch| batch.is_none()).count();
@@ -225,7 +227,7 @@ where
                 break;
             }
             if crowded_out {
-                self.fill(&mut Session::new(self.job), &mut batch);
+                self.fill(&mut Session::new(self.context), &mut batch);
             }
             order.done.pop_front();
             order.first += 1;
@@ -237,9 +239,9 @@ where
             self.abandon.store(stop || order.failure.is_some(), Relaxed);
         }
         // Waking the caller for every batch would cost the pool a core's time slice each time.
-        if order.done.len() <= WINDOW * self.solver.threads() / 2
+        if order.done.len() <= WINDOW * self.resources.threads() / 2
             || self.stopped()
-            || others < self.solver.threads()
+            || others < self.resources.threads()
         {
             self.room.notify_one();
         }

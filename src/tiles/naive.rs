@@ -1,7 +1,7 @@
 //! The reference engine: every move sequence, one cell at a time.
 
 use super::Board;
-use crate::search::{Job, walk};
+use crate::search::{Context, naive};
 use crate::{Direction, Known, SearchError, Solution, Stats};
 
 /// The rule of a move. Cells hold codes, so a merge adds one.
@@ -35,16 +35,19 @@ pub fn slide(size: usize, cells: &[u8], direction: Direction) -> Box<[u8]> {
     next.into()
 }
 
-pub fn solve(start: &Board, job: &Job) -> Result<Solution, SearchError> {
-    walk::require_limit(job)?;
-    let (mut best, mut best_path, mut stats) = (0, Vec::new(), Stats::default());
-    let outcome = walk::every_sequence(start, job, &mut stats, |board, path| {
+pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> {
+    naive::require_limit(context)?;
+    let mut best = 0;
+    let mut best_path = Vec::new();
+    let mut stats = Stats::default();
+    let outcome = naive::every_sequence(start, context, &mut stats, |board, path| {
         let tile = board.largest();
         if tile > best || (tile == best && path.len() < best_path.len()) {
-            (best, best_path) = (tile, path.to_vec());
+            best = tile;
+            best_path = path.to_vec();
         }
         true
     });
     outcome.map_err(|budget| budget.ran_out(Known::AtLeast(best), stats))?;
-    Ok(Solution { answer: Some(best), moves: job.options().moves.then_some(best_path), stats })
+    Ok(Solution { answer: Some(best), moves: context.options().moves.then_some(best_path), stats })
 }

@@ -4,13 +4,9 @@ use std::fs;
 /// A change to these node counts is a change to the search; to the checksums, a wrong answer.
 #[test]
 fn the_signature_is_pinned() {
-    let pinned = [
-        ("12094 --count 2", "bab99112c094ef8a, nodes 23802"),
-        ("12100 --size 4 --count 200", "382c3de3e5728e21, nodes 6960"),
-        ("15653 --count 500", "c86c539f5cb269b8, nodes 26848"),
-        ("marble --size 14 --reds 2 --count 5", "b6cd291ea47ea6aa, nodes 2234"),
-    ];
-    for (workload, signature) in pinned {
+    let pinned = [include_str!("../signatures/2048.txt"), include_str!("../signatures/marble.txt")];
+    for (workload, signature) in pinned.concat().lines().map(|line| line.split_once(": ").unwrap())
+    {
         let printed = run(&format!("bench {workload} --rounds 1 --threads 2"), "").ok();
         assert!(printed.contains(&format!("Signature: answers {signature}\n")), "{printed}");
         assert!(

@@ -61,8 +61,8 @@ fn wrong_programs_get_a_small_valid_board_and_their_mistake() {
     ];
     for (problem, file, source, mistake) in cases {
         let report = judge(problem, file, &source, "");
-        let (input, likely) =
-            (report["input"].as_str().unwrap(), report["likely_mistake"].as_str());
+        let input = report["input"].as_str().unwrap();
+        let likely = report["likely_mistake"].as_str();
         assert!(report["verdict"] == "wrong-answer" && input.len() < 60, "{report}");
         assert!(
             likely

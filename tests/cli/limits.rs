@@ -57,8 +57,8 @@ fn a_budget_that_runs_out_gives_no_answer() {
 #[test]
 fn a_board_is_answered_before_the_input_ends() {
     let mut child = command(Path::new("."), "solve 2048").spawn().unwrap();
-    let (mut stdin, mut stdout) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let mut stdin = child.stdin.take().unwrap();
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
     for (board, answer) in [
         ("2\n2 2\n0 4\n", "8\n"),
         ("\nnext\n2\n8, 8\n0, 0\n\n", "16\n"),

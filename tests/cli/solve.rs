@@ -83,7 +83,8 @@ fn bad_input_is_shown_after_the_answers_before_it() {
 
 #[test]
 fn every_command_has_examples_a_man_page_and_completions() {
-    let (page, completions) = (run("man", "").ok(), run("completions bash", "").ok());
+    let page = run("man", "").ok();
+    let completions = run("completions bash", "").ok();
     for command in [
         "solve",
         "count",

@@ -54,7 +54,8 @@ pub fn replay<B: Puzzle>(start: &B, moves: &[Direction]) -> impl Iterator<Item =
 pub fn game<B: Draw>(start: &B, moves: &[Direction]) -> String {
     let captions = moves.iter().zip(1..).map(|(way, number)| format!("{number}: {way}"));
     let captions = std::iter::once("start".to_owned()).chain(captions);
-    let (mut page, mut band) = (String::new(), Vec::<String>::new());
+    let mut page = String::new();
+    let mut band = Vec::<String>::new();
     for (board, caption) in replay(start, moves).zip(captions) {
         let frame: Vec<_> = std::iter::once(caption).chain(board.lines()).collect();
         let widest = |lines: &[String]| lines.iter().map(|line| measure_text_width(line)).max();

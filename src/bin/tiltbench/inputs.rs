@@ -130,7 +130,8 @@ impl<B: Puzzle> Iterator for Boards<'_, B> {
 pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     let files = [path.to_owned()];
     let mut boards = Boards::<B>::new(&files);
-    let (mut all, mut total) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut total = 0;
     for feed in &mut boards {
         if let Feed::Item(placed, cells) = feed {
             all.push(placed.board);
@@ -150,10 +151,13 @@ pub fn search_all<B: Puzzle, T: Send>(
     work: impl Fn(&mut Session<B>, &B) -> Result<T, SearchError> + Sync,
     mut write: impl FnMut(&B, &T, &mut String) + Send,
 ) -> Outcome {
-    let (files, solver, done) = (or_stdin(files), Arc::new(solver), Arc::new(AtomicU64::new(0)));
+    let files = or_stdin(files);
+    let solver = Arc::new(solver);
+    let done = Arc::new(AtomicU64::new(0));
     let _progress = watch(Arc::clone(&solver), Arc::clone(&done));
     let mut boards = Boards::new(&files);
-    let (mut text, mut printed) = (String::new(), Ok(()));
+    let mut text = String::new();
+    let mut printed = Ok(());
     let searched = solver.stream(
         &mut boards,
         |session, placed| work(session, &placed.board),
@@ -179,14 +183,13 @@ pub fn search_all<B: Puzzle, T: Send>(
 
 /// Shows the counts while they move, and nothing while the program waits for input.
 fn watch(solver: Arc<Solver>, done: Arc<AtomicU64>) -> Progress {
-    let (mut last, mut busy) = (0, 0);
+    let mut last = 0;
+    let mut busy = 0;
     Progress::watch(move || {
         let nodes: u64 = solver.nodes_by_thread().iter().sum();
         busy = if std::mem::replace(&mut last, nodes) == nodes { 0 } else { busy + 1 };
-        let (boards, memory) = (
-            units::counted(done.load(Relaxed), "board"),
-            units::bytes(solver.peak_memory() as u64),
-        );
+        let boards = units::counted(done.load(Relaxed), "board");
+        let memory = units::bytes(solver.peak_memory() as u64);
         let message = format!("{boards} done, {} nodes, {memory}", units::quantity(nodes as f64));
         (busy > 1).then_some(Status { done: None, message })
     })
@@ -201,8 +204,10 @@ fn explain(file: &str, error: &ReadError) -> String {
         let before: String = text.chars().take(column - 1).skip(skipped).collect();
         let after: String = text.chars().skip(column - 1).take(CONTEXT).collect();
         let before = if skipped > 0 { format!("…{before}") } else { before };
-        let (number, mark) = (error.line().to_string(), style('^').for_stderr().red().bold());
-        let (margin, indent) = (" ".repeat(number.len()), " ".repeat(measure_text_width(&before)));
+        let number = error.line().to_string();
+        let mark = style('^').for_stderr().red().bold();
+        let margin = " ".repeat(number.len());
+        let indent = " ".repeat(measure_text_width(&before));
         message +=
             &format!("\n  {number} | {before}{after}\n  {margin} | {indent}{mark} column {column}");
     }

@@ -66,9 +66,12 @@ fn supervise(words: &[OsString], input: &str, limits: Limits) -> io::Result<Run>
     })?;
 
     let (events, inbox) = channel();
-    let (output, errors) = (Arc::default(), Arc::default());
-    let (mut stdin, input) = (child.stdin.take().expect("piped"), input.to_owned());
-    let (watched, ended) = (family.clone(), events.clone());
+    let output = Arc::default();
+    let errors = Arc::default();
+    let mut stdin = child.stdin.take().expect("piped");
+    let input = input.to_owned();
+    let watched = family.clone();
+    let ended = events.clone();
     // A program need not read its input, so a failed write is no fault.
     let helpers = background(move || drop(stdin.write_all(input.as_bytes())))
         .and_then(|()| {
@@ -82,8 +85,10 @@ fn supervise(words: &[OsString], input: &str, limits: Limits) -> io::Result<Run>
             })
         });
 
-    let (mut open_pipes, mut polled) = (2, None);
-    let (mut breach, mut stopped) = (None, None);
+    let mut open_pipes = 2;
+    let mut polled = None;
+    let mut breach = None;
+    let mut stopped = None;
     while helpers.is_ok() && breach.is_none() && stopped.is_none() {
         match inbox.recv_timeout(POLL) {
             Ok(Event::Ended(at)) => stopped = Some(at),
@@ -142,7 +147,8 @@ fn drain(
 ) -> io::Result<()> {
     let into = Arc::clone(into);
     background(move || {
-        let (mut piece, mut flooded) = ([0; 1 << 14], false);
+        let mut piece = [0; 1 << 14];
+        let mut flooded = false;
         loop {
             let count = match pipe.read(&mut piece) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,

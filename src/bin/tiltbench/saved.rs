@@ -26,7 +26,8 @@ pub struct Saved {
 
 impl Saved {
     pub fn open(path: &Path) -> Outcome<Self> {
-        let (input, mut bytes) = (inputs::open(path)?, Vec::new());
+        let input = inputs::open(path)?;
+        let mut bytes = Vec::new();
         input
             .bytes
             .take(MAX_BYTES + 1)
@@ -148,14 +149,16 @@ mod tests {
         ];
         let seconds =
             std::env::var("TILTBENCH_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-        let (deadline, mut outcomes) = (Instant::now() + Duration::from_secs(seconds), [0; 2]);
+        let deadline = Instant::now() + Duration::from_secs(seconds);
+        let mut outcomes = [0; 2];
         for seed in (0..).take_while(|&seed| seed < 3000 || Instant::now() < deadline) {
             let random = &mut Random::new(seed, 0);
             let kind = random.below(FILES.len());
             let mut texts = FILES[kind].map(|text| text.as_bytes().to_vec());
             for _ in 0..=random.below(3) {
                 // The same change in both files gets past the check that shards match.
-                let (same, skipped) = (random.clone(), random.below(3));
+                let same = random.clone();
+                let skipped = random.below(3);
                 for text in texts
                     .iter_mut()
                     .enumerate()

@@ -48,15 +48,19 @@ pub fn open(file: &Saved) -> Outcome<Record> {
 /// The range of a row's sensitivity. Both the times and the speeds are noisy, so its slope within
 /// the runs lies between those of the two regressions, time on speed and speed on time.
 fn sensitivity(rows: [&Row; 2]) -> [f64; 2] {
-    let (mut speeds, mut times, mut shared) = (0.0, 0.0, 0.0);
+    let mut speeds = 0.0;
+    let mut times = 0.0;
+    let mut shared = 0.0;
     for Row { samples, .. } in rows {
         let logs = |sample: &Sample| (sample.machine_speed_mops.ln(), sample.seconds.ln());
-        let (count, logs) = (samples.len() as f64, samples.iter().map(logs));
+        let count = samples.len() as f64;
+        let logs = samples.iter().map(logs);
         let mean_speed = logs.clone().map(|(speed, _)| speed).sum::<f64>() / count;
         let mean_time = logs.clone().map(|(_, time)| time).sum::<f64>() / count;
         for (speed, time) in logs.map(|(speed, time)| (speed - mean_speed, time - mean_time)) {
-            (speeds, times, shared) =
-                (speeds + speed * speed, times + time * time, shared - speed * time);
+            speeds = speeds + speed * speed;
+            times = times + time * time;
+            shared = shared - speed * time;
         }
     }
     let enough = rows[0].samples.len() + rows[1].samples.len() >= LEAST_TO_FIT;
@@ -80,7 +84,8 @@ pub fn ratio(old: &Row, new: &Row) -> Option<Estimate> {
         Estimate::unpaired_ratio(&work(new), &work(old))
     };
     let [weak, strong] = sensitivity([old, new]);
-    let (weak, strong) = (at(weak)?, at(strong)?);
+    let weak = at(weak)?;
+    let strong = at(strong)?;
     Some(Estimate {
         median: (weak.median * strong.median).sqrt(),
         low: weak.low.min(strong.low),

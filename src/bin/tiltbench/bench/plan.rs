@@ -151,9 +151,10 @@ impl Entrants {
     }
 
     fn own_process(&self, job: &Job, base: &Contestant) -> Contestant {
-        let (threads, techniques) =
-            (self.threads.iter().copied().max().unwrap_or(1), self.techniques);
-        let (engine, kernel) = (value_name(&techniques.engine), value_name(&techniques.kernel));
+        let threads = self.threads.iter().copied().max().unwrap_or(1);
+        let techniques = self.techniques;
+        let engine = value_name(&techniques.engine);
+        let kernel = value_name(&techniques.kernel);
         let flags = format!(
             "solve {} --depth {} --threads {threads} --engine {engine} --kernel {kernel}",
             job.puzzle, job.depth

@@ -156,10 +156,8 @@ impl<B: Game> Race<'_, B> {
     }
 
     fn search(&self, solver: &Solver) -> Pass {
-        let (mut pass, puzzle) = (
-            Pass { answers: Vec::with_capacity(self.boards.len()), ..Pass::default() },
-            self.job.puzzle,
-        );
+        let mut pass = Pass { answers: Vec::with_capacity(self.boards.len()), ..Pass::default() };
+        let puzzle = self.job.puzzle;
         let work = |session: &mut Session<B>, board: &&B| {
             if self.job.counts {
                 session
@@ -183,8 +181,8 @@ impl<B: Game> Race<'_, B> {
                 ControlFlow::Continue(())
             },
         );
-        (pass.seconds, pass.peak_memory) =
-            (started.elapsed().as_secs_f64(), solver.peak_memory() as u64);
+        pass.seconds = started.elapsed().as_secs_f64();
+        pass.peak_memory = solver.peak_memory() as u64;
         pass.stopped = searched.err().map(|(_, error)| match error {
             SearchError::Unfinished { budget, stats, .. } => {
                 pass.stats += stats;
@@ -211,8 +209,8 @@ impl<B: Game> Race<'_, B> {
     }
 
     fn launch(&self, number: usize, command: &[String], limit: Duration) -> Outcome<Pass> {
-        let (words, mut pass) =
-            (command.iter().map(OsString::from).collect::<Vec<_>>(), Pass::default());
+        let words = command.iter().map(OsString::from).collect::<Vec<_>>();
+        let mut pass = Pass::default();
         for board in self.boards {
             let time = limit.saturating_sub(Duration::from_secs_f64(pass.seconds));
             let memory = self.settings.memory.for_search(1).max(1 << 30) as u64;
@@ -299,7 +297,8 @@ impl<B: Game> Race<'_, B> {
             );
         }
         if pass.answers.len() > self.agreed.len() {
-            (self.agreed, self.witness) = (pass.answers.clone(), number);
+            self.agreed = pass.answers.clone();
+            self.witness = number;
         }
         Ok(match pass.stopped {
             Some(reason) => Err(Unfinished {
@@ -334,16 +333,18 @@ impl<B: Game> Field for Race<'_, B> {
     fn sample(&mut self, number: usize, passes: u32) -> Outcome<Result<Sample, Unfinished>> {
         let contestant = &self.contestants[number];
         let probed = if contestant.command.is_some() { 1 } else { contestant.threads };
-        let (loads_before, speed_before) =
-            (self.solvers[number][0].nodes_by_thread(), machine::speed(probed));
-        let (mut seconds, mut stats, mut peak_memory_bytes) = (0.0, Stats::default(), 0);
+        let loads_before = self.solvers[number][0].nodes_by_thread();
+        let speed_before = machine::speed(probed);
+        let mut seconds = 0.0;
+        let mut stats = Stats::default();
+        let mut peak_memory_bytes = 0;
         for _ in 0..passes {
             let pass = match self.pass(number, self.limit(contestant) * LENIENCE)? {
                 Ok(pass) => pass,
                 Err(unfinished) => return Ok(Err(unfinished)),
             };
-            (seconds, peak_memory_bytes) =
-                (seconds + pass.seconds, pass.peak_memory.max(peak_memory_bytes));
+            seconds = seconds + pass.seconds;
+            peak_memory_bytes = pass.peak_memory.max(peak_memory_bytes);
             stats += pass.stats;
         }
         let each = |total: u64| total / u64::from(passes);

@@ -37,8 +37,9 @@ impl Estimate {
     /// binomial. The interval drops as many from each end as its tails allow.
     pub fn of(values: &[f64]) -> Option<Self> {
         let (values, count) = (sorted(values), values.len());
-        let (mut log_term, mut tail, mut dropped) =
-            (-(count as f64) * std::f64::consts::LN_2, 0.0, 0);
+        let mut log_term = -(count as f64) * std::f64::consts::LN_2;
+        let mut tail = 0.0;
+        let mut dropped = 0;
         for below in 0..count / 2 {
             tail += log_term.exp();
             if tail > TAIL {

@@ -55,7 +55,9 @@ impl Workload {
 
     /// `None` if the contestant did not finish.
     pub fn figures(&self, row: &Row) -> Option<Figures> {
-        let (times, role, threads) = (row.times(), row.contestant.role, row.contestant.threads);
+        let times = row.times();
+        let role = row.contestant.role;
+        let threads = row.contestant.threads;
         let time_seconds = Estimate::of(&times)?;
         let is_process = row.contestant.command.is_some();
         let sequential = self.row(Role::Engine, Some(1));
@@ -152,8 +154,8 @@ impl Record {
             .filter(|time| time.uncertainty() > NOISY)
             .count() as u64;
         let outliers = finished().map(|row| statistics::outliers(&row.times()) as u64).sum();
-        let (threads, cores) =
-            (rows().map(|row| row.contestant.threads).max().unwrap_or(1), self.machine.cores);
+        let threads = rows().map(|row| row.contestant.threads).max().unwrap_or(1);
+        let cores = self.machine.cores;
         let brief = finished().any(|row| {
             row.contestant.role == Role::Engine
                 && row.contestant.threads > 1

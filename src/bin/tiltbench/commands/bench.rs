@@ -95,7 +95,9 @@ pub struct Args {
 type Export<'a> = (&'a Path, fn(&Record) -> String);
 
 pub fn run(args: &Args) -> Outcome {
-    let (jobs, entrants, exports) = (args.jobs()?, args.entrants()?, args.exports()?);
+    let jobs = args.jobs()?;
+    let entrants = args.entrants()?;
+    let exports = args.exports()?;
     let limit = |seconds| args.time_limit.unwrap_or(Duration::from_secs(seconds));
     let effort = args
         .rounds
@@ -108,7 +110,8 @@ pub fn run(args: &Args) -> Outcome {
         naive_limit: limit(if args.ablate { 10 } else { 1 }),
     };
 
-    let (thousandths, total) = (Arc::new(AtomicU64::new(0)), jobs.len() as u64);
+    let thousandths = Arc::new(AtomicU64::new(0));
+    let total = jobs.len() as u64;
     let shown = Arc::clone(&thousandths);
     let progress = Progress::watch(move || {
         let done = shown.load(Relaxed);

@@ -36,7 +36,8 @@ pub fn run(args: &Args) -> Outcome {
         output::print(text)?;
         return refuse("the two runs have no finished row in common");
     }
-    let (rows, threshold) = (units::counted(comparison.compared, "row"), args.threshold);
+    let rows = units::counted(comparison.compared, "row");
+    let threshold = args.threshold;
     if comparison.regressions == 0 {
         return output::print(
             text + &format!("Of {rows}, none is surely slower by more than {threshold}%.\n"),

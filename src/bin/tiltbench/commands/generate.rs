@@ -84,7 +84,8 @@ fn generate<B: Game>(args: &Args) -> Outcome {
         return refuse("that is too many boards for a file each; leave out --out to print them");
     }
     let seed = args.seed.for_shard(args.shard)?;
-    let (mut outcome, mut tests) = (Ok(()), Vec::new());
+    let mut outcome = Ok(());
+    let mut tests = Vec::new();
     let late = || Failure::Budget("the time limit ran out\n  help: raise --time-limit".into());
     let deadline = args.search.time_limit.map(|limit| crate::deadline::enforce(limit, late));
     let searched = solver.stream(

@@ -143,9 +143,12 @@ fn hunt<B: Game>(
     interrupt::wind_down_first();
 
     // The threads are never joined, so that a long search cannot hold up the results.
-    let (started, (report, reports)) = (Instant::now(), channel());
+    let started = Instant::now();
+    let (report, reports) = channel();
     for _ in 0..solver.threads() {
-        let (chains, solver, report) = (Arc::clone(&chains), Arc::clone(&solver), report.clone());
+        let chains = Arc::clone(&chains);
+        let solver = Arc::clone(&solver);
+        let report = report.clone();
         let spawned =
             std::thread::Builder::new().spawn(move || report.send(work(&chains, &solver)));
         spawned.map_err(|error| {
@@ -205,7 +208,8 @@ fn confirm<B: Game>(result: &Hunt, solver: &Solver) -> Outcome {
 fn watch<B: Game>(chains: Arc<Chains<B>>, length: Option<Duration>) -> Progress {
     let started = Instant::now();
     Progress::watch(move || {
-        let (plan, steps) = (&chains.plan, chains.steps.load(Relaxed));
+        let plan = &chains.plan;
+        let steps = chains.steps.load(Relaxed);
         let total =
             plan.steps.or_else(|| plan.exhaustive.then(|| exhaustive::wall_sets(&plan.recipe)));
         let by_steps = total.map(|total| steps as f64 * chains.shard.count as f64 / total as f64);

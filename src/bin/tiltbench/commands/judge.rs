@@ -85,14 +85,16 @@ fn judge<B: Game>(args: &Args) -> Outcome<Report> {
             .map_or_else(|| Ok(Ok(Program::given(args.command.clone()))), Program::build)
     };
     let (program, cases) = rayon::join(build, || suite::tests::<B>(args.problem));
-    let (program, mut cases) = (program?, cases?);
+    let program = program?;
+    let mut cases = cases?;
 
-    let (time, memory) = (args.problem.time_limit(), MEMORY_LIMIT);
+    let time = args.problem.time_limit();
+    let memory = MEMORY_LIMIT;
     let language = program.as_ref().ok().and_then(|program| program.language);
     let (time, memory) =
         language.map_or((time, memory), |language| language.allowance(time, memory));
-    let (time_limit, memory_limit) =
-        (args.time_limit.unwrap_or(time), args.memory_limit.unwrap_or(memory));
+    let time_limit = args.time_limit.unwrap_or(time);
+    let memory_limit = args.memory_limit.unwrap_or(memory);
     let mut report = Report {
         verdict: Verdict::Accepted,
         passed: 0,
@@ -119,7 +121,8 @@ fn judge<B: Game>(args: &Args) -> Outcome<Report> {
     let mut hearings = court.hear_all(&cases, None)?;
     let mut failed = tally(&hearings, &mut report);
     if failed.is_none() && !args.stress.is_zero() {
-        let (seed, deadline) = (args.seed.or_fresh(), Instant::now() + args.stress);
+        let seed = args.seed.or_fresh();
+        let deadline = Instant::now() + args.stress;
         // The first indices go through the sizes, as the suite has.
         let mut rounds = (STRESS_ROUND..).step_by(STRESS_ROUND as usize);
         while failed.is_none()
@@ -150,7 +153,8 @@ fn judge<B: Game>(args: &Args) -> Outcome<Report> {
     let likely_mistake = (report.verdict == Verdict::WrongAnswer)
         .then(|| mistakes::diagnose(args.problem, &answers))
         .flatten();
-    let (mut case, mut hearing) = (cases.swap_remove(failed), hearings.swap_remove(failed));
+    let mut case = cases.swap_remove(failed);
+    let mut hearing = hearings.swap_remove(failed);
     if matches!(report.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
         (case, hearing) = shrink::shrink(&court, case, hearing)?;
     }

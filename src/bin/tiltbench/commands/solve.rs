@@ -63,12 +63,15 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn solve<B: Game>(args: &Args) -> Outcome {
-    let (name, search) = (args.puzzle, &args.search);
+    let name = args.puzzle;
+    let search = &args.search;
     search.techniques.require_end(name, search.depth(name))?;
     let solver = Solver::new(search.options(name)?.moves(args.wants_moves()));
-    let (started, threads) = (Instant::now(), solver.threads());
+    let started = Instant::now();
+    let threads = solver.threads();
     let timed = args.stats && args.format == Format::Json;
-    let (mut boards, mut total) = (0, Stats::default());
+    let mut boards = 0;
+    let mut total = Stats::default();
     let outcome = inputs::search_all(
         &args.files,
         solver,
@@ -117,7 +120,8 @@ impl Args {
     }
 
     fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> Line {
-        let (moves, stats) = (solution.moves.as_deref(), solution.stats);
+        let moves = solution.moves.as_deref();
+        let stats = solution.stats;
         let replay =
             || draw::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
         Line {

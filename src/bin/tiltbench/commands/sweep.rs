@@ -52,28 +52,34 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn sweep<B: Game>(args: &Args) -> Outcome {
-    let (name, search) = (args.puzzle, &args.search);
+    let name = args.puzzle;
+    let search = &args.search;
     search.techniques.require_end(name, search.depth(name))?;
     let recipe = args.boards.recipe(name, args.size, search.depth(name))?;
     values::require_room(args.top, recipe.cells())?;
     // Only on one thread does a 2048 board's node count, which ranks it, repeat exactly.
     let options = search.options(name)?;
     let solver = Solver::new(if name.is_tiles() { options.split(Split::Boards) } else { options });
-    let (seed, shard) = (args.seed.for_shard(args.shard)?, args.shard.unwrap_or(Shard::WHOLE));
+    let seed = args.seed.for_shard(args.shard)?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
     let indices = shard.of(args.count);
-    let (boards, done, started) =
-        (indices.end - indices.start, Arc::new(AtomicU64::new(0)), Instant::now());
+    let boards = indices.end - indices.start;
+    let done = Arc::new(AtomicU64::new(0));
+    let started = Instant::now();
 
     let counted = Arc::clone(&done);
     let late = move || {
-        let (done, boards) = (units::exact(counted.load(Relaxed)), units::counted(boards, "board"));
+        let done = units::exact(counted.load(Relaxed));
+        let boards = units::counted(boards, "board");
         Failure::Budget(format!(
             "the time limit ran out after {done} of {boards}\n  help: raise --time-limit, or lower --count"
         ))
     };
     let deadline = search.time_limit.map(|limit| crate::deadline::enforce(limit, late.clone()));
     let progress = watch(Arc::clone(&done), boards);
-    let (mut answers, mut hardest, mut outcome) = (BTreeMap::new(), BinaryHeap::new(), Ok(()));
+    let mut answers = BTreeMap::new();
+    let mut hardest = BinaryHeap::new();
+    let mut outcome = Ok(());
     let searched = solver.stream(
         indices.map(|index| Feed::Item(index, 0)),
         |session: &mut Session<B>, &index| {
@@ -109,8 +115,8 @@ fn sweep<B: Game>(args: &Args) -> Outcome {
         SearchError::Unfinished { budget: Budget::Time, .. } => late(),
         _ => Failure::search(format_args!("board number {index}"), &error),
     })?;
-    let (seconds, nodes) =
-        (started.elapsed().as_secs_f64(), solver.nodes_by_thread().iter().sum::<u64>());
+    let seconds = started.elapsed().as_secs_f64();
+    let nodes = solver.nodes_by_thread().iter().sum::<u64>();
 
     let hard = |(Reverse(score), index, answer)| {
         Some(Hard { index, answer, score, board: recipe.board::<B>(seed, index)?.to_string() })

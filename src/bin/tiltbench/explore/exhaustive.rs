@@ -19,15 +19,17 @@ pub fn wall_sets(recipe: &Recipe) -> u64 {
 }
 
 pub fn work(chains: &Chains<Board>, solver: &Solver) -> Result<(), SearchError> {
-    let (size, objective) = (chains.plan.recipe.size, chains.plan.objective);
+    let size = chains.plan.recipe.size;
+    let objective = chains.plan.objective;
     let mut layout = Canvas::from_fn(size.rows, size.cols, |_, _| Cell::Wall);
     let inner: Vec<_> = (0..layout.cells.len()).filter(|&cell| layout.is_inner(cell)).collect();
     let numbers =
         Canvas::from_fn(size.rows - 2, size.cols - 2, |row, col| row * (size.cols - 2) + col);
     let turns: Vec<_> =
         (1..numbers.symmetries()).map(|orientation| numbers.oriented(orientation).cells).collect();
-    let (mut session, mut starts, total) =
-        (solver.session(), Starts::default(), wall_sets(&chains.plan.recipe));
+    let mut session = solver.session();
+    let mut starts = Starts::default();
+    let total = wall_sets(&chains.plan.recipe);
 
     for piece in std::iter::repeat_with(|| chains.take() * PIECE).take_while(|&first| first < total)
     {
@@ -57,11 +59,13 @@ pub fn work(chains: &Chains<Board>, solver: &Solver) -> Result<(), SearchError> 
                     .flat_map(|red| places.clone().map(move |blue| (red, blue)))
                     .filter(|(red, blue)| red != blue)
                 {
-                    (layout.cells[red], layout.cells[blue]) = (Cell::Red, Cell::Blue);
+                    layout.cells[red] = Cell::Red;
+                    layout.cells[blue] = Cell::Blue;
                     let board =
                         Board::from_canvas(&layout).expect("it has a border and all three pieces");
                     chains.top.offer(Board::score(&mut session, &board, objective)?, &layout);
-                    (layout.cells[red], layout.cells[blue]) = (Cell::Floor, Cell::Floor);
+                    layout.cells[red] = Cell::Floor;
+                    layout.cells[blue] = Cell::Floor;
                 }
                 layout.cells[hole] = Cell::Floor;
             }

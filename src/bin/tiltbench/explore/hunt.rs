@@ -112,7 +112,8 @@ impl<B: Hunted> Chains<B> {
         chain: u64,
         landscape: impl Landscape<Board = B>,
     ) -> Result<(), SearchError> {
-        let (length, random) = (self.length(chain), &mut Random::new(self.plan.seed, chain));
+        let length = self.length(chain);
+        let random = &mut Random::new(self.plan.seed, chain);
         let stride = if self.plan.recipe.puzzle.is_tiles() { 1 } else { 64 };
         let mut walk = Walk::new(landscape, random)?;
         for step in 0..length {

@@ -107,8 +107,9 @@ impl Landscape for Longest<'_> {
                     .iter_mut()
                     .filter(|cell| matches!(cell, Cell::Red | Cell::Blue))
                     .for_each(|cell| *cell = Cell::Floor);
-                (layout.cells[start.red], layout.cells[start.blue], tilts) =
-                    (Cell::Red, Cell::Blue, start.tilts.into());
+                layout.cells[start.red] = Cell::Red;
+                layout.cells[start.blue] = Cell::Blue;
+                tilts = start.tilts.into();
             }
         }
         self.record = self.record.max(tilts);

@@ -195,10 +195,8 @@ impl Sliced for Sweep {
         text += &format!("{:>8} {:>14} {:>8}\n", "answer", "boards", "share");
         let most = self.answers.values().max().map_or(1.0, |&most| most as f64);
         for (answer, &boards) in &self.answers {
-            let (share, bar) = (
-                100.0 * boards as f64 / self.boards as f64,
-                "█".repeat((BAR * boards as f64 / most).ceil() as usize),
-            );
+            let share = 100.0 * boards as f64 / self.boards as f64;
+            let bar = "█".repeat((BAR * boards as f64 / most).ceil() as usize);
             text += &format!("{answer:>8} {:>14} {share:>7.2}%  {bar}\n", units::exact(boards));
         }
         for hard in &self.hardest {
@@ -238,8 +236,8 @@ impl Hunt {
     pub fn new<B: Game>(plan: Plan, shard: Shard, boards: u64, top: &Top<B::Cell>) -> Self {
         let found =
             |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
-        let (best, mut answers) =
-            (top.best_first().into_iter().filter_map(found).collect::<Vec<_>>(), BTreeMap::new());
+        let best = top.best_first().into_iter().filter_map(found).collect::<Vec<_>>();
+        let mut answers = BTreeMap::new();
         best.iter().for_each(|found| *answers.entry(found.score).or_default() += 1);
         Self {
             kind: Self::KIND.into(),

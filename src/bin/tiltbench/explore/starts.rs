@@ -54,7 +54,8 @@ impl Starts {
                 break;
             }
             let (axis, red_run, blue_run) = self.parts(node);
-            let (floor, run_of) = (&self.floor, &self.run_of[axis]);
+            let floor = &self.floor;
+            let run_of = &self.run_of[axis];
             let cells =
                 |run| floor.iter().copied().filter(move |&cell| run_of[usize::from(cell)] == run);
             for (red, blue) in
@@ -76,7 +77,8 @@ impl Starts {
         self.floor.clear();
         self.floor.extend((0..cells.len() as u16).filter(|&cell| open(cell.into())));
         for (axis, step) in [layout.cols, 1].into_iter().enumerate() {
-            let (run_of, runs) = (&mut self.run_of[axis], &mut self.runs[axis]);
+            let run_of = &mut self.run_of[axis];
+            let runs = &mut self.runs[axis];
             run_of.resize(cells.len(), 0);
             runs.clear();
             for cell in self.floor.iter().map(|&cell| usize::from(cell)) {
@@ -134,7 +136,8 @@ impl Starts {
             let count = self.runs[axis].len();
             for (red_run, side) in (0..count).flat_map(|run| [(run, 0), (run, 1)]) {
                 let Run { ends } = self.runs[axis][red_run];
-                let (red, first) = (ends[side], self.first_node(axis) + red_run * (count + 1));
+                let red = ends[side];
+                let first = self.first_node(axis) + red_run * (count + 1);
                 for blue_run in (0..count).filter(|&run| run != red_run) {
                     let blue = self.runs[axis][blue_run].ends[side];
                     if blue != NONE && red != NONE {
@@ -165,8 +168,8 @@ impl Starts {
     fn search_backwards(&mut self) {
         let mut head = 0;
         while let Some(&node) = self.queue.get(head) {
-            let (tilts, mut edge) =
-                (self.tilts[usize::from(node)] + 1, self.first_edge[usize::from(node)]);
+            let tilts = self.tilts[usize::from(node)] + 1;
+            let mut edge = self.first_edge[usize::from(node)];
             while edge != NONE {
                 if self.tilts[usize::from(edge / 2)] == NONE {
                     self.tilts[usize::from(edge / 2)] = tilts;
@@ -188,8 +191,8 @@ mod tests {
 
     #[test]
     fn the_hardest_start_is_the_solvers_hardest() {
-        let (solver, mut starts) =
-            (Solver::new(Options::new(Depth::Unlimited).threads(1)), Starts::default());
+        let solver = Solver::new(Options::new(Depth::Unlimited).threads(1));
+        let mut starts = Starts::default();
         let mut session = solver.session();
         for seed in 0..300 {
             let random = &mut Random::new(seed, 0);
@@ -207,7 +210,8 @@ mod tests {
                 .for_each(|cell| *cell = Cell::Floor);
             let mut tilts = |red: usize, blue: usize| {
                 let mut placed = layout.clone();
-                (placed.cells[red], placed.cells[blue]) = (Cell::Red, Cell::Blue);
+                placed.cells[red] = Cell::Red;
+                placed.cells[blue] = Cell::Blue;
                 session.solve(&Board::from_canvas(&placed)?).unwrap().answer
             };
             let floor = (0..layout.cells.len()).filter(|&cell| layout.cells[cell] == Cell::Floor);

@@ -31,9 +31,11 @@ impl Landscape for Tiles<'_> {
 
     /// Most new tiles are copies or neighbours in size of those on the board, and so can merge.
     fn mutate(&mut self, canvas: &mut Canvas<u64>, random: &mut Random) {
-        let ((smallest, largest), cells) = (self.recipe.tiles(), canvas.cells.len());
+        let (smallest, largest) = self.recipe.tiles();
+        let cells = canvas.cells.len();
         for _ in 0..=random.below(1 + cells / 50) {
-            let (cell, other) = (random.below(cells), random.below(cells));
+            let cell = random.below(cells);
+            let other = random.below(cells);
             let model = canvas.cells[other];
             match random.below(8) {
                 0 => canvas.cells[cell] = 0,

@@ -149,7 +149,8 @@ fn neighbours(layout: &Layout, cell: usize) -> [usize; 4] {
 
 /// The cells that are joined to an inner cell without crossing a wall.
 fn connected(layout: &Layout, start: usize) -> Vec<bool> {
-    let (mut reached, mut waiting) = (vec![false; layout.cells.len()], vec![start]);
+    let mut reached = vec![false; layout.cells.len()];
+    let mut waiting = vec![start];
     while let Some(cell) = waiting.pop() {
         if layout.cells[cell] != Cell::Wall && !std::mem::replace(&mut reached[cell], true) {
             waiting.extend(neighbours(layout, cell));
@@ -200,7 +201,9 @@ fn blue_beside(
     reach: usize,
     random: &mut Random,
 ) -> Option<Layout> {
-    let (mut cell, blue, side) = (find(&layout, piece), find(&layout, Cell::Blue), random.below(4));
+    let mut cell = find(&layout, piece);
+    let blue = find(&layout, Cell::Blue);
+    let side = random.below(4);
     layout.cells[blue] = Cell::Floor;
     for _ in 0..=random.below(reach) {
         cell = Some(neighbours(&layout, cell)[side])

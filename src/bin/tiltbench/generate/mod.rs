@@ -65,7 +65,8 @@ impl Recipe {
     }
 
     pub fn check(&self) -> Outcome {
-        let (puzzle, largest) = (self.puzzle, self.puzzle.largest_size());
+        let puzzle = self.puzzle;
+        let largest = self.puzzle.largest_size();
         if !self.profile.suits(puzzle) {
             return refuse(format_args!(
                 "the profile {} is for the other puzzle",
@@ -79,8 +80,8 @@ impl Recipe {
     }
 
     fn past_limits(&self, limit: &str) -> Outcome {
-        let (puzzle, free) =
-            (self.puzzle, if self.puzzle.is_tiles() { Name::Tiles } else { Name::Marble });
+        let puzzle = self.puzzle;
+        let free = if self.puzzle.is_tiles() { Name::Tiles } else { Name::Marble };
         refuse(format_args!(
             "problem {puzzle} has only {limit}\n  help: name the puzzle `{free}` for other boards"
         ))

@@ -102,7 +102,8 @@ impl Generate for Board {
 }
 
 fn without_edges(board: &Board) -> Board {
-    let (canvas, last) = (board.canvas(), board.size() - 1);
+    let canvas = board.canvas();
+    let last = board.size() - 1;
     let inner = Canvas::from_fn(last + 1, last + 1, |row, col| {
         if row == last || col == last { 0 } else { canvas.get(row, col) }
     });
@@ -111,7 +112,8 @@ fn without_edges(board: &Board) -> Board {
 
 /// One candidate of the recipe's family.
 fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
-    let (size, (smallest, largest)) = (recipe.size.rows, recipe.tiles());
+    let size = recipe.size.rows;
+    let (smallest, largest) = recipe.tiles();
     let mut range = Range(smallest.ilog2(), largest.ilog2());
     if let Some(answer) = recipe.answer {
         // An answer is some doublings above the largest tile.
@@ -142,10 +144,8 @@ fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
         Profile::Runs => runs(size, range.part(random), recipe.density.unwrap_or(0.85), random),
         Profile::Frozen => frozen(size, range, random)?,
         Profile::Largest => {
-            let (mut canvas, rare) = (
-                plain(Range(range.1, range.1), 1.0, random).canvas(),
-                random.below(3) as f64 / 16.0,
-            );
+            let mut canvas = plain(Range(range.1, range.1), 1.0, random).canvas();
+            let rare = random.below(3) as f64 / 16.0;
             for cell in canvas.cells.iter_mut().filter(|_| range.0 < range.1) {
                 *cell >>= u32::from(random.chance(rare));
             }
@@ -173,10 +173,12 @@ fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
 }
 
 fn runs(size: usize, range: Range, fill: f64, random: &mut Random) -> Canvas<u64> {
-    let (mut tile, mut left) = (0, 0);
+    let mut tile = 0;
+    let mut left = 0;
     let mut canvas = Canvas::from_fn(size, size, |_, _| {
         if left == 0 {
-            (tile, left) = (1 << range.pick(random), 2 + random.below(4));
+            tile = 1 << range.pick(random);
+            left = 2 + random.below(4);
         }
         let present = random.chance(fill);
         left -= usize::from(present);

@@ -60,8 +60,8 @@ impl Report {
             units::seconds(self.time_limit_seconds),
             units::bytes(self.memory_limit_bytes)
         );
-        let (title, passed) =
-            (style(self.verdict.title()).bold(), units::counted(self.passed, "test"));
+        let title = style(self.verdict.title()).bold();
+        let passed = units::counted(self.passed, "test");
         let Some(failure) = &self.failure else {
             let memory = self
                 .peak_memory_bytes

@@ -28,8 +28,10 @@ fn with<T: Copy>(
 
 impl Shrink for tiles::Board {
     fn simpler(&self) -> Vec<Canvas<u64>> {
-        let (canvas, size) = (self.canvas(), self.size());
-        let (cells, ends) = (size * size, [0, size - 1]);
+        let canvas = self.canvas();
+        let size = self.size();
+        let cells = size * size;
+        let ends = [0, size - 1];
         let crossings = (0..size).flat_map(|row| (0..size).map(move |col| (row, col)));
         // On a large board, only those of the edges and the diagonal.
         let crossings = crossings.filter(|(row, col)| {
@@ -73,11 +75,13 @@ pub fn shrink<B: Shrink + Goal>(
 ) -> Outcome<(Case<B>, Hearing)> {
     let deadline = Instant::now() + TIME;
     // After a success it goes on from the same place in the list, so that a round stays linear.
-    let (mut place, mut improved) = (0, false);
+    let mut place = 0;
+    let mut improved = false;
     let mut candidates = case.board.simpler();
     while Instant::now() < deadline && (place < candidates.len() || improved) {
         if place >= candidates.len() {
-            (place, improved) = (0, false);
+            place = 0;
+            improved = false;
         }
         let board = B::from_canvas(&candidates[place])
             .filter(|board| *board != case.board && strict::is_valid(case.problem, board));
@@ -85,7 +89,9 @@ pub fn shrink<B: Shrink + Goal>(
             let smaller = Case::new(case.problem, board)?;
             let again = court.hear(&smaller)?;
             if again.verdict == hearing.verdict {
-                (case, hearing, improved) = (smaller, again, true);
+                case = smaller;
+                hearing = again;
+                improved = true;
                 candidates = case.board.simpler();
                 continue;
             }

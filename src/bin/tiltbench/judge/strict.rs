@@ -25,7 +25,8 @@ struct Lines<R> {
 
 /// Checks every board of an input, and returns how many there are.
 pub fn validate(problem: Name, input: impl BufRead) -> Result<u64, Stop> {
-    let (mut lines, mut boards) = (Lines { input, number: 0 }, 0);
+    let mut lines = Lines { input, number: 0 };
+    let mut boards = 0;
     while boards == 0 || !lines.input.fill_buf().map_err(Stop::Unreadable)?.is_empty() {
         if problem.is_tiles() { lines.tiles() } else { lines.marble() }?;
         boards += 1;

@@ -79,7 +79,8 @@ pub fn tests<B: Game>(problem: Name) -> Outcome<Vec<Case<B>>> {
 /// go through every size.
 pub fn fresh<B: Game>(problem: Name, seed: u64, index: u64) -> Option<B> {
     let random = &mut Random::new(seed, index);
-    let (profiles, turn) = (Profile::of(problem), index as usize);
+    let profiles = Profile::of(problem);
+    let turn = index as usize;
     let profile = profiles[random.below(profiles.len())];
     let mut recipe = Recipe { profile, ..Recipe::new(problem, Size::square(10), problem.depth()) };
     if problem.is_tiles() {

@@ -183,8 +183,8 @@ fn commands(
         }
         Language::Java => {
             let (file, class) = java_names(&String::from_utf8_lossy(text));
-            let (javac, java) =
-                (find(None, &["javac"], "the Java compiler")?, find(None, &["java"], "Java")?);
+            let javac = find(None, &["javac"], "the Java compiler")?;
+            let java = find(None, &["java"], "Java")?;
             let encoding = if str::from_utf8(text).is_ok() { "UTF-8" } else { "ISO-8859-1" };
             let compile = words![
                 "-encoding",
@@ -275,8 +275,11 @@ fn java_names(text: &str) -> (String, String) {
     let words: Vec<_> = spaced.split_whitespace().collect();
     let is_name =
         |word: &str| word.chars().all(|letter| letter.is_alphanumeric() || "_$.".contains(letter));
-    let (mut depth, mut package, mut current, mut public, mut main) =
-        (0, String::new(), "Main", None, None);
+    let mut depth = 0;
+    let mut package = String::new();
+    let mut current = "Main";
+    let mut public = None;
+    let mut main = None;
     for (at, &word) in words.iter().enumerate() {
         let next = words.get(at + 1).copied().filter(|next| is_name(next));
         match (word, next) {

@@ -50,8 +50,10 @@ impl Court<'_> {
         cases: &[Case<B>],
         deadline: Option<Instant>,
     ) -> Outcome<Vec<Hearing>> {
-        let (next, floor) = (AtomicUsize::new(0), RwLock::new(()));
-        let (stop_at, hearings) = (Mutex::new(deadline), Mutex::new(Vec::new()));
+        let next = AtomicUsize::new(0);
+        let floor = RwLock::new(());
+        let stop_at = Mutex::new(deadline);
+        let hearings = Mutex::new(Vec::new());
         let stop_within = |time: Duration| {
             let mut stop_at = stop_at.lock().unwrap_or_else(PoisonError::into_inner);
             *stop_at = Some(stop_at.unwrap_or(Instant::now() + time).min(Instant::now() + time));

@@ -114,7 +114,8 @@ impl<B: Goal> Case<B> {
     }
 
     pub fn check(&self, output: &str) -> Result<(), Option<String>> {
-        let (actual, expected) = (lines(output), lines(&self.test.answer));
+        let actual = lines(output);
+        let expected = lines(&self.test.answer);
         match (&actual[..], &expected[..]) {
             ([], _) => Err(Some("the program printed nothing".into())),
             ([first, ..], [answer, ..]) if first != answer => Err(None),

@@ -155,7 +155,8 @@ impl Family {
     /// The bytes that the child and its descendants hold now.
     #[cfg(not(target_os = "macos"))]
     pub fn memory(&self) -> u64 {
-        let (mut waiting, mut total) = (vec![self.0.to_string()], 0);
+        let mut waiting = vec![self.0.to_string()];
+        let mut total = 0;
         for _ in 0..256 {
             let Some(process) = waiting.pop() else { break };
             total += kibibytes(&format!("/proc/{process}/status"), "VmRSS").unwrap_or(0);

@@ -97,7 +97,8 @@ impl Family {
     }
 
     fn query<T: Default>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
-        let (mut answer, length) = (T::default(), size_of::<T>() as u32);
+        let mut answer = T::default();
+        let length = size_of::<T>() as u32;
         // SAFETY: the handle is open, and the call writes at most `length` bytes of plain numbers.
         unsafe {
             jobs::QueryInformationJobObject(

@@ -68,10 +68,8 @@ fn shortened(text: &str, most: usize) -> String {
 
 /// A workload's title, or what sets it apart.
 fn label(workload: &Workload) -> String {
-    let (size, depth) = (
-        workload.size.map_or("mixed".into(), |size| size.to_string()),
-        workload.depth.map_or("unlimited".into(), |depth| depth.to_string()),
-    );
+    let size = workload.size.map_or("mixed".into(), |size| size.to_string());
+    let depth = workload.depth.map_or("unlimited".into(), |depth| depth.to_string());
     workload
         .name
         .split_once(':')
@@ -87,10 +85,8 @@ fn lines(area: &Area, series: &[Series], x_name: &str, ideal: bool) -> Drawn {
     let (low, high) = points().fold((f64::MAX, f64::MIN), |(low, high), (_, y)| {
         (low.min(scale(y.low)), high.max(scale(y.high)))
     });
-    let (heights, margin) = (
-        if ideal { 0.0..high.max(right) * 1.05 } else { low.floor()..high.floor() + 1.0 },
-        (right - left) * 0.04,
-    );
+    let heights = if ideal { 0.0..high.max(right) * 1.05 } else { low.floor()..high.floor() + 1.0 };
+    let margin = (right - left) * 0.04;
     let (plot, legend) = area.split_horizontally(WIDTH - 270);
     let mut chart = ChartBuilder::on(&plot)
         .margin(12)
@@ -210,7 +206,8 @@ fn growth(record: &Record, by_depth: bool) -> Option<Chart> {
     let mut series = Vec::new();
     // The standard workloads have titles, and differ in more than one way.
     for workload in record.workloads.iter().filter(|workload| !workload.name.contains(':')) {
-        let (size, depth) = (workload.size?, workload.depth);
+        let size = workload.size?;
+        let depth = workload.depth;
         let (x, fixed) = if by_depth {
             (depth, size.to_string())
         } else {

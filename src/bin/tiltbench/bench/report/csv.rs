@@ -45,8 +45,8 @@ pub fn report(record: &Record) -> String {
     {
         let figures = workload.figures(row);
         let figures = figures.as_ref();
-        let (time, speed_up) =
-            (figures.map(|it| it.time_seconds), figures.and_then(|it| it.speed_up));
+        let time = figures.map(|it| it.time_seconds);
+        let speed_up = figures.and_then(|it| it.speed_up);
         let line = Line {
             workload: as_text(&workload.name),
             contestant: as_text(&row.contestant.name),

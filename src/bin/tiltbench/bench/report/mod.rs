@@ -51,7 +51,8 @@ impl Table {
         for (name, stopped) in
             rows.filter_map(|row| Some((&row.contestant.name, row.unfinished.as_ref()?)))
         {
-            let (done, time) = (units::exact(stopped.boards_done), units::seconds(stopped.seconds));
+            let done = units::exact(stopped.boards_done);
+            let time = units::seconds(stopped.seconds);
             let mut note = format!(
                 "{name}: {}; stopped after {done} of {} in {time}",
                 stopped.reason,

@@ -275,7 +275,8 @@ impl<'a> Search<'a> {
     }
 
     fn is_new(&mut self, (red, blue): State) -> bool {
-        let (count, cols) = (self.cells.len(), self.cols);
+        let count = self.cells.len();
+        let cols = self.cols;
         let rows = count / cols;
         let by_height = |cell: usize| cell / cols * rows + cell % cols;
         let keys = match self.mistake.flaw {
@@ -311,7 +312,8 @@ impl<'a> Search<'a> {
     }
 
     fn tilt(&mut self, from: State, way: Direction) -> Tilt {
-        let (mistake, step) = (self.mistake, self.step(way));
+        let mistake = self.mistake;
+        let step = self.step(way);
         let has = |flaw| mistake.hits(flaw, way);
         let mut red = self.roll(from.0, way, if has(RedRollsFirst) { from.1 } else { GONE });
         let mut blue = self.roll(from.1, way, if has(BlueRollsFirst) { from.0 } else { GONE });
@@ -350,7 +352,8 @@ impl<'a> Search<'a> {
     }
 
     fn breadth_first(&mut self, start: State) -> Option<Vec<Direction>> {
-        let (mut queue, mut queued) = (VecDeque::from([(start, Vec::new())]), 1);
+        let mut queue = VecDeque::from([(start, Vec::new())]);
+        let mut queued = 1;
         while let Some((state, path)) =
             queue.pop_front().filter(|(_, path)| path.len() < self.limit)
         {

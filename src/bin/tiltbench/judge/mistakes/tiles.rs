@@ -227,7 +227,8 @@ fn opposite(way: Direction) -> Direction {
 
 impl Search<'_> {
     fn visit(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
-        let (flaw, size) = (self.mistake.flaw, self.size);
+        let flaw = self.mistake.flaw;
+        let size = self.size;
         let top = largest(cells);
         let readable = |&(cell, _): &(usize, &u32)| {
             flaw != LastLineUnread || (cell / size).max(cell % size) < size - 1
@@ -297,8 +298,10 @@ impl Search<'_> {
     }
 
     fn slide(&self, cells: &Cells, way: Direction) -> Cells {
-        let (size, has) = (self.size, |flaw| self.mistake.hits(flaw, way));
-        let (mut next, mut carried) = (cells.clone(), false);
+        let size = self.size;
+        let has = |flaw| self.mistake.hits(flaw, way);
+        let mut next = cells.clone();
+        let mut carried = false;
         let mut line = Vec::with_capacity(size);
         for across in 0..size - usize::from(has(LastLineSkipped)) {
             let at = |step: usize| match way {

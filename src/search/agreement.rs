@@ -1,0 +1,74 @@
+//! Holds every fast path to the naive engine, on seeded random boards.
+
+use crate::{Depth, Engine, Kernel, Options, Puzzle, Solver, Split};
+
+/// Every way in which the fast engine can be run.
+pub fn fast_solvers(depth: Depth) -> Vec<Solver> {
+    let base = Options::new(depth).moves(true).threads(1);
+    let mut all = vec![
+        base.clone(),
+        base.clone().kernel(Kernel::Scalar),
+        base.clone().prune(false),
+        base.clone().threads(2),
+        base.clone().threads(2).split(Split::Branches),
+        base.clone().threads(7).split(Split::Branches),
+        Options { constant_hash: true, ..base.clone() },
+    ];
+    all.extend((depth != Depth::Unlimited).then(|| base.memo(false)));
+    all.into_iter().map(Solver::new).collect()
+}
+
+pub fn naive(depth: Depth) -> Solver {
+    Solver::new(Options::new(depth).engine(Engine::Naive).moves(true).threads(1))
+}
+
+pub fn plain(depth: Depth) -> Options {
+    Options::new(depth).threads(1)
+}
+
+pub fn replay<B: Puzzle>(board: &B, moves: &[crate::Direction]) -> B {
+    moves.iter().try_fold(board.clone(), |board, &way| board.apply(way)).expect("no move loses")
+}
+
+/// Returns the boards that the naive engine's moves end on, with its answers.
+pub fn assert_solved_alike<B: Puzzle>(
+    depth: u64,
+    boards: impl Iterator<Item = B>,
+) -> Vec<(B, Option<u64>)> {
+    let reference = naive(Depth::Moves(depth));
+    let solvers = fast_solvers(Depth::Moves(depth));
+    let check = |board: B| {
+        let expected = reference.solve(&board).unwrap();
+        for solver in &solvers {
+            let found = solver.solve(&board).unwrap();
+            assert_eq!(
+                (found.answer, &found.moves),
+                (expected.answer, &expected.moves),
+                "{:?}\n{board}",
+                solver.options()
+            );
+        }
+        (replay(&board, &expected.moves.unwrap_or_default()), expected.answer)
+    };
+    boards.map(check).collect()
+}
+
+pub fn assert_counted_alike<B: Puzzle>(depth: Depth, boards: impl Iterator<Item = B>) {
+    let reference = naive(depth);
+    let solvers = fast_solvers(depth);
+    for board in boards {
+        let expected = reference.count(&board).unwrap().levels;
+        // With one hash for all, a look-up reads every key.
+        for solver in solvers
+            .iter()
+            .filter(|solver| !solver.options().constant_hash || expected.iter().sum::<u64>() < 2000)
+        {
+            assert_eq!(
+                solver.count(&board).unwrap().levels,
+                expected,
+                "{:?}\n{board}",
+                solver.options()
+            );
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use super::memory::{Full, Lease};
+use super::resources::Resources;
+use super::store::{Hasher, Visited};
+use crate::{Budget, Known, Options, SearchError, Split, Stats};
+use rayon::ThreadPool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+impl From<Full> for Budget {
+    fn from(Full: Full) -> Self {
+        Self::Memory
+    }
+}
+
+/// What a search may use: options, memory, time and other threads.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    resources: &'a Resources,
+    deadline: Option<Instant>,
+    abandon: Option<&'a AtomicBool>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn start(resources: &'a Resources) -> Self {
+        let limit = resources.options.time_limit;
+        Self {
+            resources,
+            deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
+            abandon: None,
+        }
+    }
+
+    pub(super) fn abandoned_by(self, flag: &'a AtomicBool) -> Self {
+        Self { abandon: Some(flag), ..self }
+    }
+
+    #[inline]
+    pub(super) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.abandon.is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// Many searches are too short to look at the clock themselves.
+    #[inline]
+    pub(crate) fn in_time(&self, known: impl FnOnce() -> Known) -> Result<(), SearchError> {
+        if self.is_late() { Err(Budget::Time.ran_out(known(), Stats::default())) } else { Ok(()) }
+    }
+
+    pub(crate) fn options(&self) -> &'a Options {
+        &self.resources.options
+    }
+
+    pub(crate) fn lease(&self) -> Lease {
+        self.resources.memory.lease()
+    }
+
+    pub(crate) fn spare_lease(&self) -> Lease {
+        self.resources.memory.spare_lease()
+    }
+
+    pub(crate) fn hasher(&self) -> Hasher {
+        Hasher::new(self.options().constant_hash)
+    }
+
+    pub(crate) fn visited(&self) -> Visited {
+        let sharing =
+            if self.options().split == Split::Boards { 1 } else { self.resources.threads() };
+        Visited::new(sharing, self.hasher(), || self.lease())
+    }
+
+    /// Credits the calling thread with `nodes` more.
+    #[inline]
+    pub(crate) fn credit(&self, nodes: u64) {
+        self.resources.credit(nodes);
+    }
+
+    /// As `credit`, and says whether the search may go on.
+    pub(crate) fn advance(&self, nodes: u64) -> Result<(), Budget> {
+        self.credit(nodes);
+        if self.is_late() { Err(Budget::Time) } else { Ok(()) }
+    }
+
+    /// The pool, if other threads should share this search now. `worthwhile` says that there is
+    /// enough work to repay waking them.
+    pub(crate) fn helpers(&self, worthwhile: bool) -> Option<&'a ThreadPool> {
+        let wanted = match self.options().split {
+            Split::Boards => false,
+            Split::Branches => true,
+            Split::Auto => worthwhile && self.resources.has_idle_threads(),
+        };
+        wanted.then(|| self.resources.pool()).flatten()
+    }
+}

@@ -1,0 +1,49 @@
+//! Which moves can still lead to a target tile.
+//!
+//! A tile doubles at most once in a move. So a target made in `left` moves is built only of tiles
+//! of at least `target / 2^left`, and those of exactly that size must merge in the very next move.
+//! After that move, then, the tiles of at least twice that size must add up to the target:
+//!
+//! ```text
+//! target 64, 3 moves left: the smallest useful tile is 8, and the unit is 16
+//!
+//!     32  8  .  8        weight of the larger tiles: 32 + 16 = 3 units
+//!     16  2  4  .        pairs of 8 in rows: 1, so a sideways move leaves 4 units: enough
+//!      8  4  .  .        pairs of 8 in columns: 0, so an upright move leaves 3: cut
+//! ```
+//!
+//! Both directions of an axis merge the same number of pairs, and never more than there are
+//! neighbours of that size in its lines. Nothing has to move for those to be counted.
+
+use super::grid::Grid;
+use super::kernel::{Demand, Kernel, SURVEY_REACH};
+use crate::tiles::board::tile_of;
+
+/// The code of the largest tile that any number of moves could make: merging keeps the sum.
+pub fn ceiling(grid: &Grid) -> u8 {
+    (u64::BITS - grid.sum(tile_of).leading_zeros()) as u8
+}
+
+/// What a position must have to make the `target` code within `left` moves, of which there are
+/// from 1 to [`SURVEY_REACH`]. `None` if every tile is large enough to help.
+#[inline]
+pub fn demand(target: u8, left: u64) -> Option<Demand> {
+    (left < u64::from(target))
+        .then(|| Demand { code: target - left as u8, weight: 1 << (left - 1) })
+}
+
+/// Whether a move along the columns, and one along the rows, could start a way to the `target`
+/// code within `left` moves. The grid has no gaps in its columns, and no tile as large as that.
+#[inline]
+pub fn open_axes(kernel: &dyn Kernel, grid: &Grid, target: u8, left: u64) -> [bool; 2] {
+    if left >= u64::from(target) {
+        return [true; 2];
+    }
+    let smallest = target - left as u8;
+    let survey = kernel.survey(grid, smallest);
+    let in_reach = left <= SURVEY_REACH.into();
+    let weight =
+        if in_reach { survey.weight.into() } else { grid.sum(|code| tile_of(code) >> smallest) };
+    [survey.column_pairs, survey.row_pairs]
+        .map(|pairs| weight + u64::from(pairs) >= 1 << (left - 1))
+}

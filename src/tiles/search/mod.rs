@@ -1,0 +1,61 @@
+//! The fast 2048 engine.
+
+mod batch;
+mod bound;
+mod cascade;
+mod count;
+mod depth_first;
+mod expand;
+mod grid;
+mod kernel;
+#[cfg(test)]
+mod kernel_tests;
+mod moves;
+mod table;
+#[cfg(test)]
+mod tests;
+mod textbook;
+
+use super::{Board, naive};
+use crate::search::naive::count as count_naively;
+use crate::search::{Context, Searchable};
+use crate::{Census, Direction, Engine, Kernel, Known, Puzzle, SearchError, Solution};
+
+impl Kernel {
+    /// What this choice comes to on this processor: `avx2`, `sse4.2`, `neon` or `scalar`.
+    pub fn name(self) -> &'static str {
+        kernel::select(self).name()
+    }
+}
+
+impl Puzzle for Board {
+    fn dimensions(&self) -> (usize, usize) {
+        (self.size(), self.size())
+    }
+
+    fn apply(&self, direction: Direction) -> Option<Self> {
+        Some(self.slide(direction))
+    }
+}
+
+impl Searchable for Board {
+    type Scratch = ();
+
+    fn known_at_once(&self) -> Known {
+        Known::AtLeast(self.largest())
+    }
+
+    fn solve_in(&self, context: &Context, (): &mut ()) -> Result<Solution, SearchError> {
+        match context.options().engine {
+            Engine::Naive => naive::solve(self, context),
+            Engine::Fast => moves::solve(self, context),
+        }
+    }
+
+    fn count_in(&self, context: &Context, (): &mut ()) -> Result<Census, SearchError> {
+        match context.options().engine {
+            Engine::Naive => count_naively(self, context, |_| true),
+            Engine::Fast => count::count(self, context),
+        }
+    }
+}
