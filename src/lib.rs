@@ -26,6 +26,27 @@ pub mod marble;
 mod search;
 pub mod tiles;
 
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod explore;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod problem;
+#[cfg(feature = "cli")]
+mod system;
+#[cfg(feature = "cli")]
+mod text;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_program;
+
 pub use base::{BoardError, Direction, Random};
 pub use input::{ReadError, Reader};
 pub use search::{

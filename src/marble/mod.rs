@@ -11,6 +11,29 @@ mod search;
 mod text;
 mod tracks;
 
+#[cfg(feature = "cli")]
+mod canvas;
+#[cfg(feature = "cli")]
+mod exhaustive;
+#[cfg(feature = "cli")]
+mod hunt;
+#[cfg(feature = "cli")]
+mod judging;
+#[cfg(feature = "cli")]
+mod long;
+#[cfg(feature = "cli")]
+mod mistakes;
+#[cfg(feature = "cli")]
+mod problems;
+#[cfg(feature = "cli")]
+mod profiles;
+#[cfg(feature = "cli")]
+mod starts;
+#[cfg(feature = "cli")]
+mod suite;
+#[cfg(feature = "cli")]
+mod workloads;
+
 pub(crate) use board::Cells;
 pub use board::{Board, Cell};
 pub use generator::Generator;

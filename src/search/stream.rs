@@ -13,12 +13,15 @@ use super::{Context, Session, Solver, Split};
 use crate::{Budget, Puzzle, SearchError};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// The work in a batch. A job shorter than this starts no pool.
-const BATCH_TIME: Duration = Duration::from_micros(1000);
+/// A stream shorter than this starts no pool.
+const WORTH_A_POOL: Duration = Duration::from_millis(1);
+/// The work in a batch.
+const BATCH_TIME: Duration = Duration::from_millis(3);
 const BATCH_ITEMS: usize = 4096;
 const BATCH_CELLS: usize = 1 << 16;
 /// Batches in flight for each thread.
@@ -40,7 +43,7 @@ impl Solver {
     ///
     /// It stops when `sink` breaks or a search fails; the error comes with its item, after `sink`
     /// has had all results before it. An item that ran out of memory beside others is tried
-    /// again alone first.
+    /// again alone first. A panic in `work` or `sink` reaches the caller.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -64,6 +67,24 @@ impl Solver {
         &self,
         feed: impl Iterator<Item = Feed<I>>,
         work: impl Fn(&mut Session<B>, &I) -> Result<T, SearchError> + Sync,
+        sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
+    ) -> Result<(), (I, SearchError)> {
+        let each = |session: &mut Session<B>, items: &[I], results: &mut Vec<T>| {
+            items.iter().try_for_each(|item| work(session, item).map(|result| results.push(result)))
+        };
+        self.stream_runs(feed, each, sink)
+    }
+
+    /// As [`stream`](Self::stream), but `work` gets a run of items at a time, so that it can pass
+    /// their boards to [`Session::solve_all`]. It appends one result for each item, in order, and
+    /// an error belongs to the first item without one.
+    ///
+    /// # Panics
+    /// If `work` appends too many results, or too few and no error.
+    pub fn stream_runs<B: Puzzle, I: Send, T: Send>(
+        &self,
+        feed: impl Iterator<Item = Feed<I>>,
+        work: impl Fn(&mut Session<B>, &[I], &mut Vec<T>) -> Result<(), SearchError> + Sync,
         sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
     ) -> Result<(), (I, SearchError)> {
         let done = VecDeque::new();
@@ -105,7 +126,8 @@ struct Order<I, T, S> {
     stalled: bool,
 }
 
-type Work<'a, B, I, T> = dyn Fn(&mut Session<B>, &I) -> Result<T, SearchError> + Sync + 'a;
+type Work<'a, B, I, T> =
+    dyn Fn(&mut Session<B>, &[I], &mut Vec<T>) -> Result<(), SearchError> + Sync + 'a;
 
 struct Stream<'a, B: Puzzle, I, T, S> {
     resources: &'a Resources,
@@ -129,7 +151,7 @@ where
         let mut pooled = None;
         while let Some((number, mut batch)) = self.next_batch(&mut feed) {
             if let Some(pool) =
-                (spread && worked > BATCH_TIME).then(|| self.resources.pool()).flatten()
+                (spread && worked > WORTH_A_POOL).then(|| self.resources.pool()).flatten()
             {
                 pooled = Some((pool, (number, batch)));
                 break;
@@ -142,8 +164,17 @@ where
             let rest = std::iter::from_fn(|| self.next_batch(&mut feed));
             for (number, mut batch) in std::iter::once(first).chain(rest) {
                 scope.spawn_fifo(move |_| {
-                    self.fill(&mut Session::new(self.context), &mut batch);
-                    self.complete(number, batch, false);
+                    let worked = catch_unwind(AssertUnwindSafe(|| {
+                        self.fill(&mut Session::new(self.context), &mut batch);
+                        self.complete(number, batch, false);
+                    }));
+                    if let Err(panic) = worked {
+                        // The caller may be waiting for this batch. The scope passes the panic on.
+                        self.abandon.store(true, Relaxed);
+                        drop(self.lock());
+                        self.room.notify_one();
+                        resume_unwind(panic);
+                    }
                 });
             }
         });
@@ -189,16 +220,14 @@ where
     /// Works on the items that have no result yet, and sizes later batches by the time it took.
     fn fill(&self, session: &mut Session<B>, batch: &mut Batch<I, T>) -> Duration {
         let started = Instant::now();
-        batch.error = None;
-        for item in &batch.items[batch.results.len()..] {
-            match (self.work)(session, item) {
-                Ok(result) => batch.results.push(result),
-                Err(error) => {
-                    batch.error = Some(error);
-                    break;
-                }
-            }
-        }
+        let waiting = &batch.items[batch.results.len()..];
+        batch.error = (self.work)(session, waiting, &mut batch.results).err();
+        let missing = batch.items.len().checked_sub(batch.results.len());
+        assert_eq!(
+            missing.map(|count| count > 0),
+            Some(batch.error.is_some()),
+            "one result an item"
+        );
         let took = started.elapsed();
         let fitting = BATCH_TIME.as_nanos() * batch.items.len() as u128 / took.as_nanos().max(1);
         let most = (batch.items.len() * 2).min(BATCH_ITEMS);
@@ -236,7 +265,7 @@ where
             order.failure =
                 batch.error.take().map(|error| (batch.items.swap_remove(solved), error));
             order.spare.push(batch);
-            self.abandon.store(stop || order.failure.is_some(), Relaxed);
+            self.abandon.fetch_or(stop || order.failure.is_some(), Relaxed);
         }
         // Waking the caller for every batch would cost the pool a core's time slice each time.
         if order.done.len() <= WINDOW * self.resources.threads() / 2

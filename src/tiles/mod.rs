@@ -10,6 +10,23 @@ mod naive;
 mod search;
 mod text;
 
+#[cfg(feature = "cli")]
+mod canvas;
+#[cfg(feature = "cli")]
+mod hunt;
+#[cfg(feature = "cli")]
+mod judging;
+#[cfg(feature = "cli")]
+mod mistakes;
+#[cfg(feature = "cli")]
+mod problems;
+#[cfg(feature = "cli")]
+mod profiles;
+#[cfg(feature = "cli")]
+mod suite;
+#[cfg(feature = "cli")]
+mod workloads;
+
 pub use board::Board;
 pub(crate) use board::code_of;
 pub use generator::Generator;

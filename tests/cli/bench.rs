@@ -92,7 +92,8 @@ fn compare_reads_the_first_format_and_judges_changes_to_it() {
             .err
             .contains("the machines differ")
     );
-    assert!(compare(&slower.to_string(), "--threshold 1000%").ok().contains("slower"));
+    let tolerated = compare(&slower.to_string(), "--threshold 1000%").ok();
+    assert_eq!(tolerated.lines().filter(|row| row.ends_with("  slower")).count(), 1, "{tolerated}");
 
     compare(&saved[..500], "").fails(2, "truncated");
     compare(&saved.replace("\"format_version\":1", "\"format_version\":2"), "").fails(2, "newer");

@@ -43,6 +43,14 @@ fn seeds_keep_their_boards() {
 }
 
 #[test]
+fn no_profile_is_left_unpinned() {
+    let refusal = run("gen 2048 --profile none", "").fails(2, "possible values").err;
+    let listed = refusal.split("possible values: ").nth(1).unwrap().split(']').next().unwrap();
+    let offered: Vec<_> = listed.split(',').map(str::trim).collect();
+    assert_eq!(offered, [&TILE_PROFILES[..], &MARBLE_PROFILES[1..]].concat());
+}
+
+#[test]
 fn a_board_depends_on_its_number_and_not_on_threads_or_shards() {
     let whole = run("gen marble --count 5000 --seed 3 --threads 7", "").ok();
     let shards: String = (0..3)

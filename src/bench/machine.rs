@@ -1,0 +1,55 @@
+//! What the benchmark runs on, and how fast that is just now.
+
+use super::record::Machine;
+use crate::problem::Techniques;
+use crate::system::capacity::cores;
+use crate::system::platform;
+use std::hint::black_box;
+use std::time::Instant;
+
+pub fn describe(techniques: Techniques) -> Machine {
+    Machine {
+        cpu: platform::processor_name().unwrap_or_else(|| "unknown processor".into()),
+        cores: cores(),
+        os: std::env::consts::OS.into(),
+        arch: std::env::consts::ARCH.into(),
+        kernel: techniques.kernel_name().into(),
+        compiler: env!("TILTBENCH_COMPILER").into(),
+        debug_build: cfg!(debug_assertions),
+    }
+}
+
+/// The speed of a fixed loop on so many threads at once, in millions of steps a second for each.
+///
+/// A shared or throttled core can change speed by half from one minute to the next. `compare`
+/// uses this to tell that from a change in the code, so the loop must never change.
+pub fn speed(threads: usize) -> f64 {
+    let threads = threads.min(cores());
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads)
+            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, probe).ok())
+            .collect();
+        let speeds: Vec<_> = std::iter::once(probe())
+            .chain(others.into_iter().filter_map(|thread| thread.join().ok()))
+            .collect();
+        speeds.iter().sum::<f64>() / speeds.len() as f64
+    })
+}
+
+/// Independent chains of arithmetic and table look-ups, which keep a core as busy as a search does.
+#[inline(never)]
+fn probe() -> f64 {
+    const STEPS: u32 = 100_000;
+    let table: [u64; 256] =
+        black_box(std::array::from_fn(|at| (at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+    let mut chains = black_box([1u64, 2, 3, 4]);
+    let started = Instant::now();
+    for _ in 0..STEPS {
+        for chain in &mut chains {
+            *chain =
+                (chain.rotate_left(7) ^ table[usize::from(*chain as u8)]).wrapping_add(*chain >> 3);
+        }
+    }
+    black_box(chains);
+    f64::from(STEPS) / started.elapsed().as_secs_f64().max(1e-9) / 1e6
+}

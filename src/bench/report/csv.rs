@@ -1,0 +1,76 @@
+use crate::bench::record::{Record, Role};
+use serde::Serialize;
+use std::borrow::Cow;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    workload: Cow<'a, str>,
+    contestant: Cow<'a, str>,
+    role: Role,
+    threads: usize,
+    status: &'a str,
+    boards: u64,
+    rounds: usize,
+    median_seconds: Option<f64>,
+    low_seconds: Option<f64>,
+    high_seconds: Option<f64>,
+    boards_per_second: Option<f64>,
+    nodes: Option<f64>,
+    nodes_per_second: Option<f64>,
+    speed_up: Option<f64>,
+    speed_up_low: Option<f64>,
+    speed_up_high: Option<f64>,
+    efficiency: Option<f64>,
+    ceiling: Option<f64>,
+    extra_nodes: Option<f64>,
+    load_balance: Option<f64>,
+    table_hit_rate: Option<f64>,
+    peak_memory_bytes: Option<u64>,
+}
+
+/// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(text: &str) -> Cow<'_, str> {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+pub fn report(record: &Record) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (workload, row) in record
+        .workloads
+        .iter()
+        .flat_map(|workload| workload.rows.iter().map(move |row| (workload, row)))
+    {
+        let figures = workload.figures(row);
+        let figures = figures.as_ref();
+        let time = figures.map(|it| it.time_seconds);
+        let speed_up = figures.and_then(|it| it.speed_up);
+        let line = Line {
+            workload: as_text(&workload.name),
+            contestant: as_text(&row.contestant.name),
+            role: row.contestant.role,
+            threads: row.contestant.threads,
+            status: row.unfinished.as_ref().map_or("finished", |stopped| stopped.reason.in_full()),
+            boards: workload.boards,
+            rounds: row.samples.len(),
+            median_seconds: time.map(|it| it.median),
+            low_seconds: time.map(|it| it.low),
+            high_seconds: time.map(|it| it.high),
+            boards_per_second: figures.map(|it| it.boards_per_second),
+            nodes: figures.and_then(|it| it.nodes),
+            nodes_per_second: figures.and_then(|it| it.nodes_per_second),
+            speed_up: speed_up.map(|it| it.median),
+            speed_up_low: speed_up.map(|it| it.low),
+            speed_up_high: speed_up.map(|it| it.high),
+            efficiency: figures.and_then(|it| it.efficiency),
+            ceiling: figures.and_then(|it| it.ceiling).map(|it| it.median),
+            extra_nodes: figures.and_then(|it| it.extra_nodes),
+            load_balance: figures.and_then(|it| it.load_balance),
+            table_hit_rate: figures.and_then(|it| it.table_hit_rate),
+            peak_memory_bytes: figures.map(|it| it.peak_memory_bytes),
+        };
+        writer.serialize(line).expect("a flat record goes into memory");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flush")).into_owned()
+}

@@ -1,0 +1,56 @@
+use crate::Solver;
+use crate::cli::flags::search::SearchFlags;
+use crate::cli::inputs::{self, Placed};
+use crate::cli::output::Format;
+use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::problem::Problem;
+use crate::system::failure::Outcome;
+use crate::text::json_line;
+use std::path::PathBuf;
+
+/// Count the distinct states first reached after 0, 1, 2… moves
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tiltbench count 2048 --depth 8 board.txt
+  tiltbench gen marble --size 256 --walls 0.1 | tiltbench count marble --depth unlimited")]
+pub struct Args {
+    #[arg(value_parser = puzzles::parser(false))]
+    puzzle: Problem,
+    /// Files of boards; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    for_puzzle!(args.puzzle, count(args))
+}
+
+fn count<B: Supported>(args: &Args) -> Outcome {
+    inputs::search_all(
+        &args.files,
+        &Solver::new(args.search.options(args.puzzle)?),
+        |session, boards: &[Placed<B>], results| {
+            for placed in boards {
+                results.push(session.count(&placed.board)?.levels);
+            }
+            Ok(())
+        },
+        |_, levels, out| {
+            *out += &match args.format {
+                Format::Text => {
+                    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n"
+                }
+                Format::Json => json_line(&serde_json::json!({
+                    "levels": levels,
+                    "states": levels.iter().sum::<u64>(),
+                })),
+            }
+        },
+    )
+}

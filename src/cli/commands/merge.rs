@@ -1,0 +1,39 @@
+use crate::cli::output::Format;
+use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::reports;
+use crate::explore::hunt::HuntResult;
+use crate::explore::merge::{Sliced, merge, problem_of};
+use crate::system::failure::Outcome;
+use crate::system::saved::Saved;
+use std::path::PathBuf;
+
+/// Join the JSON results of all the shards of a sweep or a hunt
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tiltbench merge shards/*.json
+  tiltbench merge 0.json 1.json --format json > whole.json")]
+pub struct Args {
+    /// One result of each shard, in any order
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let files = args.files.iter().map(|path| Saved::open(path)).collect::<Outcome<Vec<_>>>()?;
+    match puzzles::find(&problem_of(&files[0])?) {
+        Some(problem) => for_puzzle!(problem, print_merged(&files, args.format)),
+        None => files[0].damaged("its puzzle is unknown"),
+    }
+}
+
+fn print_merged<B: Supported>(files: &[Saved], format: Format) -> Outcome {
+    if files[0].kind == HuntResult::KIND {
+        reports::explore::hunt(&merge::<B, _>(files)?, format)
+    } else {
+        reports::explore::sweep::<B>(&merge::<B, _>(files)?, format)
+    }
+}

@@ -1,0 +1,155 @@
+use crate::cli::draw;
+use crate::cli::flags::search::SearchFlags;
+use crate::cli::inputs::{self, Placed};
+use crate::cli::output::{self, Format};
+use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::problem::{Problem, picture};
+use crate::system::failure::Outcome;
+use crate::text::{json_line, units};
+use crate::{Solution, Solver, Stats};
+use serde::Serialize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Print the exact answer for each board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tiltbench solve 12100 board.txt
+  tiltbench solve marble --depth unlimited --show board.txt
+  tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats")]
+pub struct Args {
+    #[arg(value_parser = puzzles::parser(false))]
+    puzzle: Problem,
+    /// Files of boards; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print the shortest moves that reach the answer; of several, the first alphabetically
+    #[arg(long)]
+    moves: bool,
+    /// Draw the board after each of those moves
+    #[arg(long)]
+    show: bool,
+    /// Report nodes, table hits, cuts, time and kernel
+    #[arg(long)]
+    stats: bool,
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(Serialize)]
+struct Line {
+    answer: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Option<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Work>,
+}
+
+#[derive(Serialize)]
+struct Work {
+    nodes: u64,
+    table_probes: u64,
+    table_hits: u64,
+    cuts: u64,
+    time_seconds: f64,
+    kernel: &'static str,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    for_puzzle!(args.puzzle, solve(args))
+}
+
+fn solve<B: Supported>(args: &Args) -> Outcome {
+    let name = args.puzzle;
+    let search = &args.search;
+    search.techniques().require_end::<B>(search.depth(name))?;
+    let solver = Solver::new(search.options(name)?.moves(args.wants_moves()));
+    let started = Instant::now();
+    let threads = solver.threads();
+    let timed = args.stats && args.format == Format::Json;
+    let mut boards = 0;
+    let mut total = Stats::default();
+    let outcome = inputs::search_all(
+        &args.files,
+        &solver,
+        |session, boards: &[Placed<B>], results| {
+            let mut solutions = Vec::with_capacity(boards.len());
+            // Boards that share a search have no time of their own.
+            for together in boards.chunks(if timed { 1 } else { usize::MAX }) {
+                let started = timed.then(Instant::now);
+                let solved = session.solve_all(together.iter().map(|it| &it.board), &mut solutions);
+                let time = started.map(|started| started.elapsed());
+                results.extend(solutions.drain(..).map(|solution| (solution, time)));
+                solved?;
+            }
+            Ok(())
+        },
+        |board, (solution, time), out| {
+            boards += 1;
+            total += solution.stats;
+            if args.format == Format::Json {
+                *out += &json_line(&args.line(board, solution, *time));
+                return;
+            }
+            name.write(solution, out);
+            if args.show {
+                *out += &draw::frames(picture::frames(
+                    board,
+                    solution.moves.as_deref().unwrap_or_default(),
+                ));
+            }
+        },
+    );
+    if args.stats && !timed {
+        let seconds = started.elapsed().as_secs_f64();
+        output::say(format_args!(
+            "boards      {}\nnodes       {} ({}/s)\ntable hits  {} of {}\ncuts        {}\n\
+             time        {}\nthreads     {threads}\nkernel      {}",
+            units::exact(boards),
+            units::exact(total.nodes),
+            units::quantity(total.nodes as f64 / seconds),
+            units::exact(total.table_hits),
+            units::exact(total.table_probes),
+            units::exact(total.cuts),
+            units::seconds(seconds),
+            args.kernel::<B>(),
+        ));
+    }
+    outcome
+}
+
+impl Args {
+    fn wants_moves(&self) -> bool {
+        self.moves || self.show || self.puzzle.prints_moves()
+    }
+
+    fn kernel<B: Supported>(&self) -> &'static str {
+        B::OWN_KERNEL.unwrap_or(self.search.techniques().kernel_name())
+    }
+
+    fn line<B: Supported>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> Line {
+        let moves = solution.moves.as_deref();
+        let stats = solution.stats;
+        let replay =
+            || picture::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
+        Line {
+            answer: self.puzzle.number(solution.answer),
+            moves: self.wants_moves().then(|| moves.map(picture::letters)),
+            boards: self.show.then(|| replay().collect()),
+            stats: time.map(|time| Work {
+                nodes: stats.nodes,
+                table_probes: stats.table_probes,
+                table_hits: stats.table_hits,
+                cuts: stats.cuts,
+                time_seconds: time.as_secs_f64(),
+                kernel: self.kernel::<B>(),
+            }),
+        }
+    }
+}

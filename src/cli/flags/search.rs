@@ -1,0 +1,108 @@
+//! The flags of every command that searches.
+
+use super::values;
+use crate::problem::{Problem, Techniques};
+use crate::system::capacity::{MemoryBudget, cores};
+use crate::system::failure::{Outcome, refuse};
+use crate::{Depth, Engine, Kernel, Options, Split};
+use clap::Args;
+use std::time::Duration;
+
+/// The techniques of a search.
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Search")]
+pub struct TechniqueFlags {
+    /// Which implementation searches
+    #[arg(long, value_parser = values::choice::<Engine>(), default_value = "fast")]
+    engine: Engine,
+    /// 2048: keep no table of positions
+    #[arg(long)]
+    no_memo: bool,
+    /// 2048: cut no branches
+    #[arg(long)]
+    no_prune: bool,
+    /// 2048: how tiles are moved
+    #[arg(long, value_parser = values::choice::<Kernel>(), default_value = "auto")]
+    kernel: Kernel,
+}
+
+impl TechniqueFlags {
+    pub fn chosen(self) -> Techniques {
+        let Self { engine, no_memo, no_prune, kernel } = self;
+        Techniques { engine, no_memo, no_prune, kernel }
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Search")]
+pub struct MemoryFlag {
+    /// The most memory to use, such as 512M or 2G [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    memory: Option<u64>,
+}
+
+impl MemoryFlag {
+    pub fn budget(self) -> MemoryBudget {
+        MemoryBudget::new(self.memory)
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// The most moves, or `unlimited` [default: the puzzle's]
+    #[arg(long, value_name = "N", value_parser = values::depth)]
+    pub depth: Option<Depth>,
+    /// Use one thread
+    #[arg(long, conflicts_with = "parallel")]
+    sequential: bool,
+    /// Use all cores (the default)
+    #[arg(long)]
+    parallel: bool,
+    /// Use N threads
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<usize>,
+    /// How threads divide the work
+    #[arg(long, value_parser = values::choice::<Split>(), default_value = "auto")]
+    split: Split,
+    #[command(flatten)]
+    techniques: TechniqueFlags,
+    #[command(flatten)]
+    memory: MemoryFlag,
+    /// Stop after this long, such as 30s or 2m
+    #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
+    pub time_limit: Option<Duration>,
+}
+
+impl SearchFlags {
+    pub fn depth(&self, name: Problem) -> Depth {
+        self.depth.unwrap_or(name.depth)
+    }
+
+    pub fn techniques(&self) -> Techniques {
+        self.techniques.chosen()
+    }
+
+    pub fn threads(&self) -> Outcome<usize> {
+        match self.threads {
+            Some(threads @ 2..) if self.sequential => {
+                refuse(format_args!("--sequential contradicts --threads {threads}"))
+            }
+            Some(1) if self.parallel => refuse("--parallel contradicts --threads 1"),
+            Some(threads) => Ok(threads),
+            None => Ok(if self.sequential { 1 } else { cores() }),
+        }
+    }
+
+    /// The options for a depth, without the time limit.
+    pub fn untimed(&self, depth: Depth) -> Outcome<Options> {
+        let threads = self.threads()?;
+        let options = Options::new(depth).threads(threads).split(self.split);
+        Ok(self.techniques().apply(options.memory(self.memory.budget().for_search(threads))))
+    }
+
+    pub fn options(&self, name: Problem) -> Outcome<Options> {
+        let options = self.untimed(self.depth(name))?;
+        Ok(self.time_limit.into_iter().fold(options, Options::time_limit))
+    }
+}

@@ -1,0 +1,29 @@
+//! The command line and the terminal. Nothing else knows of either.
+
+mod commands;
+mod deadline;
+mod draw;
+mod flags;
+mod inputs;
+mod output;
+mod progress;
+mod puzzles;
+mod reports;
+#[cfg(test)]
+mod saved_tests;
+
+use crate::system::interrupt;
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Runs the `tiltbench` program. It is no part of the library's interface.
+pub fn run_program() -> ExitCode {
+    let command = commands::Cli::parse().command;
+    interrupt::install(|| {
+        progress::abandon();
+        output::say("interrupted");
+    });
+    let outcome = command.run();
+    interrupt::let_handler_finish();
+    ExitCode::from(outcome.map_or_else(output::report, |()| 0))
+}

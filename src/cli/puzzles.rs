@@ -1,0 +1,71 @@
+//! The table of puzzles. A new one is entered in [`for_puzzle`] and in [`PUZZLES`].
+
+use crate::bench::plan::Benchmarked;
+use crate::explore::chains::Huntable;
+use crate::explore::sweep::Sweepable;
+use crate::judge::judging::Judgeable;
+use crate::problem::{Described, Named, Problem};
+use crate::{marble, tiles};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+/// All that the commands need of a puzzle's board.
+pub trait Supported: Benchmarked + Huntable + Judgeable + Sweepable {}
+
+impl<B: Benchmarked + Huntable + Judgeable + Sweepable> Supported for B {}
+
+/// Each puzzle's problems, its own name first.
+pub const PUZZLES: [&[Problem]; 2] = [tiles::Board::PROBLEMS, marble::Board::PROBLEMS];
+
+/// Calls a generic function with the board type of a problem.
+macro_rules! for_puzzle {
+    ($problem:expr, $($function:ident)::+ ($($argument:expr),*)) => {
+        match $crate::cli::puzzles::puzzle_of($problem.name) {
+            Some("2048") => $($function)::+::<$crate::tiles::Board>($($argument),*),
+            Some("marble") => $($function)::+::<$crate::marble::Board>($($argument),*),
+            other => unreachable!("{other:?} is not entered in for_puzzle"),
+        }
+    };
+}
+pub(crate) use for_puzzle;
+
+/// The puzzle's own name for one of its problems.
+pub fn puzzle_of(name: &str) -> Option<&'static str> {
+    let has = |problems: &&[Problem]| problems.iter().any(|problem| problem.name == name);
+    PUZZLES.into_iter().find(has).map(|problems| problems[0].name)
+}
+
+pub fn find(name: &str) -> Option<Problem> {
+    PUZZLES.into_iter().flatten().copied().find(|problem| problem.name == name)
+}
+
+/// Takes a PUZZLE or, if `judged_only`, a PROBLEM.
+pub fn parser(judged_only: bool) -> impl TypedValueParser<Value = Problem> {
+    let mut problems = PUZZLES.concat();
+    problems.retain(|problem| problem.is_judged() || !judged_only);
+    problems.sort_by_key(|problem| problem.is_judged());
+    let names = problems.iter().map(|problem| PossibleValue::new(problem.name).help(problem.help));
+    PossibleValuesParser::new(names).map(|name| find(&name).expect("clap has checked it"))
+}
+
+fn words<T: Named>() -> Vec<PossibleValue> {
+    T::CHOICES.iter().map(|choice| PossibleValue::new(choice.word).help(choice.help)).collect()
+}
+
+/// Takes a profile of any puzzle.
+pub fn profiles() -> PossibleValuesParser {
+    fn of<B: Supported>() -> Vec<PossibleValue> {
+        words::<B::Profile>()
+    }
+    // Every puzzle starts with `uniform`.
+    let own =
+        |(at, problems): (usize, &&[Problem])| for_puzzle!(problems[0], of()).split_off(at.min(1));
+    PossibleValuesParser::new(PUZZLES.iter().enumerate().flat_map(own))
+}
+
+/// Takes an objective of any puzzle.
+pub fn objectives() -> PossibleValuesParser {
+    fn of<B: Supported>() -> Vec<PossibleValue> {
+        words::<B::Objective>()
+    }
+    PossibleValuesParser::new(PUZZLES.iter().flat_map(|problems| for_puzzle!(problems[0], of())))
+}

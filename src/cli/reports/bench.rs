@@ -1,0 +1,76 @@
+//! The benchmark's tables.
+
+use crate::bench::record::Record;
+use crate::bench::report::tables::Table;
+use crate::text::printable;
+use console::{Alignment, measure_text_width, pad_str, style};
+
+const WIDTH: usize = 100;
+const GAP: usize = 2;
+
+pub fn report(record: &Record) -> String {
+    let setting: String = record.setting().iter().map(|line| wrapped(line, "")).collect();
+    let tables: String = record.tables().map(|it| table(&it)).collect();
+    format!(
+        "{setting}\n{tables}{}\n{}",
+        record.signature_line(),
+        style(wrapped(&record.conclusion(), "").trim_end()).bold()
+    ) + "\n"
+}
+
+pub fn warning(text: &str) -> String {
+    wrapped(&format!("{} {}", style("warning:").for_stderr().yellow().bold(), printable(text)), "")
+        .trim_end()
+        .to_owned()
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}
+
+pub fn table(table: &Table) -> String {
+    let headings: Vec<_> = table.headings.iter().map(|&heading| heading.to_owned()).collect();
+    let lines: Vec<Vec<String>> = std::iter::once(&headings)
+        .chain(&table.rows)
+        .map(|row| row.iter().map(|cell| one_line(cell)).collect())
+        .collect();
+    let widest =
+        |column: usize| lines.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
+    let mut widths: Vec<_> = (0..headings.len()).map(widest).collect();
+    // Only the names can be of any length.
+    widths[0] = widths[0]
+        .min(WIDTH.saturating_sub(widths[1..].iter().sum::<usize>() + GAP * widths.len()).max(8));
+
+    let mut text = if table.title.is_empty() {
+        String::new()
+    } else {
+        format!("{}\n", style(wrapped(&one_line(&table.title), "").trim_end()).bold())
+    };
+    for (number, row) in lines.iter().enumerate() {
+        let align = |column: usize| if column == 0 { Alignment::Left } else { Alignment::Right };
+        let cut =
+            |column: usize| (measure_text_width(&row[column]) > widths[column]).then_some("…");
+        let line: String = (0..row.len())
+            .map(|column| {
+                " ".repeat(GAP) + &pad_str(&row[column], widths[column], align(column), cut(column))
+            })
+            .collect();
+        text += &format!("{}\n", if number == 0 { style(line).dim() } else { style(line) });
+    }
+    text + &table.notes.iter().map(|note| wrapped(&one_line(note), "  ")).collect::<String>() + "\n"
+}
+
+fn wrapped(text: &str, indent: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split(' ').map(|word| console::truncate_str(word, WIDTH - indent.len(), "…"))
+    {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = format!("{indent}{word}"),
+            Some(line) if measure_text_width(line) + 1 + measure_text_width(&word) <= WIDTH => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,53 @@
+//! The results of sweeps and hunts.
+
+use crate::cli::output::{self, Format};
+use crate::explore::hunt::HuntResult;
+use crate::explore::sweep::{SweepPlan, SweepResult, Sweepable};
+use crate::system::failure::Outcome;
+use crate::text::{json_line, printable, units};
+
+pub fn sweep<B: Sweepable>(result: &SweepResult, format: Format) -> Outcome {
+    if format == Format::Json {
+        return output::print(json_line(result));
+    }
+    const BAR: f64 = 50.0;
+    let SweepPlan { recipe, seed, .. } = &result.plan;
+    let boards = units::counted(result.boards, "board");
+    let mut text = format!(
+        "{boards} of {}, {}, depth {}, seed {seed}\n\n",
+        recipe.puzzle,
+        recipe.size,
+        recipe.depth()
+    );
+    text += &format!("{:>8} {:>14} {:>8}\n", "answer", "boards", "share");
+    let most = result.answers.values().max().map_or(1.0, |&most| most as f64);
+    for (answer, &boards) in &result.answers {
+        let share = 100.0 * boards as f64 / result.boards as f64;
+        let bar = "█".repeat((BAR * boards as f64 / most).ceil() as usize);
+        text += &format!("{answer:>8} {:>14} {share:>7.2}%  {bar}\n", units::exact(boards));
+    }
+    for hard in &result.hardest {
+        let score = units::counted(hard.score, B::HARDNESS);
+        text += &format!(
+            "\nHard: index {}, answer {}, {score}\n{}",
+            hard.index, hard.answer, hard.board
+        );
+    }
+    output::print(text)
+}
+
+/// As text, only the boards go to standard output, so that they can be piped on.
+pub fn hunt(result: &HuntResult, format: Format) -> Outcome {
+    if format == Format::Json {
+        return output::print(json_line(result));
+    }
+    for (found, rank) in result.best.iter().zip(1..) {
+        let objective = printable(&result.plan.objective);
+        output::say(format_args!("{rank}: {} {objective}", units::exact(found.score)));
+        output::print(&found.board)?;
+    }
+    if result.plan.exhaustive && result.complete && result.shard.count == 1 {
+        output::note(format_args!("proved: no {} board scores higher", result.plan.recipe.size));
+    }
+    Ok(())
+}

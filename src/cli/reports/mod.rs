@@ -1,0 +1,5 @@
+//! Results as a terminal shows them.
+
+pub mod bench;
+pub mod explore;
+pub mod verdict;

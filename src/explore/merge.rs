@@ -1,0 +1,112 @@
+//! Joining the saved results of shards.
+
+use super::chains::Huntable;
+use super::shard::Shard;
+use crate::Puzzle;
+use crate::input::only_board;
+use crate::system::failure::{Outcome, refuse};
+use crate::system::saved::Saved;
+use crate::text::printable;
+use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
+
+pub const FORMAT_VERSION: u64 = 1;
+
+/// What `merge` needs of a kind of result.
+pub trait Sliced: DeserializeOwned {
+    const KIND: &str;
+
+    fn shard(&self) -> Shard;
+
+    /// All that must be the same in the shards of one run.
+    fn identity(&self) -> serde_json::Value;
+
+    /// What makes it unfit to merge, if anything does.
+    fn fault<B: Huntable>(&self) -> Option<&'static str>;
+
+    /// Joins all the shards of a run, which are in order.
+    fn join<B: Huntable>(shards: Vec<Self>) -> Self;
+}
+
+/// The name of the problem that a shard's result is for.
+pub fn problem_of(file: &Saved) -> Outcome<String> {
+    let kind = if file.kind == "hunt" { "hunt" } else { "sweep" };
+    let result: serde_json::Value = file.contents(kind, FORMAT_VERSION)?;
+    Ok(result["plan"]["recipe"]["puzzle"].as_str().unwrap_or_default().to_owned())
+}
+
+/// Joins shards, unless one is missing, repeated, damaged or from another run.
+pub fn merge<B: Huntable, T: Sliced>(files: &[Saved]) -> Outcome<T> {
+    let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
+    for file in files {
+        let result: T = file.contents(T::KIND, FORMAT_VERSION)?;
+        let shard = result.shard();
+        if let Some(fault) =
+            if shard.is_valid() { result.fault::<B>() } else { Some("its shard is no I/N") }
+        {
+            return file.damaged(fault);
+        }
+        if let Some((other, first)) = shards.values().next() {
+            let setting = difference("", &first.identity(), &result.identity());
+            if let Some(setting) = setting
+                .or((first.shard().count != shard.count).then(|| "the number of shards".into()))
+            {
+                return refuse(format_args!(
+                    "{} (shard {shard}) does not match {other}: they differ in {}",
+                    file.name,
+                    printable(&setting)
+                ));
+            }
+        }
+        if let Some((other, _)) = shards.insert(shard.index, (&file.name, result)) {
+            return refuse(format_args!(
+                "shard {shard} is repeated: in {other} and in {}",
+                file.name
+            ));
+        }
+    }
+    let count = shards.values().next().map_or(0, |(_, first)| first.shard().count);
+    let missing: Vec<_> = (0..count)
+        .filter(|index| !shards.contains_key(index))
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    match missing.len() {
+        0 => Ok(T::join::<B>(shards.into_values().map(|(_, result)| result).collect())),
+        1 => refuse(format_args!("shard {} is missing", missing[0])),
+        2..=10 => refuse(format_args!("shards {} are missing", missing.join(", "))),
+        all => refuse(format_args!(
+            "shards {} and {} more are missing",
+            missing[..10].join(", "),
+            all - 10
+        )),
+    }
+}
+
+/// The first field in which two values differ, with both.
+fn difference(field: &str, one: &serde_json::Value, other: &serde_json::Value) -> Option<String> {
+    match one.as_object() {
+        Some(fields) => {
+            fields.iter().find_map(|(name, value)| difference(name, value, &other[name]))
+        }
+        None => (one != other).then(|| format!("{field} ({other} against {one})")),
+    }
+}
+
+/// Saved boards are printed as they are, so each must be exactly what this program writes.
+pub fn fault_in<'a, B: Puzzle>(
+    mut boards: impl Iterator<Item = &'a String>,
+) -> Option<&'static str> {
+    let is_exact =
+        |text: &String| only_board::<B>(text).is_ok_and(|board| board.to_string() == *text);
+    (!boards.all(is_exact)).then_some("one of its boards is no board")
+}
+
+/// Keeps a result small enough for `merge` to read.
+pub fn require_room(top: usize, cells: usize) -> Outcome {
+    const MAX_CELLS: usize = 1 << 22;
+    if top * cells > MAX_CELLS {
+        refuse(format_args!("boards of this size allow at most --top {}", MAX_CELLS / cells))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! Searching the space of boards: sweeps of random ones, and hunts for the hardest.
+
+pub mod chains;
+pub mod hunt;
+pub mod merge;
+pub mod shard;
+pub mod sweep;
+pub mod top;

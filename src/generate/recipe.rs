@@ -1,0 +1,112 @@
+use crate::problem::{Described, Named, Problem, Size};
+use crate::system::failure::{Failure, Outcome, refuse};
+use crate::{Depth, Options, Random, Solver};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// Everything besides the seed and the index that decides a board. Each puzzle reads the settings
+/// that it has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub puzzle: String,
+    pub size: Size,
+    /// `None` for no limit.
+    pub depth: Option<u64>,
+    pub profile: String,
+    pub answer: Option<i64>,
+    /// The share of tiles, or of walls.
+    pub density: Option<f64>,
+    pub min_tile: Option<u64>,
+    pub max_tile: Option<u64>,
+    /// Reds, blues and holes.
+    pub pieces: [usize; 3],
+}
+
+pub trait Generate: Described {
+    /// The families of boards. The first is `uniform`.
+    type Profile: Named;
+    /// About how many bytes a cell takes as text.
+    const CELL_BYTES: usize;
+
+    fn check(recipe: &Recipe, problem: Problem) -> Outcome;
+
+    /// `None` if a bounded search finds no board of the kind.
+    fn generate(recipe: &Recipe, random: &mut Random) -> Option<Self>;
+}
+
+impl Recipe {
+    pub fn new(problem: Problem, size: Size, depth: Depth) -> Self {
+        let depth = if let Depth::Moves(moves) = depth { Some(moves) } else { None };
+        Self {
+            puzzle: problem.name.into(),
+            size,
+            depth,
+            profile: "uniform".into(),
+            answer: None,
+            density: None,
+            min_tile: None,
+            max_tile: None,
+            pieces: [1; 3],
+        }
+    }
+
+    pub fn depth(&self) -> Depth {
+        self.depth.map_or(Depth::Unlimited, Depth::Moves)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.size.cells()
+    }
+
+    pub fn with_profile(self, profile: impl Named) -> Self {
+        Self { profile: profile.word().into(), ..self }
+    }
+
+    #[inline]
+    pub fn profile<P: Named>(&self) -> P {
+        P::from_word(&self.profile).expect("the recipe was checked")
+    }
+
+    pub fn check<B: Generate>(&self, problem: Problem) -> Outcome {
+        if B::Profile::from_word(&self.profile).is_none() {
+            return refuse(format_args!("the profile {} is for the other puzzle", self.profile));
+        }
+        if problem.is_judged() && self.size.rows.max(self.size.cols) > B::LARGEST.rows {
+            return self.past_limits::<B>(&format!("boards up to {}", B::LARGEST));
+        }
+        B::check(self, problem)
+    }
+
+    pub fn past_limits<B: Described>(&self, limit: &str) -> Outcome {
+        refuse(format_args!(
+            "problem {} has only {limit}\n  help: name the puzzle `{}` for other boards",
+            self.puzzle,
+            B::PROBLEMS[0]
+        ))
+    }
+
+    /// Board number `index` of a seed.
+    #[inline]
+    pub fn board<B: Generate>(&self, seed: u64, index: u64) -> Option<B> {
+        B::generate(self, &mut Random::new(seed, index))
+    }
+
+    pub fn found_none(&self, index: u64) -> Failure {
+        let answer =
+            self.answer.map_or(String::new(), |answer| format!(" with the answer {answer}"));
+        Failure::Budget(format!(
+            "found no {} board of the profile {}{answer} (board number {index})\n  help: there may be none; try another --size",
+            self.size, self.profile,
+        ))
+    }
+}
+
+/// A solver for the questions that making one board asks. Its limits only bound a hopeless search:
+/// when they run out there is no board, never another board.
+pub fn referee(depth: Depth) -> Solver {
+    Solver::new(referee_options(depth))
+}
+
+pub fn referee_options(depth: Depth) -> Options {
+    Options::new(depth).threads(1).memory(256 << 20).time_limit(Duration::from_secs(20))
+}

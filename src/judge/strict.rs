@@ -1,0 +1,103 @@
+//! The problems' input format and limits, to the byte.
+
+use crate::Puzzle;
+use std::io::{self, BufRead, Read};
+
+/// No valid line is this long.
+const MAX_LINE: u64 = 256;
+
+/// The first rule that some input breaks.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Breach {
+    pub line: u64,
+    pub cause: String,
+}
+
+pub enum Rejection {
+    Breach(Breach),
+    Unreadable(io::Error),
+}
+
+pub trait Strict: Puzzle {
+    /// Reads one board.
+    fn check_next(lines: &mut Lines<impl BufRead>) -> Result<(), Rejection>;
+}
+
+pub struct Lines<R> {
+    input: R,
+    number: u64,
+}
+
+/// Checks every board of an input, and returns how many there are.
+pub fn validate<B: Strict>(input: impl BufRead) -> Result<u64, Rejection> {
+    let mut lines = Lines { input, number: 0 };
+    let mut boards = 0;
+    while boards == 0 || !lines.input.fill_buf().map_err(Rejection::Unreadable)?.is_empty() {
+        B::check_next(&mut lines)?;
+        boards += 1;
+    }
+    Ok(boards)
+}
+
+pub fn is_valid<B: Strict>(board: &B) -> bool {
+    validate::<B>(board.to_string().as_bytes()).is_ok()
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn require(&self, holds: bool, cause: impl FnOnce() -> String) -> Result<(), Rejection> {
+        if holds {
+            Ok(())
+        } else {
+            Err(Rejection::Breach(Breach { line: self.number, cause: cause() }))
+        }
+    }
+
+    pub fn next(&mut self, expected: &str) -> Result<String, Rejection> {
+        let mut bytes = Vec::new();
+        self.input
+            .by_ref()
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut bytes)
+            .map_err(Rejection::Unreadable)?;
+        self.number += 1;
+        let body = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+        let cause = if bytes.is_empty() {
+            format!("the input ends where {expected} should be")
+        } else if body.is_empty() {
+            format!("a blank line stands where {expected} or the end should be")
+        } else if let Some(at) = body.iter().position(|byte| !(b' '..=b'~').contains(byte)) {
+            match body[at..] {
+                [b'\r', ..] => "the line ends in a carriage return; use LF alone".into(),
+                [b'\t', ..] => format!("column {} is a tab", at + 1),
+                [0xef, 0xbb, 0xbf, ..] => "there is a byte-order mark".into(),
+                _ => format!("column {} is not printable ASCII", at + 1),
+            }
+        } else if body.len() as u64 == MAX_LINE {
+            "the line is too long".into()
+        } else if body.starts_with(b" ") || body.ends_with(b" ") {
+            format!("the line {} with a space", if body[0] == b' ' { "starts" } else { "ends" })
+        } else if body.len() == bytes.len() {
+            "the last line has no line break".into()
+        } else {
+            return Ok(String::from_utf8_lossy(body).into_owned());
+        };
+        Err(Rejection::Breach(Breach { line: self.number, cause }))
+    }
+
+    pub fn numbers(&mut self, expected: &str, count: usize) -> Result<Vec<u64>, Rejection> {
+        let line = self.next(expected)?;
+        let mut numbers = Vec::new();
+        for word in line.split(' ') {
+            self.require(!word.is_empty(), || "two spaces stand in a row".into())?;
+            let number = word.parse::<u64>().ok().filter(|number| number.to_string() == word);
+            self.require(number.is_some(), || {
+                format!("`{word}` in {expected} is no plain number")
+            })?;
+            numbers.extend(number);
+        }
+        self.require(numbers.len() == count, || {
+            format!("{expected} has {} numbers, not {count}", numbers.len())
+        })?;
+        Ok(numbers)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `tiltbench` program.
+
+fn main() -> std::process::ExitCode {
+    tiltbench::run_program()
+}

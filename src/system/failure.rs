@@ -1,0 +1,67 @@
+//! The ways in which a command ends other than with success, and their exit statuses.
+
+use crate::{BoardError, Budget, SearchError};
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A negative verdict, with what is still to be printed of it. Status 1.
+    Verdict(String),
+    /// Bad usage or bad input. Status 2.
+    Refused(String),
+    /// A budget ran out before the answer was proved. Status 3.
+    Budget(String),
+    /// Ctrl-C, after the command has printed what it had.
+    Interrupted,
+    /// Whoever read standard output has had enough. Status 0.
+    PipeClosed,
+}
+
+pub fn refuse<T>(message: impl Display) -> Outcome<T> {
+    Err(Failure::Refused(message.to_string()))
+}
+
+impl Failure {
+    pub fn file(action: &str, path: &Path, error: impl Display) -> Self {
+        Self::Refused(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    /// A failed search of the board that `place` describes.
+    pub fn search(place: impl Display, error: &SearchError) -> Self {
+        match error {
+            SearchError::Unfinished { budget, .. } => {
+                let flag = if *budget == Budget::Memory { "--memory" } else { "--time-limit" };
+                Self::Budget(format!("{place}: {error}\n  help: raise {flag}, or lower --depth"))
+            }
+            _ => Self::Refused(format!(
+                "{error}\n  help: give --depth N, or leave out --engine naive and --no-memo"
+            )),
+        }
+    }
+}
+
+/// For writes to standard output. Errors of files name the file, through [`Failure::file`].
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::PipeClosed,
+            _ => Self::Refused(format!("cannot write the results: {error}")),
+        }
+    }
+}
+
+impl From<BoardError> for Failure {
+    fn from(error: BoardError) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
+impl From<SearchError> for Failure {
+    fn from(error: SearchError) -> Self {
+        Self::search("the search stopped", &error)
+    }
+}

@@ -1,0 +1,74 @@
+//! Ctrl-C and requests to terminate.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+type Cleanups = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
+
+/// The handler holds this lock until the process is gone.
+static CLEANUPS: Mutex<Cleanups> = Mutex::new(BTreeMap::new());
+static WIND_DOWN: AtomicBool = AtomicBool::new(false);
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+pub const STATUS: u8 = 130;
+
+fn lock() -> MutexGuard<'static, Cleanups> {
+    CLEANUPS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `farewell` runs after the cleanups, just before the process ends.
+pub fn install(farewell: fn()) {
+    // Without a handler the signal still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        if !REQUESTED.swap(true, Relaxed) && WIND_DOWN.load(Relaxed) {
+            return;
+        }
+        let mut cleanups = lock();
+        std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
+        farewell();
+        std::process::exit(STATUS.into());
+    });
+}
+
+/// From now on, the first interrupt only sets [`requested`].
+pub fn wind_down_first() {
+    WIND_DOWN.store(true, Relaxed);
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(Relaxed)
+}
+
+/// Runs something that an interrupt must not leave half done.
+pub fn uninterrupted<T>(action: impl FnOnce() -> T) -> T {
+    let _held = lock();
+    action()
+}
+
+/// Keeps a command from reporting what a running handler's cleanup did to it.
+pub fn let_handler_finish() {
+    drop(lock());
+}
+
+/// A cleanup that an interrupt runs, for as long as this lives.
+pub struct Guard(u64);
+
+/// Creates something together with its cleanup, so that no interrupt falls between the two.
+pub fn guarded<T, E, C>(create: impl FnOnce() -> Result<(T, C), E>) -> Result<(T, Guard), E>
+where
+    C: FnOnce() + Send + 'static,
+{
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let mut cleanups = lock();
+    let (created, cleanup) = create()?;
+    let number = NEXT.fetch_add(1, Relaxed);
+    cleanups.insert(number, Box::new(cleanup));
+    Ok((created, Guard(number)))
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        lock().remove(&self.0);
+    }
+}
