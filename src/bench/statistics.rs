@@ -36,7 +36,8 @@ impl Estimate {
     /// Each sample falls below the true median with probability one half, so the number that do is
     /// binomial. The interval drops as many from each end as its tails allow.
     pub fn of(values: &[f64]) -> Option<Self> {
-        let (values, count) = (sorted(values), values.len());
+        let values = sorted(values);
+        let count = values.len();
         let mut log_term = -(count as f64) * std::f64::consts::LN_2;
         let mut tail = 0.0;
         let mut dropped = 0;

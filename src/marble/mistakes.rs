@@ -251,7 +251,8 @@ struct FaultySearch<'a> {
 
 impl<'a> FaultySearch<'a> {
     fn new(board: &Board, mistake: &'a Mistake<Flaw>, limit: usize) -> (Self, State) {
-        let (mut cells, cols): (Vec<_>, _) = (board.cells().collect(), board.cols());
+        let mut cells: Vec<_> = board.cells().collect();
+        let cols = board.cols();
         let find = |marble| cells.iter().position(|&cell| cell == marble).unwrap_or(GONE);
         let start =
             (find(Cell::Red), if mistake.flaw == BlueIgnored { GONE } else { find(Cell::Blue) });

@@ -1,4 +1,4 @@
-//! Everything that differs between operating systems. Both files offer the same names.
+//! Everything that differs between operating systems. Both folders offer the same names.
 #![allow(unsafe_code)]
 
 use std::process::ExitStatus;

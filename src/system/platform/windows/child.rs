@@ -1,13 +1,12 @@
-//! Windows.
+//! Child processes.
 
-use super::Ended;
+use crate::system::platform::Ended;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::time::Duration;
 use windows_sys::Win32::System::JobObjects as jobs;
-use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORYSTATUSEX};
 use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
 
 /// The names under which Python 3 is found, best first. `python3` is often only a shop's stub.
@@ -16,28 +15,6 @@ pub const PYTHON: &[&str] = &["py", "python"];
 pub const STACK_FLAGS: &[&str] = &["-Wl,--stack,268435456"];
 /// What links a C or C++ program so that it starts quickly, where the static libraries are installed.
 pub const QUICK_START_FLAGS: &[&str] = &["-static"];
-
-pub fn stdin_is_file() -> bool {
-    use std::io::{IsTerminal, Seek};
-    let file = io::stdin().as_handle().try_clone_to_owned().map(std::fs::File::from);
-    // A pipe can pass for a file here, but has nothing to report as its length.
-    let is_file = |mut file: std::fs::File| {
-        file.stream_position().is_ok()
-            && file.metadata().is_ok_and(|data| data.is_file() && data.len() > 0)
-    };
-    !io::stdin().is_terminal() && file.is_ok_and(is_file)
-}
-
-pub fn available_memory() -> Option<u64> {
-    let mut status =
-        MEMORYSTATUSEX { dwLength: size_of::<MEMORYSTATUSEX>() as u32, ..Default::default() };
-    // SAFETY: the pointer is to a live structure that states its own length.
-    (unsafe { GlobalMemoryStatusEx(&raw mut status) } != 0).then_some(status.ullAvailPhys)
-}
-
-pub fn processor_name() -> Option<String> {
-    std::env::var("PROCESSOR_IDENTIFIER").ok()
-}
 
 /// Splits a command into words. Backslashes separate folders here, and escape nothing.
 pub fn split_command(command: &str) -> Option<Vec<String>> {

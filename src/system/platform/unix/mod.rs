@@ -1,0 +1,7 @@
+//! Linux and macOS.
+
+mod child;
+mod machine;
+
+pub use child::*;
+pub use machine::*;

@@ -1,0 +1,7 @@
+//! Windows.
+
+mod child;
+mod machine;
+
+pub use child::*;
+pub use machine::*;
