@@ -9,7 +9,10 @@ use rand::{Rng, SeedableRng};
 /// assert_eq!(Random::new(7, 3).below(1000), Random::new(7, 3).below(1000));
 /// ```
 #[derive(Clone, Debug)]
-pub struct Random(Xoshiro256PlusPlus);
+pub struct Random {
+    generator: Xoshiro256PlusPlus,
+    draws: u64,
+}
 
 impl Random {
     /// Stream number `index` of `seed`. No two pairs share a stream.
@@ -23,21 +26,40 @@ impl Random {
         for (bytes, word) in state.chunks_exact_mut(8).zip(words) {
             bytes.copy_from_slice(&word.to_le_bytes());
         }
-        Self(Xoshiro256PlusPlus::from_seed(state))
+        Self { generator: Xoshiro256PlusPlus::from_seed(state), draws: 0 }
+    }
+
+    #[inline]
+    fn draw(&mut self) -> u64 {
+        self.draws += 1;
+        self.generator.next_u64()
+    }
+
+    /// How far into its stream it is.
+    #[cfg(feature = "cli")]
+    pub(crate) fn draws(&self) -> u64 {
+        self.draws
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn skip_to(&mut self, draws: u64) {
+        while self.draws < draws {
+            self.draw();
+        }
     }
 
     /// A number from 0 up to but excluding `bound`; 0 if `bound` is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         // Ours rather than rand's, whose sampling may change. The bias is below bound / 2^64.
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+        ((u128::from(self.draw()) * bound as u128) >> 64) as usize
     }
 
     /// True with the given probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         const SCALE: f64 = (1u64 << 53) as f64;
-        (((self.0.next_u64() >> 11) as i64) as f64) < probability * SCALE
+        (((self.draw() >> 11) as i64) as f64) < probability * SCALE
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::Split;
 use crate::problem::{Named, Size, Techniques, by_word};
+use crate::text::checksum;
 use serde::{Deserialize, Serialize};
 
 pub const KIND: &str = "bench";
@@ -161,17 +162,6 @@ impl Row {
     pub fn times(&self) -> Vec<f64> {
         self.samples.iter().map(|sample| sample.seconds).collect()
     }
-}
-
-/// FNV-1a, which unlike the tables' hash is the same everywhere.
-pub fn checksum(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!(
-        "{:016x}",
-        parts
-            .into_iter()
-            .fold(0xcbf2_9ce4_8422_2325, |hash, part| part.as_ref().iter().fold(hash, step))
-    )
 }
 
 impl Signature {

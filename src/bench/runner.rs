@@ -3,14 +3,15 @@
 use super::machine;
 use super::measure::{self, Contest, Effort};
 use super::plan::WorkloadPlan;
-use super::record::{self, Contestant, Reason, Role, Row, Sample, Signature, Unfinished, Workload};
+use super::record::{Contestant, Reason, Role, Row, Sample, Signature, Unfinished, Workload};
 use crate::generate::{Generate, Recipe};
 use crate::judge::case::{Case, Explain, lines};
 use crate::problem::Size;
+use crate::system::budgets::Budgets;
 use crate::system::capacity::MemoryBudget;
-use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::failure::{Failure, Outcome, Stop, refuse};
 use crate::system::process::{self, Limits, Termination};
-use crate::text::{printable, units};
+use crate::text::{checksum, printable, units};
 use crate::{Budget, Depth, Feed, Options, SearchError, Session, Solver, Stats};
 use rayon::prelude::*;
 use std::ffi::OsString;
@@ -61,7 +62,7 @@ pub fn run<B: Explain>(
         rows.iter().find(|row| row.contestant.role == Role::Engine && row.contestant.threads == 1);
     let signature = Signature {
         checksum: if answers.len() == boards.len() {
-            record::checksum(answers.iter().map(|answer| answer.to_le_bytes()))
+            checksum(answers.iter().map(|answer| answer.to_le_bytes()))
         } else {
             "incomplete".into()
         },
@@ -85,7 +86,7 @@ pub fn run<B: Explain>(
         size,
         depth: if let Depth::Moves(moves) = plan.depth { Some(moves) } else { None },
         boards: boards.len() as u64,
-        input_checksum: record::checksum(boards.iter().map(B::to_string)),
+        input_checksum: checksum(boards.iter().map(B::to_string)),
         signature,
         rows,
     })
@@ -106,7 +107,11 @@ pub fn generate<B: Generate>(recipe: &Recipe, count: u64, settings: Settings) ->
             "{count} boards do not fit the memory budget\n  help: lower --count, or use `sweep`"
         ));
     }
-    let board = |index| recipe.board(settings.seed, index).ok_or_else(|| recipe.found_none(index));
+    let budgets = Budgets::new(settings.room_for_boards(), None);
+    let board = |index| match recipe.board(settings.seed, index, &budgets) {
+        Ok(board) => board.ok_or_else(|| recipe.found_none(index)),
+        Err(error) => Err(Stop::of(&error).failure(format_args!("in making board number {index}"))),
+    };
     (0..count).into_par_iter().map(board).collect()
 }
 

@@ -1,7 +1,6 @@
 //! The command line and the terminal. Nothing else knows of either.
 
 mod commands;
-mod deadline;
 mod draw;
 mod flags;
 mod inputs;
@@ -18,6 +17,7 @@ use std::process::ExitCode;
 
 /// Runs the `tiltbench` program. It is no part of the library's interface.
 pub fn run_program() -> ExitCode {
+    crate::system::platform::fit_allocator_to_limits();
     let command = commands::Cli::parse().command;
     interrupt::install(|| {
         progress::abandon();

@@ -39,8 +39,8 @@ pub fn report(failure: Failure) -> u8 {
         Failure::PipeClosed => return 0,
         // A verdict stands even if nobody reads it to the end.
         Failure::Verdict(text) => return print(text).map_or_else(report, |()| 0).max(1),
-        Failure::Interrupted => {
-            say("interrupted");
+        Failure::Interrupted(message) => {
+            say(message);
             return interrupt::STATUS;
         }
         Failure::Refused(message) => (2, message),

@@ -7,6 +7,7 @@ use crate::explore::hunt::HuntResult;
 use crate::explore::merge::merge;
 use crate::explore::sweep::SweepResult;
 use crate::marble::Board;
+use crate::system::budgets::Budgets;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::saved::Saved;
 use crate::text::json_line;
@@ -36,8 +37,8 @@ fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
             );
             comparison.tables.iter().map(reports::bench::table).collect()
         }
-        1 => json_line(&merge::<Board, SweepResult>(&files)?),
-        _ => json_line(&merge::<Board, HuntResult>(&files)?),
+        1 => json_line(&merge::<Board, SweepResult>(&files, &Budgets::new(1 << 26, None))?),
+        _ => json_line(&merge::<Board, HuntResult>(&files, &Budgets::new(1 << 26, None))?),
     })
 }
 

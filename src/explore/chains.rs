@@ -3,19 +3,26 @@
 //! Chains are numbered, and a chain's length depends only on its number. Threads and shards take
 //! whole chains, so a hunt of so many steps finds the same boards however it is divided.
 
+use super::ledger::{Ledger, Position};
 use super::shard::Shard;
 use super::top::Top;
 use crate::generate::walk::{Landscape, Walk};
 use crate::generate::{Generate, Recipe};
+use crate::input::only_board;
 use crate::problem::{Editable, Named, Problem, Size};
-use crate::system::failure::Outcome;
-use crate::{Depth, Random, SearchError, Session, Solver};
+use crate::system::budgets::Budgets;
+use crate::system::failure::{Outcome, Stop};
+use crate::{Depth, Options, Random, SearchError, Session};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// All that decides what a hunt finds, given enough time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    /// The program that hunted; `None` in results of the first release.
+    pub version: Option<String>,
     pub recipe: Recipe,
     pub objective: String,
     pub seed: u64,
@@ -26,6 +33,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether the seed alone decides the result.
+    pub fn is_repeatable(&self) -> bool {
+        self.steps.is_some() || self.exhaustive
+    }
+
     pub fn objective<O: Named>(&self) -> O {
         O::from_word(&self.objective).expect("the plan was checked")
     }
@@ -35,14 +47,18 @@ impl Plan {
 pub struct Terms {
     pub depth: Depth,
     pub usual_size: Size,
-    pub needs_moves: bool,
 }
+
+pub type Steps = std::ops::Range<u64>;
 
 /// A way to try every board of a size.
 pub struct Exhaustive<B: Editable> {
     /// The steps that it takes, unless it refuses the recipe.
     pub steps: fn(&Recipe) -> Outcome<u64>,
-    pub work: fn(&Chains<B>, &Solver) -> Result<(), SearchError>,
+    /// The steps in a piece of work.
+    pub piece: u64,
+    /// Takes the steps with these numbers.
+    pub work: fn(&Chains<B>, Steps, Session<B>) -> Result<(), SearchError>,
 }
 
 pub trait Huntable: Editable + Generate {
@@ -50,11 +66,13 @@ pub trait Huntable: Editable + Generate {
     type Objective: Named;
     /// The steps of the first chains.
     const SHORTEST_CHAIN: u64;
-    /// Quick steps are reported in bulk, since the threads share the counter.
-    const STEPS_PER_REPORT: u64;
     const EXHAUSTIVE: Option<Exhaustive<Self>>;
 
     fn terms(objective: Self::Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms>;
+
+    fn needs_moves(_: Self::Objective) -> bool {
+        false
+    }
 
     fn score(
         session: &mut Session<Self>,
@@ -68,9 +86,15 @@ pub trait Huntable: Editable + Generate {
     /// Calls [`Chains::walk`] with the objective's landscape.
     fn run_chain(
         chains: &Chains<Self>,
-        chain: u64,
+        chain: Chain,
         session: Session<Self>,
-    ) -> Result<(), SearchError>;
+    ) -> Result<u64, SearchError>;
+}
+
+/// One chain, and where it had got to.
+pub struct Chain {
+    number: u64,
+    position: Option<Position>,
 }
 
 /// What the threads of a hunt share.
@@ -78,16 +102,17 @@ pub struct Chains<B: Editable> {
     pub plan: Plan,
     pub shard: Shard,
     pub top: Top<B::Cell>,
-    /// The steps taken, or the layouts tried.
-    pub steps: AtomicU64,
-    /// How many of this shard's chains have been started.
-    pub taken: AtomicU64,
+    /// The boards that did not fit the memory, in a hunt that ends by the clock.
+    pub passed_over: AtomicU64,
+    ledger: Mutex<Ledger>,
 }
 
 /// Chains come in groups of this many. Each group's are twice as long as the last's, up to a limit,
 /// so that a short hunt cools down several times, and a long one cools slowly.
 const GROUP: u64 = 2;
 const DOUBLINGS: u64 = 7;
+/// How often a chain enters its position in the ledger.
+const RECORD_EVERY: Duration = Duration::from_millis(250);
 
 impl<B: Huntable> Chains<B> {
     pub fn new(plan: Plan, shard: Shard) -> Self {
@@ -95,58 +120,107 @@ impl<B: Huntable> Chains<B> {
             top: Top::new(plan.top),
             plan,
             shard,
-            steps: AtomicU64::new(0),
-            taken: AtomicU64::new(0),
+            passed_over: AtomicU64::new(0),
+            ledger: Mutex::default(),
         }
     }
 
-    /// The next piece of work that belongs to this shard.
-    pub fn take(&self) -> u64 {
-        self.shard.index + self.taken.fetch_add(1, Relaxed) * self.shard.count
+    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Works on one thread until the steps are used up, or the search fails.
-    pub fn work(&self, solver: &Solver) -> Result<(), SearchError> {
-        if let Some(exhaustive) = B::EXHAUSTIVE.filter(|_| self.plan.exhaustive) {
-            return (exhaustive.work)(self, solver);
-        }
-        loop {
-            let chain = self.take();
-            if self.length(chain) == 0 {
-                return Ok(());
+    pub fn steps(&self) -> u64 {
+        self.ledger().steps()
+    }
+
+    /// The steps of a chain, or of a piece of an exhaustive hunt; none past the last.
+    pub fn steps_of(&self, piece: u64) -> Steps {
+        let (first, length, all) = match B::EXHAUSTIVE.filter(|_| self.plan.exhaustive) {
+            Some(way) => {
+                (piece.saturating_mul(way.piece), way.piece, (way.steps)(&self.plan.recipe).ok())
             }
-            B::run_chain(self, chain, solver.session())?;
+            None => {
+                let length = |chain: u64| B::SHORTEST_CHAIN << (chain / GROUP).min(DOUBLINGS);
+                let growing = piece.min(GROUP * DOUBLINGS);
+                let grown = (piece - growing).saturating_mul(length(piece));
+                (
+                    grown.saturating_add((0..growing).map(length).sum()),
+                    length(piece),
+                    self.plan.steps,
+                )
+            }
+        };
+        let all = all.unwrap_or(u64::MAX);
+        first.min(all)..first.saturating_add(length).min(all)
+    }
+
+    /// Works on one thread until no piece is left. After an error, its piece is open to others.
+    pub fn work(&self, options: &Options, budgets: &Budgets) -> Result<(), SearchError> {
+        loop {
+            budgets.check()?;
+            let taken = self.ledger().take(self.shard, |piece| !self.steps_of(piece).is_empty());
+            let Some((number, position)) = taken else { return Ok(()) };
+            let solver = budgets.solver(options.clone());
+            let steps = self.steps_of(number);
+            let done = match B::EXHAUSTIVE.filter(|_| self.plan.exhaustive) {
+                Some(way) => (way.work)(self, steps.clone(), solver.session())
+                    .map(|()| steps.end - steps.start),
+                None => B::run_chain(self, Chain { number, position }, solver.session()),
+            };
+            let steps = done.inspect_err(|_| self.ledger().hand_back(number))?;
+            self.ledger().finish(number, steps);
         }
     }
 
-    fn length(&self, chain: u64) -> u64 {
-        let full = |chain: u64| B::SHORTEST_CHAIN << (chain / GROUP).min(DOUBLINGS);
-        let growing = chain.min(GROUP * DOUBLINGS);
-        let before = (0..growing)
-            .map(full)
-            .sum::<u64>()
-            .saturating_add((chain - growing).saturating_mul(full(chain)));
-        full(chain).min(self.plan.steps.map_or(u64::MAX, |steps| steps.saturating_sub(before)))
-    }
-
-    pub fn walk(
+    /// Walks a chain to its end, and returns its steps.
+    pub fn walk<L: Landscape<Board = B>>(
         &self,
-        chain: u64,
-        landscape: impl Landscape<Board = B>,
-    ) -> Result<(), SearchError> {
-        let length = self.length(chain);
-        let random = &mut Random::new(self.plan.seed, chain);
-        let stride = B::STEPS_PER_REPORT;
-        let mut walk = Walk::new(landscape, random)?;
-        for step in 0..length {
-            if step == 0 || walk.step(step as f64 / length as f64, random)? {
+        chain: Chain,
+        landscape: L,
+    ) -> Result<u64, SearchError> {
+        let steps = self.steps_of(chain.number);
+        let length = steps.end - steps.start;
+        let random = &mut Random::new(self.plan.seed, chain.number);
+        let (mut walk, taken) = match chain.position {
+            Some(at) => {
+                random.skip_to(at.draws);
+                let board = only_board::<B>(&at.board).expect("positions are checked when read");
+                (Walk::resume(landscape, board.canvas(), at.score, &at.notes), at.steps)
+            }
+            None => match Walk::new(landscape, random) {
+                Ok(walk) => (walk, 1),
+                Err(error) => return self.pass_over(error).map(|()| 0),
+            },
+        };
+        self.top.offer(walk.score(), walk.canvas());
+        let mut recorded = Instant::now();
+        for step in taken..length {
+            let draws = random.draws();
+            if recorded.elapsed() > RECORD_EVERY {
+                self.record(chain.number, &walk, step, draws);
+                recorded = Instant::now();
+            }
+            let kept = walk.step(step as f64 / length as f64, random);
+            let kept = kept.or_else(|error| self.pass_over(error).map(|()| false));
+            if kept.inspect_err(|_| self.record(chain.number, &walk, step, draws))? {
                 self.top.offer(walk.score(), walk.canvas());
             }
-            if (step + 1).is_multiple_of(stride) {
-                self.steps.fetch_add(stride, Relaxed);
-            }
         }
-        self.steps.fetch_add(length % stride, Relaxed);
+        Ok(length)
+    }
+
+    fn record(&self, chain: u64, walk: &Walk<impl Landscape<Board = B>>, steps: u64, draws: u64) {
+        let board = B::from_canvas(walk.canvas()).expect("changes keep a board valid").to_string();
+        let position = Position { steps, draws, board, score: walk.score(), notes: walk.notes() };
+        self.ledger().record(chain, position);
+    }
+
+    /// Going on without a board would let the memory decide a result that must repeat.
+    fn pass_over(&self, error: SearchError) -> Result<(), SearchError> {
+        if Stop::of(&error) != Stop::Memory || self.plan.is_repeatable() {
+            return Err(error);
+        }
+        self.passed_over.fetch_add(1, Relaxed);
         Ok(())
     }
 }

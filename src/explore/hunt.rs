@@ -1,61 +1,102 @@
 //! Running a hunt, and what it found.
 
 use super::chains::{Chains, Huntable, Plan};
-use super::merge::{FORMAT_VERSION, Sliced, fault_in};
+use super::ledger::Ledger;
+use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
 use super::top::Top;
-use crate::Solver;
+use crate::Options;
 use crate::input::only_board;
-use crate::system::failure::{Failure, Outcome};
-use crate::system::interrupt;
+use crate::problem::Named;
+use crate::system::budgets::Budgets;
+use crate::system::checkpoint::Earlier;
+use crate::system::failure::{Outcome, Stop, refuse};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
 
-/// Hunts until the chains are done, `length` has passed, or an interrupt comes.
+/// How a hunt ended.
+pub struct Hunted {
+    pub result: HuntResult,
+    /// Why it is not complete.
+    pub stop: Option<Stop>,
+    /// The threads ran out of memory side by side, so one did the rest.
+    pub finished_alone: bool,
+}
+
+/// Hunts until the chains are done, a budget runs out, or an interrupt comes.
 pub fn run<B: Huntable>(
-    chains: &Arc<Chains<B>>,
-    solver: &Arc<Solver>,
-    length: Option<Duration>,
-) -> Outcome<HuntResult> {
-    // The threads are never joined, so that a long search cannot hold up the results.
-    let started = Instant::now();
-    let (report, reports) = channel();
-    let threads = solver.threads();
-    for _ in 0..threads {
-        let chains = Arc::clone(chains);
-        let solver = Arc::clone(solver);
-        let report = report.clone();
-        let spawned = std::thread::Builder::new().spawn(move || report.send(chains.work(&solver)));
-        spawned.map_err(|error| {
-            Failure::Refused(format!("cannot start {threads} threads: {error}"))
-        })?;
-    }
-    drop(report);
-    let mut finished = false;
-    while !finished
-        && !interrupt::requested()
-        && length.is_none_or(|length| started.elapsed() < length)
+    chains: &Chains<B>,
+    threads: usize,
+    options: &Options,
+    budgets: &Budgets,
+) -> Outcome<Hunted> {
+    let plan = &chains.plan;
+    let work = || chains.work(options, budgets).err().map(|error| Stop::of(&error));
+    let stops: Vec<Stop> = std::thread::scope(|scope| {
+        // If the system refuses a thread, the others take its chains.
+        let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..threads).map_while(start).collect();
+        let own = work();
+        others
+            .into_iter()
+            .filter_map(|thread| thread.join().expect("no chain panics"))
+            .chain(own)
+            .collect()
+    });
+    let finished_alone = threads > 1 && stops.contains(&Stop::Memory) && !budgets.is_late();
+    let stop = if finished_alone { work() } else { stops.first().copied() };
+    let stop = stop.filter(|&stop| stop != Stop::Time || plan.is_repeatable());
+
+    let result = HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps(), &chains.top);
+    // Only small boards have a short cut, so this takes no time to speak of.
+    if B::has_short_cut(plan)
+        && let Some(found) = result.misjudged::<B>(&Budgets::ample())?
     {
-        match reports.recv_timeout(Duration::from_millis(10)) {
-            Ok(ended) => ended?,
-            Err(waited) => finished = waited == RecvTimeoutError::Disconnected,
-        }
+        return refuse(format_args!(
+            "the hunt misjudged this board; please report it\n{}",
+            found.board
+        ));
+    }
+    Ok(Hunted { result: HuntResult { complete: stop.is_none(), ..result }, stop, finished_alone })
+}
+
+/// What a checkpoint keeps of a hunt.
+#[derive(Serialize, Deserialize)]
+pub struct HuntState {
+    /// How long it has hunted.
+    seconds: f64,
+    ledger: Ledger,
+    best: Vec<Found>,
+}
+
+impl HuntState {
+    pub fn of<B: Huntable>(chains: &Chains<B>, seconds: f64) -> Self {
+        // In this order, the best boards include all that the ledger's steps have found. Those of
+        // later steps are only offered again.
+        let ledger = chains.ledger().clone();
+        Self { seconds, ledger, best: best_of::<B>(&chains.top) }
     }
 
-    let plan = &chains.plan;
-    let complete = finished || !(interrupt::requested() || plan.exhaustive);
-    let result =
-        HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps.load(Relaxed), &chains.top);
-    for found in result.best.iter().filter(|_| B::has_short_cut(plan)) {
-        let board = only_board::<B>(&found.board).expect("it was printed from a board");
-        let score = B::score(&mut solver.session(), &board, plan.objective())?;
-        assert_eq!(score, found.score, "the hunt misjudged\n{board}");
+    /// Puts the chains where they were, and returns the seconds spent.
+    pub fn restore<B: Huntable>(self, chains: &Chains<B>, file: &Earlier) -> Outcome<f64> {
+        let board = |text: &str| {
+            board_of::<B>(&chains.plan.recipe, text).or_else(|fault| file.damaged(fault))
+        };
+        for position in self.ledger.positions() {
+            board(&position.board)?;
+        }
+        for found in self.best {
+            chains.top.offer(found.score, &board(&found.board)?.canvas());
+        }
+        *chains.ledger() = self.ledger;
+        Ok(self.seconds)
     }
-    Ok(HuntResult { complete, ..result })
+}
+
+fn best_of<B: Huntable>(top: &Top<B::Cell>) -> Vec<Found> {
+    let found =
+        |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
+    top.best_first().into_iter().filter_map(found).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,7 +105,7 @@ pub struct HuntResult {
     pub format_version: u64,
     pub plan: Plan,
     pub shard: Shard,
-    /// False if it was interrupted.
+    /// False if it was stopped early.
     pub complete: bool,
     /// The boards scored or, in an exhaustive hunt, the sets of walls covered.
     pub boards: u64,
@@ -81,9 +122,7 @@ pub struct Found {
 
 impl HuntResult {
     pub fn new<B: Huntable>(plan: Plan, shard: Shard, boards: u64, top: &Top<B::Cell>) -> Self {
-        let found =
-            |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
-        let best = top.best_first().into_iter().filter_map(found).collect::<Vec<_>>();
+        let best = best_of::<B>(top);
         let mut answers = BTreeMap::new();
         best.iter().for_each(|found| *answers.entry(found.score).or_default() += 1);
         Self {
@@ -96,6 +135,35 @@ impl HuntResult {
             answers,
             best,
         }
+    }
+
+    /// The first board whose score the solver does not bear out.
+    fn misjudged<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&Found>> {
+        let objective = self.plan.objective();
+        let options = Options::new(self.plan.recipe.depth()).moves(B::needs_moves(objective));
+        let solver = budgets.solver(options);
+        let mut session = solver.session();
+        for found in &self.best {
+            let board = only_board::<B>(&found.board).expect("it was printed or checked");
+            let score = B::score(&mut session, &board, objective);
+            if score.map_err(|error| Stop::of(&error).failure("in scoring the boards again"))?
+                != found.score
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether it took just the steps that its plan gives its shard.
+    fn has_all_steps<B: Huntable>(&self) -> bool {
+        let chains = Chains::<B>::new(self.plan.clone(), self.shard);
+        let pieces = (self.shard.index..).step_by(self.shard.count as usize);
+        let lengths =
+            pieces.map(|piece| chains.steps_of(piece)).map(|steps| steps.end - steps.start);
+        // No run takes so many pieces, and adding them up would take long.
+        let mut lengths = lengths.take_while(|&length| length > 0).take(1 << 24);
+        !self.plan.is_repeatable() || lengths.try_fold(self.boards, u64::checked_sub) == Some(0)
     }
 }
 
@@ -110,11 +178,28 @@ impl Sliced for HuntResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Huntable>(&self) -> Option<&'static str> {
-        if !self.complete {
-            return Some("its hunt was interrupted, so it is truncated");
-        }
-        fault_in::<B>(self.best.iter().map(|found| &found.board))
+    fn fault<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>> {
+        let Plan { recipe, objective, exhaustive, .. } = &self.plan;
+        let problem = B::PROBLEMS.iter().find(|problem| problem.name == recipe.puzzle);
+        let is_possible =
+            problem.zip(B::Objective::from_word(objective)).is_some_and(|(&problem, objective)| {
+                recipe.check::<B>(problem).is_ok()
+                    && B::terms(objective, problem, Some(recipe.depth())).is_ok()
+                    && (!exhaustive || B::EXHAUSTIVE.is_some_and(|way| (way.steps)(recipe).is_ok()))
+            });
+        let board_fault =
+            || self.best.iter().find_map(|found| board_of::<B>(recipe, &found.board).err());
+        Ok(if !self.complete {
+            Some("its hunt was interrupted, so it is truncated")
+        } else if !is_possible {
+            Some("no hunt has its settings")
+        } else if let Some(fault) = board_fault() {
+            Some(fault)
+        } else if !self.has_all_steps::<B>() {
+            Some("its steps do not add up to its slice")
+        } else {
+            self.misjudged::<B>(budgets)?.map(|_| "one of its boards does not have its score")
+        })
     }
 
     fn join<B: Huntable>(shards: Vec<Self>) -> Self {

@@ -3,9 +3,12 @@
 use super::chains::Huntable;
 use super::shard::Shard;
 use crate::Puzzle;
+use crate::generate::Recipe;
 use crate::input::only_board;
+use crate::problem::Size;
+use crate::system::budgets::Budgets;
 use crate::system::failure::{Outcome, refuse};
-use crate::system::saved::Saved;
+use crate::system::saved::{Saved, difference};
 use crate::text::printable;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
@@ -22,7 +25,7 @@ pub trait Sliced: DeserializeOwned {
     fn identity(&self) -> serde_json::Value;
 
     /// What makes it unfit to merge, if anything does.
-    fn fault<B: Huntable>(&self) -> Option<&'static str>;
+    fn fault<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>>;
 
     /// Joins all the shards of a run, which are in order.
     fn join<B: Huntable>(shards: Vec<Self>) -> Self;
@@ -36,15 +39,13 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-pub fn merge<B: Huntable, T: Sliced>(files: &[Saved]) -> Outcome<T> {
+pub fn merge<B: Huntable, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
     let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
     for file in files {
         let result: T = file.contents(T::KIND, FORMAT_VERSION)?;
         let shard = result.shard();
-        if let Some(fault) =
-            if shard.is_valid() { result.fault::<B>() } else { Some("its shard is no I/N") }
-        {
-            return file.damaged(fault);
+        if !shard.is_valid() {
+            return file.damaged("its shard is no I/N");
         }
         if let Some((other, first)) = shards.values().next() {
             let setting = difference("", &first.identity(), &result.identity());
@@ -57,6 +58,9 @@ pub fn merge<B: Huntable, T: Sliced>(files: &[Saved]) -> Outcome<T> {
                     printable(&setting)
                 ));
             }
+        }
+        if let Some(fault) = result.fault::<B>(budgets)? {
+            return file.damaged(fault);
         }
         if let Some((other, _)) = shards.insert(shard.index, (&file.name, result)) {
             return refuse(format_args!(
@@ -82,23 +86,13 @@ pub fn merge<B: Huntable, T: Sliced>(files: &[Saved]) -> Outcome<T> {
     }
 }
 
-/// The first field in which two values differ, with both.
-fn difference(field: &str, one: &serde_json::Value, other: &serde_json::Value) -> Option<String> {
-    match one.as_object() {
-        Some(fields) => {
-            fields.iter().find_map(|(name, value)| difference(name, value, &other[name]))
-        }
-        None => (one != other).then(|| format!("{field} ({other} against {one})")),
-    }
-}
-
 /// Saved boards are printed as they are, so each must be exactly what this program writes.
-pub fn fault_in<'a, B: Puzzle>(
-    mut boards: impl Iterator<Item = &'a String>,
-) -> Option<&'static str> {
-    let is_exact =
-        |text: &String| only_board::<B>(text).is_ok_and(|board| board.to_string() == *text);
-    (!boards.all(is_exact)).then_some("one of its boards is no board")
+pub fn board_of<B: Puzzle>(recipe: &Recipe, text: &str) -> Result<B, &'static str> {
+    match only_board::<B>(text).ok().filter(|board| board.to_string() == text) {
+        Some(board) if Size::of(&board) == recipe.size => Ok(board),
+        Some(_) => Err("one of its boards has another size"),
+        None => Err("one of its boards is no board"),
+    }
 }
 
 /// Keeps a result small enough for `merge` to read.

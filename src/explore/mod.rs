@@ -2,6 +2,7 @@
 
 pub mod chains;
 pub mod hunt;
+mod ledger;
 pub mod merge;
 pub mod shard;
 pub mod sweep;

@@ -1,18 +1,19 @@
 //! Solving many random boards, for the spread of their answers and the hardest of them.
 
 use super::chains::Huntable;
-use super::merge::{FORMAT_VERSION, Sliced, fault_in};
+use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
 use crate::generate::{Generate, Recipe};
 use crate::problem::{Problem, Techniques};
-use crate::system::failure::{Failure, Outcome};
-use crate::text::units;
-use crate::{Budget, Feed, SearchError, Session, Solution, Solver};
+use crate::system::budgets::Budgets;
+use crate::system::failure::{Outcome, Stop};
+use crate::{Feed, SearchError, Session, Solution, Solver};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub trait Sweepable: Generate {
     /// The unit of [`hardness`](Self::hardness).
@@ -23,70 +24,137 @@ pub trait Sweepable: Generate {
     fn hardness(solution: &Solution) -> u64;
 }
 
-/// Sweeps a shard, and counts the finished boards in `done`.
-pub fn run<B: Sweepable>(
-    plan: SweepPlan,
-    problem: Problem,
-    shard: Shard,
-    solver: &Solver,
-    done: &AtomicU64,
-) -> Outcome<SweepResult> {
-    let indices = shard.of(plan.count);
-    let boards = indices.end - indices.start;
-    let board = |index: u64| plan.recipe.board::<B>(plan.seed, index);
-    let solve = |session: &mut Session<B>, indices: &[u64], results: &mut Vec<_>| {
-        let made: Vec<B> = indices.iter().map_while(|&index| board(index)).collect();
-        let mut solutions = Vec::with_capacity(made.len());
-        let solved = session.solve_all(&made, &mut solutions);
-        let scored =
-            |solution: &Solution| Some((problem.number(solution.answer), B::hardness(solution)));
-        results.extend(solutions.iter().map(scored));
-        solved.map(|()| results.extend(indices[made.len()..].iter().map(|_| None)))
-    };
-    let mut answers = BTreeMap::new();
-    let mut hardest = BinaryHeap::new();
-    let mut missing = None;
-    let feed = indices.map(|index| Feed::Item(index, plan.recipe.cells()));
-    let searched = solver.stream_runs(feed, solve, |indices, results| {
-        for (&index, result) in indices.iter().zip(results) {
-            let Some((answer, score)) = *result else {
-                missing = Some(index);
-                return ControlFlow::Break(());
-            };
-            *answers.entry(answer).or_default() += 1;
-            let entry = (Reverse(score), index, answer);
-            if hardest.len() < plan.top {
-                hardest.push(entry);
-            } else if let Some(mut easiest) = hardest.peek_mut().filter(|easiest| entry < **easiest)
-            {
-                *easiest = entry;
-            }
-        }
-        done.fetch_add(results.len() as u64, Relaxed);
-        ControlFlow::Continue(())
-    });
-    if let Some(index) = missing {
-        return Err(plan.recipe.found_none(index));
-    }
-    searched.map_err(|(index, error)| match error {
-        SearchError::Unfinished { budget: Budget::Time, .. } => late(done.load(Relaxed), boards),
-        _ => Failure::search(format_args!("board number {index}"), &error),
-    })?;
-
-    let hard = |(Reverse(score), index, answer)| {
-        Some(Hard { index, answer, score, board: board(index)?.to_string() })
-    };
-    let hardest = hardest.into_sorted_vec().into_iter().filter_map(hard).collect();
-    let kind = SweepResult::KIND.into();
-    Ok(SweepResult { kind, format_version: FORMAT_VERSION, plan, shard, boards, answers, hardest })
+/// What the first boards of a shard came to. A checkpoint keeps this.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Totals {
+    pub boards: u64,
+    #[serde(deserialize_with = "numbered")]
+    pub answers: BTreeMap<i64, u64>,
+    /// Hardest first and, of equals, earliest first.
+    pub hardest: Vec<Hard>,
 }
 
-pub fn late(done: u64, boards: u64) -> Failure {
-    Failure::Budget(format!(
-        "the time limit ran out after {} of {}\n  help: raise --time-limit, or lower --count",
-        units::exact(done),
-        units::counted(boards, "board")
-    ))
+/// JSON's keys are strings, and serde does not read them as numbers in a flattened struct.
+fn numbered<'a, D: serde::Deserializer<'a>>(input: D) -> Result<BTreeMap<i64, u64>, D::Error> {
+    let entry =
+        |(key, count): (String, u64)| Ok((key.parse().map_err(serde::de::Error::custom)?, count));
+    BTreeMap::<String, u64>::deserialize(input)?.into_iter().map(entry).collect()
+}
+
+/// A sweep that is under way.
+pub struct Sweep {
+    pub plan: SweepPlan,
+    pub shard: Shard,
+    totals: Mutex<Totals>,
+    /// The least score that may still be among the hardest.
+    bar: AtomicU64,
+}
+
+/// One board's result, with the board if it may be among the hardest.
+struct Swept<B> {
+    answer: i64,
+    score: u64,
+    board: Option<Box<B>>,
+}
+
+impl Sweep {
+    pub fn new(plan: SweepPlan, shard: Shard, totals: Totals) -> Self {
+        Self { plan, shard, totals: Mutex::new(totals), bar: AtomicU64::new(0) }
+    }
+
+    pub fn totals(&self) -> MutexGuard<'_, Totals> {
+        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Goes through the boards that are left, and returns the result so far.
+    pub fn run<B: Sweepable>(
+        &self,
+        problem: Problem,
+        solver: &Solver,
+        budgets: &Budgets,
+    ) -> Outcome<SweepResult> {
+        let mut indices = self.shard.of(self.plan.count);
+        indices.start += self.totals().boards;
+        let mut missing = None;
+        let searched = solver.stream_runs(
+            indices.map(|index| Feed::Item(index, self.plan.recipe.cells())),
+            |session, indices, results| {
+                self.solve::<B>(problem, session, budgets, indices, results)
+            },
+            |indices, results| {
+                missing = self.add(indices, results);
+                if missing.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        if let Some(index) = missing {
+            return Err(self.plan.recipe.found_none(index));
+        }
+        Ok(SweepResult {
+            kind: SweepResult::KIND.into(),
+            format_version: FORMAT_VERSION,
+            plan: self.plan.clone(),
+            shard: self.shard,
+            unfinished: searched.err().map(|(_, error)| Stop::of(&error)),
+            totals: self.totals().clone(),
+        })
+    }
+
+    /// A result is `None` where the recipe has no board.
+    fn solve<B: Sweepable>(
+        &self,
+        problem: Problem,
+        session: &mut Session<B>,
+        budgets: &Budgets,
+        indices: &[u64],
+        results: &mut Vec<Option<Swept<B>>>,
+    ) -> Result<(), SearchError> {
+        let mut boards = Vec::with_capacity(indices.len());
+        let made = self.plan.recipe.boards::<B>(self.plan.seed, indices, budgets, &mut boards);
+        let mut solutions = Vec::with_capacity(boards.len());
+        let solved = session.solve_all(&boards, &mut solutions);
+        let bar = self.bar.load(Relaxed);
+        results.extend(boards.iter().zip(&solutions).map(|(board, solution)| {
+            let score = B::hardness(solution);
+            let board = (score >= bar).then(|| Box::new(board.clone()));
+            Some(Swept { answer: problem.number(solution.answer), score, board })
+        }));
+        solved.and(made).map(|()| results.extend(indices[boards.len()..].iter().map(|_| None)))
+    }
+
+    /// Adds results up to the first index that has no board, and returns that.
+    fn add<B: Sweepable>(&self, indices: &[u64], results: &[Option<Swept<B>>]) -> Option<u64> {
+        let mut totals = self.totals();
+        for (&index, result) in indices.iter().zip(results) {
+            let &Some(Swept { answer, score, ref board }) = result else { return Some(index) };
+            totals.boards += 1;
+            *totals.answers.entry(answer).or_default() += 1;
+            let Some(board) = board else { continue };
+            let rank = totals.hardest.partition_point(|hard| hard.score >= score);
+            if rank < self.plan.top {
+                totals
+                    .hardest
+                    .insert(rank, Hard { index, answer, score, board: board.to_string() });
+                totals.hardest.truncate(self.plan.top);
+            }
+        }
+        if let Some(easiest) = totals.hardest.get(self.plan.top - 1) {
+            self.bar.store(easiest.score.saturating_add(1), Relaxed);
+        }
+        None
+    }
+}
+
+impl Totals {
+    /// What shows that these are not the totals of the first boards of a shard.
+    pub fn fault<B: Generate>(&self, plan: &SweepPlan, shard: Shard) -> Option<&'static str> {
+        let indices = shard.of(plan.count);
+        let counted = self.answers.values().try_fold(0u64, |sum, &boards| sum.checked_add(boards));
+        let adds_up = self.boards <= indices.end - indices.start && counted == Some(self.boards);
+        if !adds_up || self.hardest.iter().any(|hard| !indices.contains(&hard.index)) {
+            return Some("its boards do not add up to its slice");
+        }
+        self.hardest.iter().find_map(|hard| board_of::<B>(&plan.recipe, &hard.board).err())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,12 +163,13 @@ pub struct SweepResult {
     pub format_version: u64,
     pub plan: SweepPlan,
     pub shard: Shard,
-    pub boards: u64,
-    pub answers: BTreeMap<i64, u64>,
-    pub hardest: Vec<Hard>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<Stop>,
+    #[serde(flatten)]
+    pub totals: Totals,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SweepPlan {
     /// Node counts, and so perhaps the hardest boards, belong to a version and its techniques.
     pub version: String,
@@ -133,29 +202,30 @@ impl Sliced for SweepResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Huntable>(&self) -> Option<&'static str> {
+    fn fault<B: Huntable>(&self, _: &Budgets) -> Outcome<Option<&'static str>> {
         let indices = self.shard.of(self.plan.count);
-        let counted = self.answers.values().try_fold(0u64, |sum, &boards| sum.checked_add(boards));
-        let whole = self.boards == indices.end - indices.start && counted == Some(self.boards);
-        if !whole || self.hardest.iter().any(|hard| !indices.contains(&hard.index)) {
-            return Some("its boards do not add up to its slice");
-        }
-        fault_in::<B>(self.hardest.iter().map(|hard| &hard.board))
+        Ok(if self.unfinished.is_some() {
+            Some("its sweep is unfinished, so it is truncated")
+        } else if self.totals.boards != indices.end - indices.start {
+            Some("its boards do not add up to its slice")
+        } else {
+            self.totals.fault::<B>(&self.plan, self.shard)
+        })
     }
 
     fn join<B: Huntable>(shards: Vec<Self>) -> Self {
-        let add = |mut whole: Self, shard: Self| {
-            whole.boards += shard.boards;
-            shard
-                .answers
-                .into_iter()
-                .for_each(|(answer, boards)| *whole.answers.entry(answer).or_default() += boards);
-            whole.hardest.extend(shard.hardest);
-            whole
-        };
-        let mut whole = shards.into_iter().reduce(add).expect("a run has a shard");
-        whole.hardest.sort_by_key(|hard| (Reverse(hard.score), hard.index));
-        whole.hardest.truncate(whole.plan.top);
+        let mut shards = shards.into_iter();
+        let mut whole = shards.next().expect("a run has a shard");
+        let totals = &mut whole.totals;
+        for shard in shards {
+            totals.boards += shard.totals.boards;
+            for (answer, boards) in shard.totals.answers {
+                *totals.answers.entry(answer).or_default() += boards;
+            }
+            totals.hardest.extend(shard.totals.hardest);
+        }
+        totals.hardest.sort_by_key(|hard| (Reverse(hard.score), hard.index));
+        totals.hardest.truncate(whole.plan.top);
         Self { shard: Shard::WHOLE, ..whole }
     }
 }

@@ -7,4 +7,4 @@
 mod recipe;
 pub mod walk;
 
-pub use recipe::{Generate, Recipe, referee, referee_options};
+pub use recipe::{Generate, Recipe, referee};

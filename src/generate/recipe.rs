@@ -1,8 +1,8 @@
 use crate::problem::{Described, Named, Problem, Size};
+use crate::system::budgets::Budgets;
 use crate::system::failure::{Failure, Outcome, refuse};
-use crate::{Depth, Options, Random, Solver};
+use crate::{Depth, Options, Random, SearchError};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
 
 /// Everything besides the seed and the index that decides a board. Each puzzle reads the settings
 /// that it has.
@@ -31,7 +31,11 @@ pub trait Generate: Described {
     fn check(recipe: &Recipe, problem: Problem) -> Outcome;
 
     /// `None` if a bounded search finds no board of the kind.
-    fn generate(recipe: &Recipe, random: &mut Random) -> Option<Self>;
+    fn generate(
+        recipe: &Recipe,
+        random: &mut Random,
+        budgets: &Budgets,
+    ) -> Result<Option<Self>, SearchError>;
 }
 
 impl Recipe {
@@ -87,8 +91,34 @@ impl Recipe {
 
     /// Board number `index` of a seed.
     #[inline]
-    pub fn board<B: Generate>(&self, seed: u64, index: u64) -> Option<B> {
-        B::generate(self, &mut Random::new(seed, index))
+    pub fn board<B: Generate>(
+        &self,
+        seed: u64,
+        index: u64,
+        budgets: &Budgets,
+    ) -> Result<Option<B>, SearchError> {
+        B::generate(self, &mut Random::new(seed, index), budgets)
+    }
+
+    /// Appends the boards with these numbers, up to the first that is not found or is stopped.
+    pub fn boards<B: Generate>(
+        &self,
+        seed: u64,
+        indices: &[u64],
+        budgets: &Budgets,
+        boards: &mut Vec<B>,
+    ) -> Result<(), SearchError> {
+        budgets.check()?;
+        for &index in indices {
+            let Some(board) = self.board(seed, index, budgets)? else { break };
+            boards.push(board);
+        }
+        Ok(())
+    }
+
+    /// About the bytes that one board takes, with its text.
+    pub fn board_bytes<B: Generate>(&self) -> usize {
+        self.cells() * (B::CELL_BYTES + 1)
     }
 
     pub fn found_none(&self, index: u64) -> Failure {
@@ -101,12 +131,8 @@ impl Recipe {
     }
 }
 
-/// A solver for the questions that making one board asks. Its limits only bound a hopeless search:
-/// when they run out there is no board, never another board.
-pub fn referee(depth: Depth) -> Solver {
-    Solver::new(referee_options(depth))
-}
-
-pub fn referee_options(depth: Depth) -> Options {
-    Options::new(depth).threads(1).memory(256 << 20).time_limit(Duration::from_secs(20))
+/// The options for the questions that making a board asks. A budget that runs out is an error,
+/// never a reason to try another board.
+pub fn referee(depth: Depth) -> Options {
+    Options::new(depth).threads(1)
 }

@@ -2,7 +2,7 @@
 //! All that may be tuned belongs to a [`Landscape`].
 
 use crate::problem::{Canvas, Editable};
-use crate::{Budget, Random, SearchError};
+use crate::{Random, SearchError};
 
 type CanvasOf<L> = Canvas<<<L as Landscape>::Board as Editable>::Cell>;
 
@@ -19,6 +19,13 @@ pub trait Landscape {
 
     /// The loss that is accepted about one time in three, as `progress` goes from 0 to 1.
     fn temperature(&self, score: u64, progress: f64) -> f64;
+
+    /// What it has learnt on the way that bears on later scores.
+    fn notes(&self) -> Vec<u64> {
+        Vec::new()
+    }
+
+    fn restore(&mut self, _notes: &[u64]) {}
 }
 
 pub struct Walk<L: Landscape> {
@@ -28,19 +35,20 @@ pub struct Walk<L: Landscape> {
     score: u64,
 }
 
-/// A board that does not fit the memory is passed over.
-fn score_of<L: Landscape>(landscape: &mut L, canvas: &mut CanvasOf<L>) -> Result<u64, SearchError> {
-    match landscape.score(canvas) {
-        Err(SearchError::Unfinished { budget: Budget::Memory, .. }) => Ok(0),
-        scored => scored,
-    }
-}
-
 impl<L: Landscape> Walk<L> {
     pub fn new(mut landscape: L, random: &mut Random) -> Result<Self, SearchError> {
         let mut here = landscape.start(random);
-        let score = score_of(&mut landscape, &mut here)?;
+        let score = landscape.score(&mut here)?;
         Ok(Self { landscape, trial: here.clone(), here, score })
+    }
+
+    pub fn resume(mut landscape: L, here: CanvasOf<L>, score: u64, notes: &[u64]) -> Self {
+        landscape.restore(notes);
+        Self { landscape, trial: here.clone(), here, score }
+    }
+
+    pub fn notes(&self) -> Vec<u64> {
+        self.landscape.notes()
     }
 
     pub fn score(&self) -> u64 {
@@ -51,11 +59,11 @@ impl<L: Landscape> Walk<L> {
         &self.here
     }
 
-    /// Tries one change, and says whether it was kept.
+    /// Tries one change, and says whether it was kept. After an error the walk is where it was.
     pub fn step(&mut self, progress: f64, random: &mut Random) -> Result<bool, SearchError> {
         self.trial.cells.copy_from_slice(&self.here.cells);
         self.landscape.mutate(&mut self.trial, random);
-        let score = score_of(&mut self.landscape, &mut self.trial)?;
+        let score = self.landscape.score(&mut self.trial)?;
         let loss = self.score.saturating_sub(score) as f64
             / self.landscape.temperature(self.score, progress);
         let kept = score >= self.score || random.chance(decay(loss));

@@ -4,6 +4,7 @@
 use super::case::{Case, Explain};
 use crate::generate::{Generate, Recipe};
 use crate::problem::{Editable, Named, Problem, Size};
+use crate::system::budgets::Budgets;
 use crate::system::failure::Outcome;
 use crate::{Random, Reader};
 use rayon::prelude::*;
@@ -57,5 +58,7 @@ pub fn fresh<B: Suite>(problem: Problem, seed: u64, index: u64) -> Option<B> {
     let profile = profiles[random.below(profiles.len())].value;
     let recipe = B::recipe(problem, profile, index, random);
     recipe.check::<B>(problem).ok()?;
-    (0..4).filter_map(|_| B::generate(&recipe, random)).find(|board| board.is_quick_enough(problem))
+    (0..4)
+        .filter_map(|_| B::generate(&recipe, random, &Budgets::ample()).ok()?)
+        .find(|board| board.is_quick_enough(problem))
 }

@@ -2,17 +2,14 @@
 
 use super::starts::Starts;
 use super::{Board, Cell};
-use crate::explore::chains::{Chains, Huntable};
+use crate::explore::chains::{Chains, Huntable, Steps};
 use crate::generate::Recipe;
 use crate::problem::{Canvas, Editable};
 use crate::system::failure::{Outcome, refuse};
-use crate::{SearchError, Solver};
-use std::sync::atomic::Ordering::Relaxed;
+use crate::{SearchError, Session};
 
 /// The most cells inside the border: 7×7 takes minutes.
 const MAX_INNER: usize = 25;
-/// The sets of walls in one piece of work.
-const PIECE: u64 = 256;
 
 /// The sets of walls that a size has.
 pub fn wall_sets(recipe: &Recipe) -> Outcome<u64> {
@@ -31,7 +28,8 @@ pub fn wall_sets(recipe: &Recipe) -> Outcome<u64> {
 /// `scores_tilts` lets it pass over the layouts on which no placement takes long enough.
 pub fn work(
     chains: &Chains<Board>,
-    solver: &Solver,
+    wall_sets: Steps,
+    mut session: Session<Board>,
     scores_tilts: bool,
 ) -> Result<(), SearchError> {
     let size = chains.plan.recipe.size;
@@ -42,50 +40,41 @@ pub fn work(
         Canvas::from_fn(size.rows - 2, size.cols - 2, |row, col| row * (size.cols - 2) + col);
     let turns: Vec<_> =
         (1..numbers.symmetries()).map(|orientation| numbers.oriented(orientation).cells).collect();
-    let mut session = solver.session();
     let mut starts = Starts::default();
-    let total = 1 << inner.len();
 
-    for piece in std::iter::repeat_with(|| chains.take() * PIECE).take_while(|&first| first < total)
-    {
-        for walls in piece..total.min(piece + PIECE) {
-            // Every board is a turn of one whose walls, as a number, are the least of their turns.
-            let turned = |turn: &Vec<usize>| {
-                turn.iter().rfold(0, |bits, &from| bits << 1 | walls >> from & 1)
-            };
-            if turns.iter().any(|turn| turned(turn) < walls) {
-                continue;
-            }
-            let floor: Vec<_> = (0..inner.len())
-                .filter(|bit| walls >> bit & 1 == 0)
-                .map(|bit| inner[bit])
-                .collect();
-            layout.cells.fill(Cell::Wall);
-            floor.iter().for_each(|&cell| layout.cells[cell] = Cell::Floor);
-            for &hole in &floor {
-                layout.cells[hole] = Cell::Hole;
-                let hopeless = scores_tilts
-                    && starts
-                        .hardest(&layout)
-                        .is_none_or(|start| !chains.top.admits(start.tilts.into()));
-                let places = floor.iter().filter(|&&cell| cell != hole && !hopeless);
-                for (&red, &blue) in places
-                    .clone()
-                    .flat_map(|red| places.clone().map(move |blue| (red, blue)))
-                    .filter(|(red, blue)| red != blue)
-                {
-                    layout.cells[red] = Cell::Red;
-                    layout.cells[blue] = Cell::Blue;
-                    let board =
-                        Board::from_canvas(&layout).expect("it has a border and all three pieces");
-                    chains.top.offer(Board::score(&mut session, &board, objective)?, &layout);
-                    layout.cells[red] = Cell::Floor;
-                    layout.cells[blue] = Cell::Floor;
-                }
-                layout.cells[hole] = Cell::Floor;
-            }
+    for walls in wall_sets {
+        // Every board is a turn of one whose walls, as a number, are the least of their turns.
+        let turned =
+            |turn: &Vec<usize>| turn.iter().rfold(0, |bits, &from| bits << 1 | walls >> from & 1);
+        if turns.iter().any(|turn| turned(turn) < walls) {
+            continue;
         }
-        chains.steps.fetch_add(PIECE.min(total - piece), Relaxed);
+        let floor: Vec<_> =
+            (0..inner.len()).filter(|bit| walls >> bit & 1 == 0).map(|bit| inner[bit]).collect();
+        layout.cells.fill(Cell::Wall);
+        floor.iter().for_each(|&cell| layout.cells[cell] = Cell::Floor);
+        for &hole in &floor {
+            layout.cells[hole] = Cell::Hole;
+            let hopeless = scores_tilts
+                && starts
+                    .hardest(&layout)
+                    .is_none_or(|start| !chains.top.admits(start.tilts.into()));
+            let places = floor.iter().filter(|&&cell| cell != hole && !hopeless);
+            for (&red, &blue) in places
+                .clone()
+                .flat_map(|red| places.clone().map(move |blue| (red, blue)))
+                .filter(|(red, blue)| red != blue)
+            {
+                layout.cells[red] = Cell::Red;
+                layout.cells[blue] = Cell::Blue;
+                let board =
+                    Board::from_canvas(&layout).expect("it has a border and all three pieces");
+                chains.top.offer(Board::score(&mut session, &board, objective)?, &layout);
+                layout.cells[red] = Cell::Floor;
+                layout.cells[blue] = Cell::Floor;
+            }
+            layout.cells[hole] = Cell::Floor;
+        }
     }
     Ok(())
 }

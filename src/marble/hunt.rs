@@ -1,8 +1,8 @@
 //! What makes a marble board hard, and how hard ones are hunted.
 
 use super::long::{self, Longest, Tuning};
-use super::{Board, Cell, exhaustive};
-use crate::explore::chains::{Chains, Exhaustive, Huntable, Plan, Terms};
+use super::{Board, Cell, exhaustive, starts};
+use crate::explore::chains::{Chain, Chains, Exhaustive, Huntable, Plan, Terms};
 use crate::explore::sweep::Sweepable;
 use crate::generate::Recipe;
 use crate::generate::walk::Landscape;
@@ -65,13 +65,14 @@ impl Sweepable for Board {
 impl Huntable for Board {
     type Objective = Objective;
     const SHORTEST_CHAIN: u64 = 12_500;
-    const STEPS_PER_REPORT: u64 = 64;
     const EXHAUSTIVE: Option<Exhaustive<Self>> = Some(Exhaustive {
         steps: exhaustive::wall_sets,
-        work: |chains, solver| {
+        piece: 256,
+        work: |chains, wall_sets, session| {
             exhaustive::work(
                 chains,
-                solver,
+                wall_sets,
+                session,
                 chains.plan.objective::<Objective>() == Objective::Tilts,
             )
         },
@@ -82,11 +83,11 @@ impl Huntable for Board {
         if objective == Objective::Tilts && depth != Depth::Unlimited {
             return refuse("the longest way is hunted with no limit, so leave out --depth");
         }
-        Ok(Terms { depth, usual_size: Self::LARGEST, needs_moves: false })
+        Ok(Terms { depth, usual_size: Self::LARGEST })
     }
 
     fn has_short_cut(plan: &Plan) -> bool {
-        plan.objective::<Objective>() == Objective::Tilts && plan.recipe.pieces[..2] == [1, 1]
+        plan.objective::<Objective>() == Objective::Tilts && starts::suit(&plan.recipe)
     }
 
     fn score(
@@ -102,9 +103,9 @@ impl Huntable for Board {
 
     fn run_chain(
         chains: &Chains<Self>,
-        chain: u64,
+        chain: Chain,
         session: Session<Self>,
-    ) -> Result<(), SearchError> {
+    ) -> Result<u64, SearchError> {
         let recipe = &chains.plan.recipe;
         match chains.plan.objective() {
             Objective::States => chains.walk(chain, Widest { recipe, session }),

@@ -6,9 +6,10 @@
 use super::starts::{self, Starts};
 use super::{Board, Cell, Generator};
 use crate::generate::walk::{Landscape, Walk};
-use crate::generate::{Recipe, referee, referee_options};
+use crate::generate::{Recipe, referee};
 use crate::problem::{Canvas, Editable};
-use crate::{Depth, Random, SearchError, Session, Solver};
+use crate::system::budgets::Budgets;
+use crate::{Depth, Random, SearchError, Session};
 
 /// The steps of annealing for a long board. A given answer may take several walks, each twice as
 /// long as the last.
@@ -29,38 +30,46 @@ const PROMISED: Tuning = Tuning { again: 0.45, replace_every: 32, margin: 4, hea
 
 /// The longest board that annealing finds or, for a given answer, the position that many tilts
 /// before the end of one that is long enough.
-pub fn board(recipe: &Recipe, random: &mut Random) -> Option<Board> {
+pub fn board(
+    recipe: &Recipe,
+    random: &mut Random,
+    budgets: &Budgets,
+) -> Result<Option<Board>, SearchError> {
     let wanted = recipe.answer.map(|answer| answer as u64);
-    let solver = referee(Depth::Unlimited);
+    let is_enough = |tilts: u64| wanted.is_some_and(|wanted| tilts >= wanted);
     // Boards that the solver's smallest path does not take cost far more a step.
     let small = recipe.size.rows.max(recipe.size.cols) <= 10 && recipe.pieces[..2] == [1, 1];
     let cost = if small { 1 } else { recipe.cells().max(100) as u64 / 10 };
-    let mut best = (0, Canvas::from_fn(0, 0, |_, _| Cell::Wall));
-    for steps in (0..if wanted.is_some() { ANSWER_WALKS } else { 1 })
-        .map(|walk| ((WALK_STEPS << walk) / cost).max(4))
-    {
-        let mut walk = Walk::new(Longest::new(recipe, &PROMISED, solver.session()), random).ok()?;
+    let walks = if wanted.is_some() { ANSWER_WALKS } else { 1 };
+    let mut best = None;
+    let mut most_tilts = 0;
+    for steps in (0..walks).map(|walk| ((WALK_STEPS << walk) / cost).max(4)) {
+        let solver = budgets.solver(referee(Depth::Unlimited));
+        let mut walk = Walk::new(Longest::new(recipe, &PROMISED, solver.session()), random)?;
         for step in 0..steps {
-            if walk.score() > best.0 {
-                best = (walk.score(), walk.canvas().clone());
+            if walk.score() > most_tilts {
+                most_tilts = walk.score();
+                best = Board::from_canvas(walk.canvas());
             }
-            if wanted.is_some_and(|wanted| best.0 >= wanted) {
+            if is_enough(most_tilts) {
                 break;
             }
-            walk.step(step as f64 / steps as f64, random).ok()?;
+            walk.step(step as f64 / steps as f64, random)?;
         }
-        if wanted.is_some_and(|wanted| best.0 >= wanted) {
+        if is_enough(most_tilts) {
             break;
         }
     }
-    let board = Board::from_canvas(&best.1)?;
-    let moves =
-        Solver::new(referee_options(Depth::Unlimited).moves(true)).solve(&board).ok()?.moves?;
-    let surplus = moves.len().checked_sub(wanted.map_or(moves.len(), |wanted| wanted as usize))?;
-    let later = moves[..surplus].iter().try_fold(board, |board, &way| board.tilt(way))?;
+    let (Some(board), Some(surplus)) = (best, most_tilts.checked_sub(wanted.unwrap_or(most_tilts)))
+    else {
+        return Ok(None);
+    };
+    let moves = budgets.solver(referee(Depth::Unlimited).moves(true)).solve(&board)?.moves;
+    let mut skipped = moves.into_iter().flatten().take(surplus as usize);
+    let later = skipped.try_fold(board, |board, way| board.tilt(way));
     // With several reds, some may have dropped on the way.
-    Some(later)
-        .filter(|board| board.cells().filter(|&cell| cell == Cell::Red).count() == recipe.pieces[0])
+    let reds = |board: &Board| board.cells().filter(|&cell| cell == Cell::Red).count();
+    Ok(later.filter(|board| reds(board) == recipe.pieces[0]))
 }
 
 pub fn inner_cell(layout: &Canvas<Cell>, random: &mut Random) -> usize {
@@ -121,12 +130,11 @@ pub struct Longest<'a> {
 
 impl<'a> Longest<'a> {
     pub fn new(recipe: &'a Recipe, tuning: &'a Tuning, session: Session<'a, Board>) -> Self {
-        let all_at_once = recipe.pieces[..2] == [1, 1] && recipe.cells() <= starts::MAX_CELLS;
         Self {
             recipe,
             tuning,
             session,
-            starts: all_at_once.then(Starts::default),
+            starts: starts::suit(recipe).then(Starts::default),
             record: 0,
             near_record: 0,
         }
@@ -166,6 +174,17 @@ impl Landscape for Longest<'_> {
         }
         self.record = self.record.max(tilts);
         Ok(tilts)
+    }
+
+    fn notes(&self) -> Vec<u64> {
+        vec![self.record, self.near_record.into()]
+    }
+
+    fn restore(&mut self, notes: &[u64]) {
+        if let [record, near_record] = *notes {
+            self.record = record;
+            self.near_record = near_record as u32;
+        }
     }
 
     fn temperature(&self, _: u64, progress: f64) -> f64 {

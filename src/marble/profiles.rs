@@ -4,8 +4,9 @@ use super::long::{self, inner_cell};
 use super::{Board, Cell, Generator};
 use crate::generate::{Generate, Recipe, referee};
 use crate::problem::{Canvas, Choice, Editable, Named, Problem};
+use crate::system::budgets::Budgets;
 use crate::system::failure::{Outcome, refuse};
-use crate::{Depth, Random};
+use crate::{Depth, Random, SearchError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -70,31 +71,34 @@ impl Generate for Board {
     }
 
     #[inline]
-    fn generate(recipe: &Recipe, random: &mut Random) -> Option<Self> {
-        if recipe.profile::<Profile>() == Profile::Uniform && recipe.answer.is_none() {
-            return Some(plain(recipe, 0.2, random));
+    fn generate(
+        recipe: &Recipe,
+        random: &mut Random,
+        budgets: &Budgets,
+    ) -> Result<Option<Self>, SearchError> {
+        let profile: Profile = recipe.profile();
+        if profile == Profile::Uniform && recipe.answer.is_none() {
+            return Ok(Some(plain(recipe, 0.2, random)));
         }
-        if recipe.profile::<Profile>() == Profile::Long {
-            return long::board(recipe, random);
+        if profile == Profile::Long {
+            return long::board(recipe, random, budgets);
         }
-        let wanted =
-            recipe.answer.or((recipe.profile::<Profile>() == Profile::Unsolvable).then_some(-1));
-        let solver = referee(Depth::Unlimited);
+        let wanted = recipe.answer.or((profile == Profile::Unsolvable).then_some(-1));
+        let solver = budgets.solver(referee(Depth::Unlimited));
         let mut session = solver.session();
         // Where annealing can take over, rare answers are left to it.
-        let may_anneal = recipe.profile::<Profile>() == Profile::Uniform
-            && recipe.density.is_none()
-            && wanted > Some(0);
+        let may_anneal =
+            profile == Profile::Uniform && recipe.density.is_none() && wanted > Some(0);
         for _ in 0..(EFFORT / recipe.cells()).max(20) * if may_anneal { 1 } else { 100 } {
+            budgets.check()?;
             let Some(board) = draw(recipe, random) else { continue };
             if wanted.is_none()
-                || wanted
-                    == Some(session.solve(&board).ok()?.answer.map_or(-1, |tilts| tilts as i64))
+                || wanted == Some(session.solve(&board)?.answer.map_or(-1, |tilts| tilts as i64))
             {
-                return Some(board);
+                return Ok(Some(board));
             }
         }
-        may_anneal.then(|| long::board(recipe, random)).flatten()
+        if may_anneal { long::board(recipe, random, budgets) } else { Ok(None) }
     }
 }
 

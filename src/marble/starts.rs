@@ -7,11 +7,17 @@
 
 use super::Cell;
 use super::tracks::{DROP, Tracks};
+use crate::generate::Recipe;
 use crate::problem::Canvas;
 
 /// Up to this many cells, 16 bits number the edges.
-pub const MAX_CELLS: usize = 16 * 16;
+const MAX_CELLS: usize = 16 * 16;
 const NONE: u16 = u16::MAX;
+
+/// Whether the recipe's boards can be searched this way.
+pub fn suit(recipe: &Recipe) -> bool {
+    recipe.pieces[..2] == [1, 1] && recipe.cells() <= MAX_CELLS
+}
 
 #[derive(Default)]
 pub struct Starts {

@@ -83,6 +83,8 @@ pub struct Options {
     pub(crate) moves: bool,
     pub(crate) memory: usize,
     pub(crate) time_limit: Option<Duration>,
+    /// Once this is true, searches end as if their time were up.
+    pub(crate) stop: Option<fn() -> bool>,
     /// Sends every key to one bucket, so that tests can prove that collisions are harmless.
     pub(crate) constant_hash: bool,
 }
@@ -101,6 +103,7 @@ impl Options {
             moves: false,
             memory: 1 << 30,
             time_limit: None,
+            stop: None,
             constant_hash: false,
         }
     }

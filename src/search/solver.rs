@@ -17,6 +17,14 @@ impl Solver {
         Self { resources: Resources::new(options) }
     }
 
+    /// A solver that draws on the same memory as others.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sharing(options: Options, memory: std::sync::Arc<super::memory::Memory>) -> Self {
+        let mut resources = Resources::new(options);
+        resources.memory = memory;
+        Self { resources }
+    }
+
     /// The exact answer for a board.
     pub fn solve<B: Puzzle>(&self, board: &B) -> Result<Solution, SearchError> {
         self.session().solve(board)

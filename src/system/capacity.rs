@@ -6,6 +6,9 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// A stack, an arena of the allocator, and batches of small boards.
+const THREAD_BYTES: u64 = 2 << 20;
+
 /// The bytes for the whole command.
 #[derive(Clone, Copy)]
 pub struct MemoryBudget(u64);
@@ -16,11 +19,24 @@ impl MemoryBudget {
         Self(bytes.unwrap_or_else(|| platform::available_memory().map_or(1 << 30, |free| free / 2)))
     }
 
+    /// The most threads, up to `wanted`, whose buffers fit a third of the budget. `boards` is what
+    /// one keeps of boards and results, besides what any thread needs.
+    pub fn threads(self, wanted: usize, boards: usize) -> usize {
+        let fitting = self.0 / 3 / (THREAD_BYTES + boards as u64);
+        fitting.clamp(1, wanted as u64) as usize
+    }
+
+    /// What remains once so many bytes are spoken for, if they take at most half.
+    pub fn less(self, bytes: usize) -> Option<Self> {
+        let leaves_room = bytes as u64 <= (self.0 / 2).max(THREAD_BYTES);
+        leaves_room.then(|| Self(self.0.saturating_sub(bytes as u64).max(self.0 / 2)))
+    }
+
     /// The part that is left for searches, after the program's own needs.
     pub fn for_search(self, threads: usize) -> usize {
         let Self(whole) = self;
         // Code, buffers and boards in flight; and what the allocator keeps of freed memory.
-        let own = (8 << 20) + (2 << 20) * threads as u64 + whole / 8;
+        let own = (8 << 20) + THREAD_BYTES * threads as u64 + whole / 8;
         usize::try_from(whole.saturating_sub(own).max(whole / 4)).unwrap_or(usize::MAX)
     }
 }

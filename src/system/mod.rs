@@ -1,6 +1,8 @@
 //! The operating system: files, child processes, signals and memory. Nothing here prints.
 
+pub mod budgets;
 pub mod capacity;
+pub mod checkpoint;
 pub mod failure;
 pub mod files;
 pub mod interrupt;

@@ -89,3 +89,17 @@ fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Outcome<T> {
         Failure::Refused(printable(&format!("{name} is {state}: {error}")))
     })
 }
+
+/// The first field in which two values differ, with both.
+pub fn difference(
+    field: &str,
+    one: &serde_json::Value,
+    other: &serde_json::Value,
+) -> Option<String> {
+    match one.as_object() {
+        Some(fields) => {
+            fields.iter().find_map(|(name, value)| difference(name, value, &other[name]))
+        }
+        None => (one != other).then(|| format!("{field} ({other} against {one})")),
+    }
+}

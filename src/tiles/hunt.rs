@@ -1,8 +1,8 @@
 //! What makes a 2048 board hard, and how hard ones are hunted.
 
 use super::Board;
-use super::profiles::{Profile, tile_limits};
-use crate::explore::chains::{Chains, Exhaustive, Huntable, Plan, Terms};
+use super::profiles::{Profile, draw, tile_limits};
+use crate::explore::chains::{Chain, Chains, Exhaustive, Huntable, Plan, Terms};
 use crate::explore::sweep::Sweepable;
 use crate::generate::Recipe;
 use crate::generate::walk::Landscape;
@@ -43,10 +43,8 @@ impl Landscape for Tiles<'_> {
             [Profile::Uniform, Profile::Runs]
         };
         let recipe = self.recipe.clone().with_profile(families[random.below(2)]);
-        recipe
-            .board::<Board>(random.below(1 << 30) as u64, 0)
-            .expect("these families always have a board")
-            .canvas()
+        let random = &mut Random::new(random.below(1 << 30) as u64, 0);
+        draw(&recipe, random).expect("these families always have a board").canvas()
     }
 
     /// Most new tiles are copies or neighbours in size of those on the board, and so can merge.
@@ -72,7 +70,7 @@ impl Landscape for Tiles<'_> {
     }
 
     fn score(&mut self, canvas: &mut Canvas<u64>) -> Result<u64, SearchError> {
-        let board = Board::from_canvas(canvas).filter(|board| board.largest() > 0);
+        let board = Board::from_canvas(canvas);
         board.map_or(Ok(0), |board| Board::score(&mut self.session, &board, self.objective))
     }
 
@@ -94,7 +92,6 @@ impl Sweepable for Board {
 impl Huntable for Board {
     type Objective = Objective;
     const SHORTEST_CHAIN: u64 = 250;
-    const STEPS_PER_REPORT: u64 = 1;
     const EXHAUSTIVE: Option<Exhaustive<Self>> = None;
 
     fn terms(objective: Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms> {
@@ -102,20 +99,18 @@ impl Huntable for Board {
             Objective::Nodes if depth > Some(Depth::Moves(64)) => {
                 refuse("the textbook search would never end past --depth 64")
             }
-            Objective::Nodes => Ok(Terms {
-                depth: depth.unwrap_or(problem.depth),
-                usual_size: Self::LARGEST,
-                needs_moves: false,
-            }),
+            Objective::Nodes => {
+                Ok(Terms { depth: depth.unwrap_or(problem.depth), usual_size: Self::LARGEST })
+            }
             Objective::Moves => {
                 let usual = if problem.is_judged() { problem.depth } else { Depth::Unlimited };
-                Ok(Terms {
-                    depth: depth.unwrap_or(usual),
-                    usual_size: Size::square(4),
-                    needs_moves: true,
-                })
+                Ok(Terms { depth: depth.unwrap_or(usual), usual_size: Size::square(4) })
             }
         }
+    }
+
+    fn needs_moves(objective: Objective) -> bool {
+        objective == Objective::Moves
     }
 
     fn has_short_cut(_: &Plan) -> bool {
@@ -137,9 +132,9 @@ impl Huntable for Board {
 
     fn run_chain(
         chains: &Chains<Self>,
-        chain: u64,
+        chain: Chain,
         session: Session<Self>,
-    ) -> Result<(), SearchError> {
+    ) -> Result<u64, SearchError> {
         chains.walk(
             chain,
             Tiles { recipe: &chains.plan.recipe, objective: chains.plan.objective(), session },

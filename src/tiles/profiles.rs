@@ -3,6 +3,7 @@
 use super::{Board, Generator};
 use crate::generate::{Generate, Recipe, referee};
 use crate::problem::{Canvas, Choice, Editable, Named, Problem};
+use crate::system::budgets::Budgets;
 use crate::system::failure::{Outcome, refuse};
 use crate::{Depth, Random, SearchError};
 
@@ -108,23 +109,23 @@ impl Generate for Board {
         }
     }
 
-    fn generate(recipe: &Recipe, random: &mut Random) -> Option<Self> {
-        let mut attempts = (0..(EFFORT / recipe.cells()).min(50_000)).map(|_| draw(recipe, random));
-        if recipe.answer.is_none()
-            && !matches!(
-                recipe.profile::<Profile>(),
-                Profile::Edge | Profile::ExactDepth | Profile::OneMore
-            )
-        {
-            return attempts.next().flatten();
+    fn generate(
+        recipe: &Recipe,
+        random: &mut Random,
+        budgets: &Budgets,
+    ) -> Result<Option<Self>, SearchError> {
+        let profile: Profile = recipe.profile();
+        let is_picky = matches!(profile, Profile::Edge | Profile::ExactDepth | Profile::OneMore);
+        if recipe.answer.is_none() && !is_picky {
+            return Ok(draw(recipe, random));
         }
-        let other = match (recipe.profile::<Profile>(), recipe.depth) {
+        let other = match (profile, recipe.depth) {
             (Profile::ExactDepth, Some(depth)) => Depth::Moves(depth.saturating_sub(1)),
             (Profile::OneMore, Some(depth)) => Depth::Moves(depth.saturating_add(1)),
             _ => recipe.depth(),
         };
-        let solvers = [recipe.depth(), other].map(referee);
-        let [mut at_depth, mut at_other] = [solvers[0].session(), solvers[1].session()];
+        let solvers = [recipe.depth(), other].map(|depth| budgets.solver(referee(depth)));
+        let [mut at_depth, mut at_other] = solvers.each_ref().map(|solver| solver.session());
         let mut suits = |board: &Self| {
             let wanted = recipe.answer.map(|answer| answer as u64);
             if wanted.is_some_and(|wanted| {
@@ -134,7 +135,7 @@ impl Generate for Board {
             }
             let answer = at_depth.solve(board)?.answer;
             Ok((wanted.is_none() || answer == wanted)
-                && match recipe.profile::<Profile>() {
+                && match profile {
                     Profile::ExactDepth => {
                         recipe.depth == Some(0) || at_other.solve(board)?.answer != answer
                     }
@@ -143,10 +144,15 @@ impl Generate for Board {
                     _ => true,
                 })
         };
-        attempts
-            .flatten()
-            .find_map(|board| suits(&board).map(|suits| suits.then_some(board)).transpose())?
-            .ok()
+        for _ in 0..(EFFORT / recipe.cells()).min(50_000) {
+            budgets.check()?;
+            if let Some(board) = draw(recipe, random)
+                && suits(&board)?
+            {
+                return Ok(Some(board));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -160,7 +166,7 @@ fn without_edges(board: &Board) -> Board {
 }
 
 /// One candidate of the recipe's family.
-fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
+pub fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
     let size = recipe.size.rows;
     let (smallest, largest) = tile_limits(recipe);
     let mut range = Range(smallest.ilog2(), largest.ilog2());

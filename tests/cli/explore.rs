@@ -65,6 +65,29 @@ fn merged_shards_equal_the_whole_and_faulty_ones_are_named() {
 }
 
 #[test]
+fn merge_takes_no_hunts_word_for_its_scores() {
+    let hunt =
+        |flags: &str| json(&run(&format!("hunt marble --size 5 --format json {flags}"), "").ok());
+    let merge = |result: &serde_json::Value| run("merge -", &result.to_string());
+    for flags in ["--steps 500 --seed 1", "--exhaustive"] {
+        let mut result = hunt(flags);
+        assert_eq!(result["plan"]["version"], env!("CARGO_PKG_VERSION"));
+        merge(&result).ok();
+        result["best"][0]["score"] = 999.into();
+        merge(&result).fails(2, "does not have its score");
+    }
+    let mut short = hunt("--steps 500 --seed 1");
+    short["plan"]["exhaustive"] = true.into();
+    merge(&short).fails(2, "do not add up");
+}
+
+#[test]
+fn a_shard_without_work_says_so() {
+    let ran = run("hunt marble --steps 100000 --seed 1 --shard 9/16", "");
+    assert!(ran.err.contains("only the first 5 of its 16 shards have work"), "{ran:?}");
+}
+
+#[test]
 fn shards_of_the_first_format_still_merge() {
     let merge = |kind: &str| {
         json(

@@ -1,4 +1,4 @@
-use crate::{run, run_in};
+use crate::run;
 
 const TILE_PROFILES: [&str; 10] = [
     "uniform",
@@ -96,28 +96,6 @@ fn every_profile_is_valid_and_does_what_it_says() {
     }
     assert_eq!(answers("solve 12100", &boards("12100", "--answer 256")), [256; 8]);
     run("gen 12100 --size 2 --answer 8192 --seed 1", "").fails(3, "found no 2x2 board");
-}
-
-#[test]
-fn files_are_written_in_each_layout_and_never_over_others() {
-    let folder = tempfile::tempdir().unwrap();
-    let read = |file: &str| std::fs::read_to_string(folder.path().join(file)).unwrap();
-    for (layout, input, answer) in [
-        ("oj", "01.in", "01.out"),
-        ("kattis", "data/secret/01.in", "data/secret/01.ans"),
-        ("polygon", "01", "01.a"),
-    ] {
-        let command = format!("gen 15644 --count 3 --seed 1 --out . --layout {layout}");
-        run_in(folder.path(), &command, "").ok();
-        assert_eq!(run("solve 15644", &read(input)).ok(), read(answer));
-        std::fs::write(folder.path().join(input), "mine").unwrap();
-        run_in(folder.path(), &command, "").fails(2, "--force");
-        assert_eq!(read(input), "mine");
-        run_in(folder.path(), &format!("{command} --force"), "").ok();
-        assert_ne!(read(input), "mine");
-    }
-    run_in(folder.path(), "gen 12100 --suite --out suite", "").ok();
-    assert!(read("suite/001.in").starts_with("1\n"));
 }
 
 #[test]

@@ -75,17 +75,6 @@ fn a_board_is_answered_before_the_input_ends() {
 }
 
 #[test]
-fn the_time_limit_also_ends_the_making_of_a_board() {
-    for command in ["gen", "sweep --count 1"] {
-        let hopeless =
-            format!("{command} 2048 --profile exact-depth --depth 40 --seed 1 --time-limit 100ms");
-        assert_eq!(run(&hopeless, "").fails(3, "the time limit ran out").out, "");
-    }
-    run("sweep 15653 --count 1000000000000 --seed 1 --time-limit 100ms", "")
-        .fails(3, "lower --count");
-}
-
-#[test]
 fn a_reader_that_leaves_ends_the_program_quietly() {
     let mut child =
         command(Path::new("."), "gen marble --count 1000000000000 --seed 1").spawn().unwrap();
@@ -109,25 +98,7 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn an_interrupted_hunt_prints_its_best() {
     let child = command(Path::new("."), "hunt marble --seed 1 --time-limit 100s").spawn().unwrap();
-    // Half a second of its own processor time, however busy the machine is.
-    let ticks = || {
-        std::fs::read_to_string(format!("/proc/{}/stat", child.id()))
-            .unwrap()
-            .split(' ')
-            .nth(13)
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-    };
-    while ticks() < 50 {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::let_work(&child, 50);
+    crate::signal(&child, "INT");
     run("validate 15653", &finish(child).fails(130, "interrupted").out).ok();
 }

@@ -1,7 +1,10 @@
 //! The program, run as its users run it.
 
 mod bench;
+mod budgets;
+mod checkpoints;
 mod explore;
+mod folders;
 mod generate;
 mod judge;
 mod limits;
@@ -67,6 +70,30 @@ impl Ran {
         );
         self
     }
+}
+
+/// Waits for something that a child is about to do.
+fn eventually(mut happened: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !happened() {
+        assert!(started.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+#[cfg(unix)]
+fn signal(child: &std::process::Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// Waits until a child has used so much processor time, however busy the machine is.
+#[cfg(target_os = "linux")]
+fn let_work(child: &std::process::Child, hundredths: u64) {
+    eventually(|| {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        stat.split(' ').nth(13).unwrap().parse::<u64>().unwrap() >= hundredths
+    });
 }
 
 fn json(text: &str) -> Value {

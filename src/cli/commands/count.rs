@@ -1,4 +1,3 @@
-use crate::Solver;
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Placed};
 use crate::cli::output::Format;
@@ -34,7 +33,7 @@ pub fn run(args: &Args) -> Outcome {
 fn count<B: Supported>(args: &Args) -> Outcome {
     inputs::search_all(
         &args.files,
-        &Solver::new(args.search.options(args.puzzle)?),
+        &args.search.solver(args.puzzle, false)?,
         |session, boards: &[Placed<B>], results| {
             for placed in boards {
                 results.push(session.count(&placed.board)?.levels);

@@ -1,17 +1,20 @@
 use crate::cli::flags::boards::{BoardFlags, SeedFlag};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
+use crate::cli::output;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
-use crate::cli::{deadline, output};
 use crate::explore::shard::Shard;
+use crate::generate::Recipe;
 use crate::judge::export::{self, FileLayout, Folder, Test};
+use crate::judge::suite;
 use crate::problem::{Problem, Size};
-use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::budgets::Budgets;
+use crate::system::failure::{Outcome, Stop, refuse};
 use crate::text::units;
-use crate::{Feed, Session, Solver};
+use crate::{Feed, SearchError, Session, Solver};
 use std::fmt::Write;
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
 
 /// Print random boards, or write a problem's test suite
 #[derive(clap::Args)]
@@ -42,7 +45,7 @@ pub struct Args {
     /// How those files are named
     #[arg(long, value_parser = values::choice::<FileLayout>(), default_value = "oj", requires = "out")]
     layout: FileLayout,
-    /// Replace files that exist
+    /// Replace the files of this run that exist
     #[arg(long, requires = "out")]
     force: bool,
     #[command(flatten)]
@@ -54,74 +57,142 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    for_puzzle!(args.puzzle, generate(args))
+    match args.out.as_deref().filter(|_| args.suite) {
+        Some(root) => for_puzzle!(args.puzzle, write_suite(args, root)),
+        None => for_puzzle!(args.puzzle, generate(args)),
+    }
+}
+
+fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
+    if !args.puzzle.is_judged() {
+        return refuse("--suite needs a problem's number, such as 12100 or 13460");
+    }
+    if args.boards != BoardFlags::default() {
+        return refuse("a problem's suite is fixed, so --suite takes no settings for boards");
+    }
+    if args.seed.seed.is_some() {
+        output::note("a problem's suite is fixed, so --seed changes nothing");
+    }
+    let budgets = Budgets::new(args.search.allot(0, 0)?.search_bytes, args.search.time_limit);
+    let cases = suite::tests::<B>(args.puzzle)?;
+    let count = cases.len() as u64;
+    let folder = Folder::open(root, args.layout, count, &budgets)?;
+    folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
+    for (case, index) in cases.iter().zip(0..) {
+        budgets.require_time(format_args!("after {index} of {count} tests"))?;
+        folder.write(index, &case.test)?;
+    }
+    note_written(&folder, count);
+    Ok(())
 }
 
 fn generate<B: Supported>(args: &Args) -> Outcome {
-    let name = args.puzzle;
-    let solver = Solver::new(args.search.options(name)?.moves(name.prints_moves()));
-    let folder =
-        args.out.as_deref().map(|path| Folder { path, layout: args.layout, force: args.force });
-    if let Some(folder) = folder.filter(|_| args.suite) {
-        if !name.is_judged() {
-            return refuse("--suite needs a problem's number, such as 12100 or 13460");
-        }
-        if args.boards != BoardFlags::default() {
-            return refuse("a problem's suite is fixed, so --suite takes no settings for boards");
-        }
-        if args.seed.seed.is_some() {
-            output::note("a problem's suite is fixed, so --seed changes nothing");
-        }
-        return write(folder, &crate::judge::suite::tests::<B>(name)?);
-    }
-
-    let recipe = args.boards.recipe::<B>(name, args.size, args.search.depth(name))?;
+    let depth = args.search.depth(args.puzzle);
+    let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
     let indices = args.shard.unwrap_or(Shard::WHOLE).of(args.count);
-    if folder.is_some()
-        && (indices.end - indices.start).saturating_mul(recipe.cells().max(1000) as u64)
-            > export::MAX_CELLS
-    {
-        return refuse("that is too many boards for a file each; leave out --out to print them");
+    let count = indices.end - indices.start;
+    if args.out.is_some() {
+        args.search.techniques().require_end::<B>(depth)?;
+        if count > export::MAX_TESTS {
+            return refuse(
+                "that is too many boards for a file each; leave out --out to print them",
+            );
+        }
     }
-    let seed = args.seed.for_shard(args.shard)?;
-    let mut outcome = Ok(());
-    let mut tests = Vec::new();
-    let late = || Failure::Budget("the time limit ran out\n  help: raise --time-limit".into());
-    let deadline = args.search.time_limit.map(|limit| deadline::enforce(limit, late));
-    let searched = solver.stream(
-        indices.map(|index| Feed::Item(index, 4 * recipe.cells())),
-        |session: &mut Session<B>, &index| {
-            let Some(board) = recipe.board::<B>(seed, index) else { return Ok(None) };
-            let solution = folder.map(|_| session.solve(&board)).transpose()?;
-            // Growing a string would take the allocator's lock, and threads would queue for it.
-            let mut text = String::with_capacity(16 + recipe.cells() * B::CELL_BYTES);
-            write!(text, "{board}").expect("a string takes any text");
-            Ok(Some((text, solution)))
-        },
-        |indices, results| {
-            let made = results.iter().map_while(Option::as_ref);
-            let text: String =
-                made.clone().filter(|_| folder.is_none()).map(|(text, _)| text.as_str()).collect();
-            tests.extend(made.clone().filter_map(|(text, solution)| {
-                Some(Test::new(name, text.clone(), solution.as_ref()?))
-            }));
-            outcome = output::print(text).and_then(|()| match indices.get(made.count()) {
-                Some(&index) => Err(recipe.found_none(index)),
-                None => Ok(()),
-            });
-            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        },
-    );
-    drop(deadline);
-    outcome?;
-    searched
-        .map_err(|(index, error)| Failure::search(format_args!("board number {index}"), &error))?;
-    folder.map_or(Ok(()), |folder| write(folder, &tests))
+    let allotment = args.search.allot(4 * recipe.board_bytes::<B>(), 0)?;
+    let budgets = Budgets::new(allotment.search_bytes, args.search.time_limit);
+    let options = args.search.options(depth, allotment.threads).moves(args.puzzle.prints_moves());
+    let maker = Maker {
+        problem: args.puzzle,
+        recipe,
+        seed: args.seed.for_shard(args.shard)?,
+        with_answers: args.out.is_some(),
+        budgets,
+    };
+    let Some(root) = &args.out else {
+        let print = |_, tests: &[&Test]| {
+            output::print(tests.iter().map(|test| test.input.as_str()).collect::<String>())
+        };
+        return maker.make_all::<B>(&maker.budgets.solver(options), indices, print);
+    };
+
+    let folder = Folder::open(root, args.layout, args.count, &maker.budgets)?;
+    folder.check(indices.clone(), args.force, |index| {
+        let made = maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), index);
+        let made = made.map_err(|error| Stop::of(&error).failure("in checking the folder"))?;
+        made.ok_or_else(|| maker.recipe.found_none(index))
+    })?;
+    let first = indices.start;
+    maker.make_all::<B>(&maker.budgets.solver(options), indices, |start, tests| {
+        tests.iter().zip(start..).try_for_each(|(test, index)| {
+            maker.budgets.require_time(format_args!("after {} of {count} tests", index - first))?;
+            folder.write(index, test)
+        })
+    })?;
+    note_written(&folder, count);
+    Ok(())
 }
 
-fn write(folder: Folder, tests: &[impl AsRef<Test>]) -> Outcome {
-    folder.write(tests)?;
-    let tests = units::counted(tests.len() as u64, "test");
-    output::note(format_args!("wrote {tests} to {}", folder.inner().display()));
-    Ok(())
+struct Maker {
+    problem: Problem,
+    recipe: Recipe,
+    seed: u64,
+    with_answers: bool,
+    budgets: Budgets,
+}
+
+impl Maker {
+    /// `None` if the recipe has no such board.
+    fn make<B: Supported>(
+        &self,
+        session: &mut Session<B>,
+        index: u64,
+    ) -> Result<Option<Test>, SearchError> {
+        self.budgets.check()?;
+        let Some(board) = self.recipe.board::<B>(self.seed, index, &self.budgets)? else {
+            return Ok(None);
+        };
+        // Growing a string would take the allocator's lock, and threads would queue for it.
+        let mut input = String::with_capacity(16 + self.recipe.cells() * B::CELL_BYTES);
+        write!(input, "{board}").expect("a string takes any text");
+        Ok(Some(match self.with_answers {
+            true => Test::new(self.problem, input, &session.solve(&board)?),
+            false => Test { input, answer: String::new() },
+        }))
+    }
+
+    /// Hands `deliver` the tests in order, a run at a time, with the index of the first.
+    fn make_all<B: Supported>(
+        &self,
+        solver: &Solver,
+        indices: Range<u64>,
+        mut deliver: impl FnMut(u64, &[&Test]) -> Outcome + Send,
+    ) -> Outcome {
+        let mut outcome = Ok(());
+        let weight = self.recipe.board_bytes::<B>();
+        let made = solver.stream(
+            indices.clone().map(|index| Feed::Item(index, weight)),
+            |session, &index| self.make::<B>(session, index),
+            |indices, results| {
+                let tests: Vec<_> = results.iter().map_while(Option::as_ref).collect();
+                let missing = indices.get(tests.len()).map(|&index| self.recipe.found_none(index));
+                outcome = deliver(indices.first().copied().unwrap_or(0), &tests)
+                    .and(missing.map_or(Ok(()), Err));
+                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        outcome?;
+        made.map_err(|(index, error)| {
+            let all = units::counted(indices.end - indices.start, "board");
+            Stop::of(&error).failure(format_args!("after {} of {all}", index - indices.start))
+        })
+    }
+}
+
+fn note_written(folder: &Folder, count: u64) {
+    output::note(format_args!(
+        "wrote {} to {}",
+        units::counted(count, "test"),
+        folder.path.display()
+    ));
 }

@@ -1,19 +1,21 @@
 use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
+use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
-use crate::cli::output::Format;
+use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports;
 use crate::explore::chains::{Chains, Plan};
+use crate::explore::hunt::{self, HuntState, Hunted};
+use crate::explore::merge;
 use crate::explore::shard::Shard;
-use crate::explore::{hunt, merge};
 use crate::problem::{Named, Problem, Size};
-use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::budgets::Budgets;
+use crate::system::checkpoint::Earlier;
+use crate::system::failure::{Failure, Outcome, Stop, refuse};
 use crate::system::interrupt;
 use crate::text::units;
-use crate::{Solver, Split};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -50,6 +52,8 @@ pub struct Args {
     /// Do only slice I of N, counted from 0; `merge` joins the JSON results
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -65,7 +69,7 @@ pub fn run(args: &Args) -> Outcome {
     for_puzzle!(args.puzzle, hunt(args))
 }
 
-fn hunt<B: Supported>(args: &Args) -> Outcome {
+fn plan<B: Supported>(args: &Args, earlier: Option<&Earlier>) -> Outcome<Plan> {
     let word = args.objective.as_deref().unwrap_or(B::Objective::CHOICES[0].word);
     let Some(objective) = B::Objective::from_word(word) else {
         return refuse(format_args!("the objective {word} is for the other puzzle"));
@@ -76,55 +80,104 @@ fn hunt<B: Supported>(args: &Args) -> Outcome {
     let recipe =
         boards.recipe::<B>(args.puzzle, args.size.or(Some(terms.usual_size)), terms.depth)?;
     merge::require_room(args.top, recipe.cells())?;
-    let all_steps = match B::EXHAUSTIVE {
-        _ if !args.exhaustive => args.steps,
-        Some(exhaustive) => Some((exhaustive.steps)(&recipe)?),
+    let seed = match B::EXHAUSTIVE {
+        _ if !args.exhaustive => checkpoint::seed(args.seed, earlier, args.shard)?,
+        Some(exhaustive) => (exhaustive.steps)(&recipe).map(|_| 0)?,
         None => return refuse("--exhaustive is for marble boards"),
     };
-    let seed = if args.exhaustive { 0 } else { args.seed.for_shard(args.shard)? };
-    let plan = Plan {
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    Ok(Plan {
+        version,
         recipe,
         objective: word.into(),
         seed,
         steps: args.steps,
         exhaustive: args.exhaustive,
         top: args.top,
-    };
+    })
+}
 
-    let options = args.search.untimed(terms.depth)?.split(Split::Boards).moves(terms.needs_moves);
-    let length = args.search.time_limit.or(all_steps.is_none().then_some(DEFAULT_LENGTH));
-    let chains = Arc::new(Chains::<B>::new(plan, args.shard.unwrap_or(Shard::WHOLE)));
-    interrupt::wind_down_first();
-    let result = progress::during(status(&chains, all_steps, length), || {
-        hunt::run(&chains, &Arc::new(Solver::new(options)), length)
-    })?;
-    reports::explore::hunt(&result, args.format)?;
-    if !result.complete && interrupt::requested() {
-        Err(Failure::Interrupted)
-    } else if !result.complete {
-        Err(Failure::Budget(
-            "the time limit ran out before every board was tried, so nothing is proved".into(),
-        ))
-    } else if result.best.is_empty() && chains.shard.count == 1 {
-        Err(Failure::Budget("the hunt ended before any board scored above 0".into()))
+fn hunt<B: Supported>(args: &Args) -> Outcome {
+    let earlier = args.checkpoint.earlier()?;
+    let chains =
+        Chains::<B>::new(plan::<B>(args, earlier.as_ref())?, args.shard.unwrap_or(Shard::WHOLE));
+    let plan = &chains.plan;
+    // A board is kept as cells to change, as a board, and as text. A thread has several in hand.
+    let board_bytes = plan.recipe.cells() * size_of::<B::Cell>() + plan.recipe.board_bytes::<B>();
+    let allotment = args.search.allot(4 * board_bytes, 2 * plan.top * board_bytes)?;
+    let settings = checkpoint::settings("hunt", plan, chains.shard);
+    let mut spent = Duration::ZERO;
+    if let Some(earlier) = &earlier {
+        let seconds = earlier.state::<HuntState>(&settings)?.restore(&chains, earlier)?;
+        spent = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        checkpoint::note_resumed(earlier, &units::counted(chains.steps(), "step"));
+    }
+    note_idle_shards(&chains);
+
+    // The time of a timed hunt is its length, which a resumed one has partly used.
+    let length = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
+    let time = if plan.is_repeatable() {
+        args.search.time_limit
     } else {
-        Ok(())
+        Some(length.saturating_sub(spent))
+    };
+    let budgets = Budgets::new(allotment.search_bytes, time);
+    let options =
+        args.search.options(plan.recipe.depth(), 1).moves(B::needs_moves(plan.objective()));
+    let started = Instant::now();
+    let seconds = || spent.saturating_add(started.elapsed()).as_secs_f64();
+    let status = || Some(status(&chains, seconds() / length.as_secs_f64()));
+    interrupt::wind_down_first();
+    let work =
+        || progress::during(status, || hunt::run(&chains, allotment.threads, &options, &budgets));
+    let (hunted, saved) =
+        args.checkpoint.keeping(&settings, || HuntState::of(&chains, seconds()), work)?;
+    let hunted = hunted?;
+    reports::explore::hunt(&hunted.result, args.format)?;
+    saved?;
+    conclude(&chains, &hunted)
+}
+
+/// Shards take whole chains, and a short hunt has few.
+fn note_idle_shards<B: Supported>(chains: &Chains<B>) {
+    let count = chains.shard.count;
+    if chains.steps_of(count - 1).is_empty() {
+        let busy = (0..count).take_while(|&piece| !chains.steps_of(piece).is_empty()).count();
+        output::note(format_args!(
+            "this hunt is so short that only the first {busy} of its {count} shards have work"
+        ));
     }
 }
 
-fn status<B: Supported>(
-    chains: &Chains<B>,
-    all_steps: Option<u64>,
-    length: Option<Duration>,
-) -> impl FnMut() -> Option<Status> {
-    let started = Instant::now();
-    move || {
-        let steps = chains.steps.load(Relaxed);
-        let by_steps = all_steps.map(|all| steps as f64 * chains.shard.count as f64 / all as f64);
-        let done = by_steps.or(length.map(|length| started.elapsed().div_duration_f64(length)));
-        let best = units::exact(chains.top.best_score());
-        let message =
-            format!("best {best} {}, {}", chains.plan.objective, units::counted(steps, "step"));
-        Some(Status { done, message })
+fn conclude<B: Supported>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
+    let passed_over = chains.passed_over.load(Relaxed);
+    if passed_over > 0 {
+        let boards = units::counted(passed_over, "board");
+        output::note(format_args!(
+            "the hunt passed over {boards} that did not fit the memory budget"
+        ));
     }
+    if hunted.finished_alone {
+        output::note("the memory budget ran out with several threads, so one went on alone");
+    }
+    let steps = units::counted(hunted.result.boards, "step");
+    match hunted.stop {
+        Some(stop) if chains.plan.exhaustive => {
+            Err(stop.failure("before every board was tried, so nothing is proved"))
+        }
+        Some(stop) => Err(stop.failure(format_args!("after {steps}"))),
+        None if !hunted.result.best.is_empty() || chains.shard.count > 1 => Ok(()),
+        None if passed_over > 0 => Err(Stop::Memory.failure("before any board scored above 0")),
+        None => Err(Failure::Budget("the hunt ended before any board scored above 0".into())),
+    }
+}
+
+fn status<B: Supported>(chains: &Chains<B>, share_of_time: f64) -> Status {
+    let steps = chains.steps();
+    let all_steps = chains.steps_of(u64::MAX).end as f64 / chains.shard.count as f64;
+    let done = if chains.plan.is_repeatable() { steps as f64 / all_steps } else { share_of_time };
+    let best = units::exact(chains.top.best_score());
+    let message =
+        format!("best {best} {}, {}", chains.plan.objective, units::counted(steps, "step"));
+    Status { done: Some(done), message }
 }

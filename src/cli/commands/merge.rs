@@ -1,11 +1,15 @@
+use crate::cli::flags::search::MemoryFlag;
+use crate::cli::flags::values;
 use crate::cli::output::Format;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports;
 use crate::explore::hunt::HuntResult;
 use crate::explore::merge::{Sliced, merge, problem_of};
+use crate::system::budgets::Budgets;
 use crate::system::failure::Outcome;
 use crate::system::saved::Saved;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Join the JSON results of all the shards of a sweep or a hunt
 #[derive(clap::Args)]
@@ -20,20 +24,27 @@ pub struct Args {
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    memory: MemoryFlag,
+    /// Stop scoring a hunt's boards again after this long
+    #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
+    time_limit: Option<Duration>,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let files = args.files.iter().map(|path| Saved::open(path)).collect::<Outcome<Vec<_>>>()?;
     match puzzles::find(&problem_of(&files[0])?) {
-        Some(problem) => for_puzzle!(problem, print_merged(&files, args.format)),
+        Some(problem) => for_puzzle!(problem, print_merged(&files, args)),
         None => files[0].damaged("its puzzle is unknown"),
     }
 }
 
-fn print_merged<B: Supported>(files: &[Saved], format: Format) -> Outcome {
+fn print_merged<B: Supported>(files: &[Saved], args: &Args) -> Outcome {
+    let format = args.format;
+    let budgets = Budgets::new(args.memory.budget().for_search(1), args.time_limit);
     if files[0].kind == HuntResult::KIND {
-        reports::explore::hunt(&merge::<B, _>(files)?, format)
+        reports::explore::hunt(&merge::<B, _>(files, &budgets)?, format)
     } else {
-        reports::explore::sweep::<B>(&merge::<B, _>(files)?, format)
+        reports::explore::sweep::<B>(&merge::<B, _>(files, &budgets)?, format)
     }
 }

@@ -6,7 +6,7 @@ use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::problem::{Problem, picture};
 use crate::system::failure::Outcome;
 use crate::text::{json_line, units};
-use crate::{Solution, Solver, Stats};
+use crate::{Solution, Stats};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -69,7 +69,7 @@ fn solve<B: Supported>(args: &Args) -> Outcome {
     let name = args.puzzle;
     let search = &args.search;
     search.techniques().require_end::<B>(search.depth(name))?;
-    let solver = Solver::new(search.options(name)?.moves(args.wants_moves()));
+    let solver = search.solver(name, args.wants_moves())?;
     let started = Instant::now();
     let threads = solver.threads();
     let timed = args.stats && args.format == Format::Json;

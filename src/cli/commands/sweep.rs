@@ -1,19 +1,20 @@
+use crate::Split;
 use crate::cli::flags::boards::{BoardFlags, SeedFlag};
+use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
 use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, Supported, for_puzzle};
-use crate::cli::{deadline, reports};
+use crate::cli::reports;
 use crate::explore::merge;
 use crate::explore::shard::Shard;
-use crate::explore::sweep::{self, SweepPlan};
+use crate::explore::sweep::{Sweep, SweepPlan, Totals};
 use crate::problem::{Problem, Size};
+use crate::system::budgets::Budgets;
 use crate::system::failure::Outcome;
+use crate::system::interrupt;
 use crate::text::units;
-use crate::{Solver, Split};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 /// Generate and solve many boards in memory; report the answers' distribution and the hardest
@@ -21,7 +22,8 @@ use std::time::Instant;
 #[command(after_help = "\
 Examples:
   tiltbench sweep 15653 --count 1000000 --seed 1
-  tiltbench sweep 12100 --count 100000 --seed 1 --shard 0/4 --format json > 0.json")]
+  tiltbench sweep 12100 --count 100000 --seed 1 --shard 0/4 --format json > 0.json
+  tiltbench sweep 15653 --count 10000000000 --seed 1 --checkpoint sweep.json")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
@@ -37,6 +39,11 @@ pub struct Args {
     /// Do only slice I of N, counted from 0; `merge` joins the JSON results
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// If a budget runs out or Ctrl-C comes, print the results so far, marked as unfinished
+    #[arg(long)]
+    partial: bool,
+    #[command(flatten)]
+    checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -53,23 +60,15 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn sweep<B: Supported>(args: &Args) -> Outcome {
-    let name = args.puzzle;
     let search = &args.search;
-    search.techniques().require_end::<B>(search.depth(name))?;
-    let recipe = args.boards.recipe::<B>(name, args.size, search.depth(name))?;
+    let depth = search.depth(args.puzzle);
+    search.techniques().require_end::<B>(depth)?;
+    let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
     merge::require_room(args.top, recipe.cells())?;
-    let options = search.options(name)?;
-    let solver = Solver::new(if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options });
-    let seed = args.seed.for_shard(args.shard)?;
-    let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let indices = shard.of(args.count);
-    let boards = indices.end - indices.start;
-    let done = Arc::new(AtomicU64::new(0));
-    let started = Instant::now();
-
-    let counted = Arc::clone(&done);
-    let late = move || sweep::late(counted.load(Relaxed), boards);
-    let deadline = search.time_limit.map(|limit| deadline::enforce(limit, late));
+    let board_bytes = recipe.board_bytes::<B>();
+    let allotment = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
+    let earlier = args.checkpoint.earlier()?;
+    let seed = checkpoint::seed(args.seed, earlier.as_ref(), args.shard)?;
     let version = env!("CARGO_PKG_VERSION").into();
     let plan = SweepPlan {
         version,
@@ -79,24 +78,49 @@ fn sweep<B: Supported>(args: &Args) -> Outcome {
         count: args.count,
         top: args.top,
     };
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let settings = checkpoint::settings("sweep", &plan, shard);
+    let mut totals = Totals::default();
+    if let Some(earlier) = &earlier {
+        totals = earlier.state(&settings)?;
+        totals.fault::<B>(&plan, shard).map_or(Ok(()), |fault| earlier.damaged(fault))?;
+        checkpoint::note_resumed(earlier, &units::counted(totals.boards, "board"));
+    }
+
+    let budgets = Budgets::new(allotment.search_bytes, search.time_limit);
+    let options = search.options(depth, allotment.threads);
+    let solver =
+        budgets.solver(if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options });
+    let indices = shard.of(args.count);
+    let all = indices.end - indices.start;
+    let before = totals.boards;
+    let sweep = Sweep::new(plan, shard, totals);
+    let started = Instant::now();
+    let rate = |count: u64| units::quantity(count as f64 / started.elapsed().as_secs_f64());
     let status = || {
-        let done = done.load(Relaxed);
-        let rate = units::quantity(done as f64 / started.elapsed().as_secs_f64());
-        let message = format!("{}, {rate}/s", units::counted(done, "board"));
-        Some(Status { done: Some(done as f64 / boards as f64), message })
+        let done = sweep.totals().boards;
+        let message = format!("{}, {}/s", units::counted(done, "board"), rate(done - before));
+        Some(Status { done: Some(done as f64 / all as f64), message })
     };
-    let result = progress::during(status, || sweep::run::<B>(plan, name, shard, &solver, &done))?;
-    drop(deadline);
-    let seconds = started.elapsed().as_secs_f64();
-    let nodes: u64 = solver.nodes_by_thread().iter().sum();
-    reports::explore::sweep::<B>(&result, args.format)?;
-    output::say(format_args!(
+    interrupt::wind_down_first();
+    let work = || progress::during(status, || sweep.run::<B>(args.puzzle, &solver, &budgets));
+    let (result, saved) = args.checkpoint.keeping(&settings, || sweep.totals().clone(), work)?;
+    let result = result?;
+
+    let done = result.totals.boards;
+    let speed = format!(
         "{} in {} on {}: {} boards/s, {} nodes/s",
-        units::counted(boards, "board"),
-        units::seconds(seconds),
+        units::counted(done - before, "board"),
+        units::seconds(started.elapsed().as_secs_f64()),
         units::counted(solver.threads() as u64, "thread"),
-        units::quantity(boards as f64 / seconds),
-        units::quantity(nodes as f64 / seconds),
-    ));
-    Ok(())
+        rate(done - before),
+        rate(solver.nodes_by_thread().iter().sum()),
+    );
+    if args.partial || result.unfinished.is_none() {
+        reports::explore::sweep::<B>(&result, args.format)?;
+        output::say(speed);
+    }
+    saved?;
+    let progress = format!("after {} of {}", units::exact(done), units::counted(all, "board"));
+    result.unfinished.map_or(Ok(()), |stop| Err(stop.failure(progress)))
 }

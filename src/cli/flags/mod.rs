@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
 pub mod boards;
+pub mod checkpoint;
 pub mod search;
 pub mod values;

@@ -1,10 +1,13 @@
 //! The flags of every command that searches.
 
 use super::values;
+use crate::cli::output;
 use crate::problem::{Problem, Techniques};
+use crate::system::budgets::Budgets;
 use crate::system::capacity::{MemoryBudget, cores};
-use crate::system::failure::{Outcome, refuse};
-use crate::{Depth, Engine, Kernel, Options, Split};
+use crate::system::failure::{Outcome, Stop, refuse};
+use crate::text::units;
+use crate::{Depth, Engine, Kernel, Options, Solver, Split};
 use clap::Args;
 use std::time::Duration;
 
@@ -83,7 +86,7 @@ impl SearchFlags {
         self.techniques.chosen()
     }
 
-    pub fn threads(&self) -> Outcome<usize> {
+    fn threads(&self) -> Outcome<usize> {
         match self.threads {
             Some(threads @ 2..) if self.sequential => {
                 refuse(format_args!("--sequential contradicts --threads {threads}"))
@@ -94,15 +97,36 @@ impl SearchFlags {
         }
     }
 
-    /// The options for a depth, without the time limit.
-    pub fn untimed(&self, depth: Depth) -> Outcome<Options> {
-        let threads = self.threads()?;
-        let options = Options::new(depth).threads(threads).split(self.split);
-        Ok(self.techniques().apply(options.memory(self.memory.budget().for_search(threads))))
+    /// Shares out the budgets. `each` is what a thread keeps of boards and results, in bytes, and
+    /// `once` is what the command does.
+    pub fn allot(&self, each: usize, once: usize) -> Outcome<Allotment> {
+        let whole = self.memory.budget();
+        let wanted = self.threads()?;
+        let threads = whole.threads(wanted, each);
+        let Some(left) = whole.less(once + threads * each) else {
+            return Err(Stop::Memory.failure("before the start: the boards alone need more"));
+        };
+        if threads < wanted {
+            let threads = units::counted(threads as u64, "thread");
+            output::note(format_args!("the memory budget has room for {threads}, not {wanted}"));
+        }
+        Ok(Allotment { threads, search_bytes: left.for_search(threads) })
     }
 
-    pub fn options(&self, name: Problem) -> Outcome<Options> {
-        let options = self.untimed(self.depth(name))?;
-        Ok(self.time_limit.into_iter().fold(options, Options::time_limit))
+    /// The options apart from the budgets.
+    pub fn options(&self, depth: Depth, threads: usize) -> Options {
+        self.techniques().apply(Options::new(depth).threads(threads).split(self.split))
     }
+
+    /// A solver for boards that are read, with the budgets. The clock starts now.
+    pub fn solver(&self, name: Problem, moves: bool) -> Outcome<Solver> {
+        let Allotment { threads, search_bytes } = self.allot(0, 0)?;
+        let options = self.options(self.depth(name), threads).moves(moves);
+        Ok(Budgets::new(search_bytes, self.time_limit).solver(options))
+    }
+}
+
+pub struct Allotment {
+    pub threads: usize,
+    pub search_bytes: usize,
 }

@@ -12,21 +12,24 @@ pub fn sweep<B: Sweepable>(result: &SweepResult, format: Format) -> Outcome {
     }
     const BAR: f64 = 50.0;
     let SweepPlan { recipe, seed, .. } = &result.plan;
-    let boards = units::counted(result.boards, "board");
+    let boards = units::counted(result.totals.boards, "board");
     let mut text = format!(
         "{boards} of {}, {}, depth {}, seed {seed}\n\n",
         recipe.puzzle,
         recipe.size,
         recipe.depth()
     );
+    if let Some(stop) = result.unfinished {
+        text.insert_str(0, &format!("Unfinished ({stop}): the first "));
+    }
     text += &format!("{:>8} {:>14} {:>8}\n", "answer", "boards", "share");
-    let most = result.answers.values().max().map_or(1.0, |&most| most as f64);
-    for (answer, &boards) in &result.answers {
-        let share = 100.0 * boards as f64 / result.boards as f64;
+    let most = result.totals.answers.values().max().map_or(1.0, |&most| most as f64);
+    for (answer, &boards) in &result.totals.answers {
+        let share = 100.0 * boards as f64 / result.totals.boards as f64;
         let bar = "█".repeat((BAR * boards as f64 / most).ceil() as usize);
         text += &format!("{answer:>8} {:>14} {share:>7.2}%  {bar}\n", units::exact(boards));
     }
-    for hard in &result.hardest {
+    for hard in &result.totals.hardest {
         let score = units::counted(hard.score, B::HARDNESS);
         text += &format!(
             "\nHard: index {}, answer {}, {score}\n{}",

@@ -25,3 +25,19 @@ pub fn available_memory() -> Option<u64> {
 pub fn processor_name() -> Option<String> {
     std::env::var("PROCESSOR_IDENTIFIER").ok()
 }
+
+/// Nothing here limits a process's addresses.
+pub fn fit_allocator_to_limits() {}
+
+/// Keeps other runs out of a folder while the file is open. `None` if one is in it now.
+pub fn try_lock_folder(folder: &std::path::Path) -> io::Result<Option<std::fs::File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let mut options = std::fs::OpenOptions::new();
+    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    match options.open(folder.join(".tiltbench.lock")) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}

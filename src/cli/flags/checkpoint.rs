@@ -1,0 +1,61 @@
+//! The flag of the commands that can be resumed.
+
+use super::boards::SeedFlag;
+use crate::cli::output;
+use crate::explore::shard::Shard;
+use crate::system::checkpoint::{self, Earlier};
+use crate::system::failure::Outcome;
+use crate::text::printable;
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct CheckpointFlag {
+    /// Save progress in this file every few seconds; the same command goes on from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl CheckpointFlag {
+    pub fn earlier(&self) -> Outcome<Option<Earlier>> {
+        Ok(self.checkpoint.as_deref().map(Earlier::open).transpose()?.flatten())
+    }
+
+    /// As [`checkpoint::keeping`], if the flag was given.
+    pub fn keeping<S: Serialize, T>(
+        &self,
+        settings: &Value,
+        state: impl Fn() -> S + Sync,
+        work: impl FnOnce() -> T,
+    ) -> Outcome<(T, Outcome)> {
+        match &self.checkpoint {
+            Some(path) => checkpoint::keeping(path, settings, state, work),
+            None => Ok((work(), Ok(()))),
+        }
+    }
+}
+
+/// The seed that was given, or else that of the run to be resumed, or else a fresh one.
+pub fn seed(flag: SeedFlag, earlier: Option<&Earlier>, shard: Option<Shard>) -> Outcome<u64> {
+    SeedFlag { seed: flag.seed.or(earlier.and_then(Earlier::seed)) }.for_shard(shard)
+}
+
+/// What must be the same for a run to be resumed. A later version may resume it.
+pub fn settings(command: &str, plan: &impl Serialize, shard: Shard) -> Value {
+    let mut settings = json!(plan);
+    settings["command"] = json!(command);
+    settings["shard"] = json!(shard.to_string());
+    settings.as_object_mut().map(|fields| fields.remove("version"));
+    settings
+}
+
+pub fn note_resumed(earlier: &Earlier, progress: &str) {
+    output::note(format_args!("resuming after {progress}"));
+    if earlier.version() != env!("CARGO_PKG_VERSION") {
+        output::note(format_args!(
+            "tiltbench {} began this run, so its result may differ from an unbroken one",
+            printable(earlier.version())
+        ));
+    }
+}

@@ -1,0 +1,93 @@
+use crate::{command, eventually, finish, json, run, run_in};
+use std::fs;
+
+/// Each takes several tenths of a second, even in a release build.
+const RUNS: [&str; 5] = [
+    "sweep 15653 --count 600000 --seed 1 --top 5",
+    "sweep 12094 --size 8 --count 2500 --seed 1 --top 5",
+    "hunt marble --steps 200000 --seed 1 --top 4",
+    "hunt 12100 --size 10 --steps 6000 --seed 1 --top 4",
+    "hunt marble --size 6x7 --exhaustive --top 4",
+];
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
+    for whole in RUNS {
+        let folder = tempfile::tempdir().unwrap();
+        let resumable = format!("{whole} --format json --checkpoint state");
+        for (signal, threads) in [("INT", 1), ("TERM", 3)] {
+            let child = command(folder.path(), &format!("{resumable} --threads {threads}"))
+                .spawn()
+                .unwrap();
+            crate::let_work(&child, 6);
+            crate::signal(&child, signal);
+            finish(child).fails(130, "interrupted");
+        }
+        let resumed = run_in(folder.path(), &resumable, "");
+        assert!(
+            resumed.err.contains("resuming after") && !resumed.err.contains("after 0 "),
+            "{resumed:?}"
+        );
+        let expected = run(&format!("{whole} --format json"), "").ok();
+        assert_eq!(resumed.ok(), expected);
+        assert_eq!(run_in(folder.path(), &resumable, "").ok(), expected);
+    }
+}
+
+#[test]
+fn progress_survives_a_kill_and_brings_its_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let endless = "sweep 15653 --count 1000000000000 --checkpoint state --format json --partial";
+    let mut child = command(folder.path(), &format!("{endless} --sequential")).spawn().unwrap();
+    let saved = || fs::read_to_string(folder.path().join("state")).ok().map(|text| json(&text));
+    eventually(|| saved().is_some_and(|saved| saved["state"]["boards"] != 0));
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    let saved = saved().unwrap();
+    let ran =
+        run_in(folder.path(), &format!("{endless} --time-limit 1ms"), "").fails(3, "time limit");
+    let resumed = json(&ran.out);
+    assert!(resumed["boards"].as_u64() >= saved["state"]["boards"].as_u64());
+    assert_eq!(resumed["plan"]["seed"], saved["settings"]["seed"]);
+}
+
+#[test]
+fn another_runs_checkpoint_or_a_damaged_one_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("state");
+    let resume =
+        |arguments: &str| run_in(folder.path(), &format!("{arguments} --checkpoint state"), "");
+    let sweep = "sweep 15653 --count 100 --seed 1";
+    resume(sweep).ok();
+    let whole = fs::read_to_string(&file).unwrap();
+    let cases = [
+        ("sweep 15653 --count 100 --seed 2", whole.clone(), "differ in seed"),
+        ("sweep 15653 --count 100 --seed 1 --shard 0/2", whole.clone(), "differ in shard"),
+        ("hunt 15653 --steps 100 --seed 1", whole.clone(), "differ in command"),
+        (sweep, whole.replace("\"boards\":100", "\"boards\":90"), "checksum"),
+        (sweep, whole[..200].into(), "truncated"),
+        (sweep, "my notes".into(), "damaged"),
+    ];
+    for (arguments, text, cause) in cases {
+        fs::write(&file, &text).unwrap();
+        assert_eq!(resume(arguments).fails(2, cause).out, "");
+        assert_eq!(fs::read_to_string(&file).unwrap(), text);
+    }
+}
+
+#[test]
+fn checkpoints_of_the_first_format_are_resumed() {
+    let fixtures = [
+        (RUNS[0], include_str!("../saved/checkpoint-v1-sweep.json")),
+        (RUNS[2], include_str!("../saved/checkpoint-v1-hunt.json")),
+    ];
+    for (whole, fixture) in fixtures {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("state"), fixture).unwrap();
+        let resumed = run_in(folder.path(), &format!("{whole} --checkpoint state"), "");
+        assert!(resumed.err.contains("resuming after"), "{resumed:?}");
+        assert_eq!(resumed.ok(), run(whole, "").ok());
+    }
+}
