@@ -1,6 +1,7 @@
 //! Holds every fast path to the naive engine, on seeded random boards.
 
 use crate::{Depth, Engine, Kernel, Options, Puzzle, Solver, Split};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 /// Every way in which the fast engine can be run.
 pub fn fast_solvers(depth: Depth) -> Vec<Solver> {
@@ -16,6 +17,24 @@ pub fn fast_solvers(depth: Depth) -> Vec<Solver> {
     ];
     all.extend((depth != Depth::Unlimited).then(|| base.memo(false)));
     all.into_iter().map(Solver::new).collect()
+}
+
+/// Those, and more threads than most levels have nodes, and threads that all want one part of the
+/// visited set.
+pub fn level_solvers(depth: Depth) -> Vec<Solver> {
+    let shared = Options::new(depth).moves(true).split(Split::Branches);
+    let more = [shared.clone().threads(64), Options { constant_hash: true, ..shared.threads(7) }];
+    fast_solvers(depth).into_iter().chain(more.map(Solver::new)).collect()
+}
+
+/// So many cases, the same on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 pub fn naive(depth: Depth) -> Solver {
@@ -55,7 +74,7 @@ pub fn assert_solved_alike<B: Puzzle>(
 
 pub fn assert_counted_alike<B: Puzzle>(depth: Depth, boards: impl Iterator<Item = B>) {
     let reference = naive(depth);
-    let solvers = fast_solvers(depth);
+    let solvers = level_solvers(depth);
     for board in boards {
         let expected = reference.count(&board).unwrap().levels;
         // With one hash for all, a look-up reads every key.

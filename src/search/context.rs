@@ -1,6 +1,7 @@
 use super::memory::{Full, Lease};
 use super::resources::Resources;
-use super::store::{Hasher, Visited};
+use super::store::Hasher;
+use super::visited::{KeyFormat, Visited};
 use crate::{Budget, Known, Options, SearchError, Split, Stats};
 use rayon::ThreadPool;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -62,10 +63,15 @@ impl<'a> Context<'a> {
         Hasher::new(self.options().constant_hash)
     }
 
-    pub(crate) fn visited(&self) -> Visited {
-        let sharing =
-            if self.options().split == Split::Boards { 1 } else { self.resources.threads() };
-        Visited::new(sharing, self.hasher(), || self.lease())
+    /// The most threads that may share this search.
+    pub(crate) fn most_threads(&self) -> usize {
+        if self.options().split == Split::Boards { 1 } else { self.resources.threads() }
+    }
+
+    /// An empty set for keys of `width` words, which ignores the `notes` bits of the first.
+    pub(crate) fn visited(&self, width: usize, notes: u64) -> Result<Visited, Full> {
+        let format = KeyFormat { width, notes, hasher: self.hasher() };
+        Visited::new(format, self.most_threads(), self.lease())
     }
 
     /// Credits the calling thread with `nodes` more.

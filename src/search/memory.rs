@@ -47,6 +47,11 @@ impl Lease {
         self.bytes
     }
 
+    /// An empty lease on the same terms.
+    pub fn another(&self) -> Self {
+        Self { memory: Arc::clone(&self.memory), ceiling: self.ceiling, bytes: 0 }
+    }
+
     pub fn grow(&mut self, bytes: usize) -> Result<(), Full> {
         self.grow_within(bytes, self.ceiling)
     }
@@ -71,6 +76,7 @@ impl Lease {
     }
 
     /// Makes room in `items` for `more`, and pays for it.
+    #[inline]
     pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Full> {
         let before = items.capacity();
         if items.len() + more > before {

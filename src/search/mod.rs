@@ -11,10 +11,12 @@ mod options;
 mod puzzle;
 mod resources;
 mod results;
-pub(crate) mod retrace;
 mod solver;
 pub(crate) mod store;
 mod stream;
+pub(crate) mod visited;
+#[cfg(test)]
+mod visited_tests;
 
 pub(crate) use context::Context;
 pub use error::{Budget, Known, SearchError};

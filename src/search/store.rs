@@ -1,4 +1,4 @@
-//! The hashed table of positions.
+//! The hashed table of a depth-first search, whose keys vary in length and may be forgotten.
 //!
 //! Keys lie one after another in blocks, each behind a header with its length and rank. An index
 //! maps hashes to them. A look-up compares the whole key, so a collision costs only time, and
@@ -22,6 +22,11 @@ impl Hasher {
 
     #[inline]
     pub fn hash(&self, key: &[u64]) -> u64 {
+        self.hash_one(key)
+    }
+
+    #[inline(always)]
+    pub fn hash_one(&self, key: impl std::hash::Hash) -> u64 {
         self.0.as_ref().map_or(0, |state| state.hash_one(key))
     }
 }
@@ -173,24 +178,5 @@ impl<T> Sharded<T> {
     pub fn lock(&self, hash: u64) -> MutexGuard<'_, T> {
         let part = (hash >> 32) as usize & (self.0.len() - 1);
         self.0[part].0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A set shared by threads that never forgets a key.
-pub struct Visited {
-    hasher: Hasher,
-    parts: Sharded<Store>,
-}
-
-impl Visited {
-    pub fn new(threads: usize, hasher: Hasher, lease: impl Fn() -> Lease) -> Self {
-        Self { hasher, parts: Sharded::new(threads, || Store::new(lease())) }
-    }
-
-    /// True if the key is new.
-    #[inline]
-    pub fn insert(&self, key: &[u64]) -> Result<bool, Full> {
-        let hash = self.hasher.hash(key);
-        self.parts.lock(hash).visit(hash, key, 0)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::search::Context;
 use crate::search::memory::{Full, Lease};
-use crate::search::store::Visited;
+use crate::search::visited::{Candidates, Visited, prefetch};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub enum Numbers {
@@ -12,7 +12,7 @@ pub enum Numbers {
 
 impl Numbers {
     /// For numbers below `bound`, found by a search that at most doubles them with each move.
-    pub fn below(bound: u64, context: &Context) -> Self {
+    pub fn below(bound: u64, context: &Context) -> Result<Self, Full> {
         let words = bound.div_ceil(64);
         let depth = context.options().depth.limit();
         let too_few_to_repay = depth < 64 && words >> depth > 64;
@@ -21,24 +21,33 @@ impl Numbers {
             .ok()
             .filter(|&bytes| !too_few_to_repay && lease.grow(bytes).is_ok());
         match bytes.and_then(|bytes| bytemuck::allocation::try_zeroed_vec(bytes / 8).ok()) {
-            Some(words) => Self::Bits { words, _lease: lease },
-            None => Self::Hashed(context.visited()),
+            Some(words) => Ok(Self::Bits { words, _lease: lease }),
+            None => context.visited(1, 0).map(Self::Hashed),
         }
     }
 
-    /// Adds the numbers of some items. It moves the items whose numbers were new to the front,
-    /// and returns how many they are. `shared` says that other threads are doing the same.
+    /// Starts to load a number's bit.
+    #[inline(always)]
+    pub fn prefetch(&self, number: u64) {
+        if let Self::Bits { words, .. } = self {
+            prefetch(words.as_ptr().wrapping_add((number / 64) as usize));
+        }
+    }
+
+    /// As [`Visited::keep_new`], for candidates that each have a number of their own. `shared`
+    /// says that other threads are doing the same.
     #[inline]
-    pub fn add(
+    pub fn keep_new(
         &self,
-        items: &mut [u64],
+        candidates: &mut Candidates,
         number: impl Fn(u64) -> u64,
         shared: bool,
-    ) -> Result<usize, Full> {
+    ) -> Result<u64, Full> {
         let words = match self {
-            Self::Hashed(visited) => return retain(items, |item| visited.insert(&[number(item)])),
-            Self::Bits { words, .. } => words,
+            Self::Hashed(visited) => return visited.keep_new(candidates),
+            Self::Bits { words, .. } => &words[..],
         };
+        let items = &mut candidates.keys[..];
         let locate = |item: u64| (&words[(number(item) / 64) as usize], 1 << (number(item) % 64));
         let mut kept = 0;
         for start in (0..items.len()).step_by(64) {
@@ -62,18 +71,8 @@ impl Numbers {
                 }
             }
         }
-        Ok(kept)
+        let old = items.len() - kept;
+        candidates.keys.truncate(kept);
+        Ok(old as u64)
     }
-}
-
-fn retain(
-    items: &mut [u64],
-    mut wanted: impl FnMut(u64) -> Result<bool, Full>,
-) -> Result<usize, Full> {
-    let mut kept = 0;
-    for at in 0..items.len() {
-        items[kept] = items[at];
-        kept += usize::from(wanted(items[at])?);
-    }
-    Ok(kept)
 }

@@ -18,10 +18,9 @@ use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
 use crate::marble::tracks::{DROP, Tracks};
 use crate::search::Context;
-use crate::search::levels::{BANDS, Expanded, Space};
+use crate::search::levels::{BANDS, Expander, Expansion, Space, SpaceWithGoal, Step};
 use crate::search::memory::{Full, Lease};
-use crate::search::retrace::{Step, Winnable};
-use crate::search::store::Visited;
+use crate::search::visited::{Candidates, Visited};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
 /// the red one's track, with blue first.
@@ -47,11 +46,24 @@ struct End {
     crossing: u32,
     /// In the low bits, reasons why a state with both marbles at such ends might be met twice: it
     /// is also the first or the last cell of the crossing track; it is both ends of its own; a
-    /// marble starts there. Above them, its number among the cells with a reason.
+    /// marble starts there. Above them, its number among the cells with a reason, from 1.
+    ///
+    /// ```text
+    ///   # # # # # # #     Left puts the marbles on a and b. Each is also the first cell of its
+    ///   # a . # b . #     column, so Up may reach the same state from another node. Their ends
+    ///   # . . # . . #     have `twice` = 1 << 4 | 0b1000 and 2 << 4 | 0b1000, if those are their
+    ///   # c . # . . #     numbers. The reasons overlap, so the pair (1, 2) is looked up.
+    ///   # # # # # # #
+    /// ```
+    ///
+    /// With c (0b0100, the last of its column) in place of a, they do not overlap. Up would move
+    /// one marble and Down the other, so no other node ends there: it counts with no look-up.
     twice: u32,
 }
 
 const REASONS: u32 = 4;
+/// The nodes whose children are gathered on the stack.
+const GROUP: usize = 64;
 
 /// When counting, the few states that the search may meet more than once.
 struct Repeats {
@@ -63,12 +75,44 @@ struct Repeats {
     others: Visited,
 }
 
+/// States that a thread has met and not yet looked up in [`Repeats`].
+pub struct Doubtful {
+    on_numbered: Candidates,
+    others: Candidates,
+}
+
+impl Repeats {
+    fn note(&self, (red, blue): (u32, u32), doubtful: &mut Doubtful) -> Result<(), Full> {
+        match [red, blue].map(|cell| u64::from(self.number[cell as usize])) {
+            [0, _] | [_, 0] => doubtful.others.extend(&[u64::from(red) << 32 | u64::from(blue)]),
+            [red, blue] => doubtful.on_numbered.extend(&[red * self.numbered + blue]),
+        }
+    }
+
+    /// Looks the states up, and returns how many were met for the first time.
+    fn settle(&self, doubtful: &mut Doubtful, shared: bool) -> Result<u64, Full> {
+        self.on_numbered.keep_new(&mut doubtful.on_numbered, |number| number, shared)?;
+        self.others.keep_new(&mut doubtful.others)?;
+        let states = doubtful.on_numbered.keys.len() + doubtful.others.keys.len();
+        doubtful.on_numbered.keys.clear();
+        doubtful.others.keys.clear();
+        Ok(states as u64)
+    }
+}
+
+/// How the nodes of an axis are numbered.
+#[derive(Clone, Copy)]
+struct Numbering {
+    first: u64,
+    /// The nodes for each red track.
+    per_red: u64,
+}
+
 pub struct Pair {
     tracks: [Tracks; 2],
     ends: [Vec<[End; 2]>; 2],
     start: (u32, u32),
-    /// For each axis, the number of its first node, and the nodes for each red track.
-    layout: [(u64, u64); 2],
+    numbering: [Numbering; 2],
     /// In units of 2^-32.
     bands_per_track: [u64; 2],
     seen: Numbers,
@@ -83,7 +127,8 @@ impl Pair {
         let find =
             |marble| board.symbols().iter().position(|&cell| cell == marble).unwrap_or(0) as u32;
         let start = (find(RED), find(BLUE));
-        let [columns, rows] = [0, 1].map(|axis| tracks[axis].ends.len());
+        let columns = tracks[0].ends.len();
+        let rows = tracks[1].ends.len();
         lease.grow(
             (columns + rows) * size_of::<[End; 2]>() + board.symbols().len() * size_of::<u32>(),
         )?;
@@ -117,19 +162,25 @@ impl Pair {
         let columns = columns as u64;
         let rows = rows as u64;
         let numbered = u64::from(numbered) + 1;
-        let layout = [(0, columns + 1), (columns * (columns + 1), rows + 1)];
+        let numbering = [
+            Numbering { first: 0, per_red: columns + 1 },
+            Numbering { first: columns * (columns + 1), per_red: rows + 1 },
+        ];
         let bands_per_track = [columns, rows].map(|tracks| ((BANDS as u64) << 32) / tracks);
-        let seen = Numbers::below(layout[1].0 + rows * (rows + 1), context);
-        let repeats = counting.then(|| {
-            let on_numbered = Numbers::below(numbered * numbered, context);
-            Repeats { number, numbered, on_numbered, others: context.visited() }
-        });
-        Ok(Self { tracks, ends, start, layout, bands_per_track, seen, repeats, _lease: lease })
+        let seen = Numbers::below(numbering[1].first + rows * (rows + 1), context)?;
+        let repeats = if counting {
+            let on_numbered = Numbers::below(numbered * numbered, context)?;
+            Some(Repeats { number, numbered, on_numbered, others: context.visited(1, 0)? })
+        } else {
+            None
+        };
+        Ok(Self { tracks, ends, start, numbering, bands_per_track, seen, repeats, _lease: lease })
     }
 
     fn node_of(&self, axis: usize, (red, blue): (u32, u32)) -> Node {
         let tracks = &self.tracks[axis];
-        let (red_track, blue_track) = (tracks.of_cell[red as usize], tracks.of_cell[blue as usize]);
+        let red_track = tracks.of_cell[red as usize];
+        let blue_track = tracks.of_cell[blue as usize];
         let blue_first = red_track == blue_track && blue < red;
         Node::new(axis, red_track, if blue_first { tracks.ends.len() as u32 } else { blue_track })
     }
@@ -151,53 +202,53 @@ impl Pair {
         }
     }
 
-    /// Plays one tilt with no short cut, and counts the state if it is new.
+    fn root_nodes(&self) -> [u64; 2] {
+        [0, 1].map(|axis| self.node_of(axis, self.start).0)
+    }
+
+    /// Plays one tilt with no short cut.
     #[inline(never)]
     fn tilt_with_care(
         &self,
         node: Node,
         side: usize,
-        expanded: &mut Expanded,
+        found: &mut Expansion,
+        doubtful: &mut Doubtful,
     ) -> Result<Option<Node>, Full> {
         match self.state_at(node, side) {
             (_, DROP) => Ok(None),
             (DROP, _) => {
-                expanded.won = true;
+                found.won = true;
                 Ok(None)
             }
             state => {
-                expanded.states += u64::from(self.count(state)?);
+                if let Some(repeats) = &self.repeats {
+                    repeats.note(state, doubtful)?;
+                }
                 Ok(Some(self.node_of(1 - node.parts().0, state)))
             }
         }
     }
 
-    /// Whether a state that may be met twice is met for the first time.
-    fn count(&self, (red, blue): (u32, u32)) -> Result<bool, Full> {
-        let Some(repeats) = &self.repeats else { return Ok(true) };
-        match [red, blue].map(|cell| u64::from(repeats.number[cell as usize])) {
-            [0, _] | [_, 0] => repeats.others.insert(&[u64::from(red) << 32 | u64::from(blue)]),
-            [red, blue] => Ok(repeats.on_numbered.add(
-                &mut [red * repeats.numbered + blue],
-                |number| number,
-                true,
-            )? == 1),
-        }
+    #[inline(always)]
+    fn number(&self, axis: usize, red: usize, blue: usize) -> u64 {
+        let Numbering { first, per_red } = self.numbering[axis];
+        first + red as u64 * per_red + blue as u64
     }
 
-    /// Keeps the nodes from `first` on that nobody has visited, and marks them.
-    fn keep_new(&self, nodes: &mut Vec<u64>, first: usize, shared: bool) -> Result<(), Full> {
+    /// Keeps the nodes that nobody has visited, and marks them. Returns how many others there were.
+    fn keep_new(&self, nodes: &mut Candidates, shared: bool) -> Result<u64, Full> {
         let number = |node: u64| {
             let (axis, red, blue) = Node(node).parts();
-            self.layout[axis].0 + red as u64 * self.layout[axis].1 + blue as u64
+            self.number(axis, red, blue)
         };
-        let kept = self.seen.add(&mut nodes[first..], number, shared)?;
-        nodes.truncate(first + kept);
-        Ok(())
+        self.seen.keep_new(nodes, number, shared)
     }
 }
 
 impl Space for Pair {
+    type Buffers = Doubtful;
+
     const BANDED: bool = true;
 
     /// Tracks are numbered from the top down, and a tilt takes the red marble only so far.
@@ -211,72 +262,88 @@ impl Space for Pair {
         1
     }
 
-    fn roots(&self) -> Result<Vec<u64>, Full> {
-        self.count(self.start)?;
-        let mut roots = vec![self.node_of(0, self.start).0, self.node_of(1, self.start).0];
-        self.keep_new(&mut roots, 0, false)?;
-        Ok(roots)
+    fn buffers(&self, context: &Context) -> Result<Doubtful, Full> {
+        let candidates = || Candidates::new(context.lease());
+        Ok(Doubtful { on_numbered: candidates(), others: candidates() })
+    }
+
+    fn roots(&self, expander: &mut Expander<Doubtful>) -> Result<(), Full> {
+        if let Some(repeats) = &self.repeats {
+            repeats.note(self.start, &mut expander.buffers)?;
+            repeats.settle(&mut expander.buffers, false)?;
+        }
+        expander.children.extend(&self.root_nodes())?;
+        self.keep_new(&mut expander.children, false).map(drop)
     }
 
     /// Each node is expanded once, so a state is met twice only if it ends two nodes, or both ends
     /// of one, or is the start. Its marbles then share a track, or their ends share a reason.
-    fn expand(&self, nodes: &[u64], next: &mut Vec<u64>, shared: bool) -> Result<Expanded, Full> {
-        let (reasons, numbered) =
-            self.repeats.as_ref().map_or((0, 0), |repeats| ((1 << REASONS) - 1, repeats.numbered));
-        let mut doubtful = Vec::with_capacity(if reasons == 0 { 0 } else { nodes.len() });
-        let first = next.len();
-        let mut expanded = Expanded::default();
-        let mut plain = 0;
-        for &node in nodes {
-            let (axis, red, blue) = Node(node).parts();
-            let ends = &self.ends[axis];
-            // Marbles on one track are given the same ends, and so the same crossing.
-            let (red_ends, blue_ends) = (&ends[red], ends.get(blue).unwrap_or(&ends[red]));
-            for side in 0..2 {
-                let (red, blue) = (red_ends[side], blue_ends[side]);
-                if (red.crossing == blue.crossing) | (red.crossing.max(blue.crossing) == DROP) {
-                    next.extend(
-                        self.tilt_with_care(Node(node), side, &mut expanded)?.map(|child| child.0),
-                    );
-                } else {
-                    next.push(Node::new(1 - axis, red.crossing, blue.crossing).0);
-                    plain += 1;
-                    if red.twice & blue.twice & reasons != 0 {
-                        doubtful.push(
-                            u64::from(red.twice >> REASONS) * numbered
-                                + u64::from(blue.twice >> REASONS),
-                        );
+    fn expand(&self, nodes: &[u64], expander: &mut Expander<Doubtful>) -> Result<(), Full> {
+        let Expander { children, found, shared, buffers: doubtful } = expander;
+        let reasons = if self.repeats.is_some() { (1 << REASONS) - 1 } else { 0 };
+        let numbered = self.repeats.as_ref().map_or(0, |repeats| repeats.numbered);
+        children.reserve(2 * nodes.len())?;
+        for nodes in nodes.chunks(GROUP) {
+            let mut plain = [0; 2 * GROUP];
+            let mut unsure = [0; 2 * GROUP];
+            let mut plain_count = 0;
+            let mut unsure_count = 0;
+            for &node in nodes {
+                let (axis, red, blue) = Node(node).parts();
+                let red_ends = &self.ends[axis][red];
+                // Marbles on one track are given the same ends, and so the same crossing.
+                let blue_ends = self.ends[axis].get(blue).unwrap_or(red_ends);
+                for (side, (red, blue)) in red_ends.iter().zip(blue_ends).enumerate() {
+                    if (red.crossing == blue.crossing) | (red.crossing.max(blue.crossing) == DROP) {
+                        let child = self.tilt_with_care(Node(node), side, found, doubtful)?;
+                        children.keys.extend(child.map(|child| child.0));
+                        continue;
                     }
+                    self.seen.prefetch(self.number(
+                        1 - axis,
+                        red.crossing as usize,
+                        blue.crossing as usize,
+                    ));
+                    plain[plain_count % (2 * GROUP)] =
+                        Node::new(1 - axis, red.crossing, blue.crossing).0;
+                    plain_count += 1;
+                    unsure[unsure_count % (2 * GROUP)] = u64::from(red.twice >> REASONS) * numbered
+                        + u64::from(blue.twice >> REASONS);
+                    unsure_count += usize::from(red.twice & blue.twice & reasons != 0);
                 }
             }
+            children.keys.extend_from_slice(&plain[..plain_count]);
+            doubtful.on_numbered.extend(&unsure[..unsure_count])?;
         }
-        expanded.states += plain - doubtful.len() as u64;
+        let reached = children.keys.len();
         if let Some(repeats) = &self.repeats {
-            expanded.states +=
-                repeats.on_numbered.add(&mut doubtful, |number| number, shared)? as u64;
+            let certain = reached - doubtful.on_numbered.keys.len() - doubtful.others.keys.len();
+            found.states += certain as u64 + repeats.settle(doubtful, *shared)?;
         }
-        expanded.stats.nodes = 2 * nodes.len() as u64;
-        expanded.stats.cuts = expanded.stats.nodes;
-        expanded.stats.table_probes = (next.len() - first) as u64;
-        self.keep_new(next, first, shared)?;
-        expanded.stats.table_hits = expanded.stats.table_probes - (next.len() - first) as u64;
-        Ok(expanded)
+        found.stats.nodes += 2 * nodes.len() as u64;
+        // A node stands in for a state whose two tilts along the other axis are not tried. Only
+        // the start has a node for each axis, and those two are a level of their own.
+        if !self.root_nodes().contains(&nodes[0]) {
+            found.stats.cuts += 2 * nodes.len() as u64;
+        }
+        found.stats.table_probes += reached as u64;
+        found.stats.table_hits += self.keep_new(children, *shared)?;
+        Ok(())
     }
 }
 
-impl Winnable for Pair {
-    fn step(&self, node: &[u64], direction: Direction, child: &mut Vec<u64>) -> Step {
-        let node = Node(node[0]);
-        if node.parts().0 != direction.axis() {
-            return Step::Nowhere;
-        }
-        match self.state_at(node, direction.side()) {
-            (_, DROP) => Step::Nowhere,
-            (DROP, _) => Step::Won,
-            state => {
-                child.clear();
-                child.push(self.node_of(1 - direction.axis(), state).0);
-                Step::Moved
+impl SpaceWithGoal for Pair {
+    fn steps(&self, nodes: &[u64], mut each: impl FnMut(usize, Direction, Step)) {
+        for (index, &node) in nodes.iter().enumerate() {
+            let axis = Node(node).parts().0;
+            for direction in Direction::ALL.into_iter().filter(|way| way.axis() == axis) {
+                match self.state_at(Node(node), direction.side()) {
+                    (_, DROP) => {}
+                    (DROP, _) => each(index, direction, Step::Won),
+                    state => {
+                        each(index, direction, Step::Moved(&[self.node_of(1 - axis, state).0]))
+                    }
+                }
             }
         }
     }

@@ -24,6 +24,11 @@ const STRIDE: usize = 128;
 const PLACES: usize = STRIDE * STRIDE;
 /// When both marbles make for one cell, the rear one steps back. This is what that adds to the two
 /// places of an axis: nothing if they do not meet, else by whether red starts on the higher cell.
+///
+/// Take the row `# . R . B #`, with cells 0 to 3. Alone, each marble would stop on 0 to the left and
+/// on 3 to the right, so the places are `0 * STRIDE + 0` in the low half of the word and
+/// `3 * STRIDE + 3` in the high half. They meet and red starts lower, so `BACK[1][2]` applies. Its
+/// `1` moves blue to cell 1 in the low half, and its `-red * second` moves red to cell 2 in the high.
 const BACK: [[i32; 4]; 2] = {
     let row = SIDE as i32;
     let red = STRIDE as i32;
@@ -201,10 +206,12 @@ impl Stops {
     /// The places after both tilts of an axis, worked out side by side in the halves of a word.
     #[inline(always)]
     fn tilt(&self, place: usize, axis: usize) -> [usize; 2] {
-        let (red_from, blue_from) = (place / STRIDE % CELLS, place % CELLS);
+        let red_from = place / STRIDE % CELLS;
+        let blue_from = place % CELLS;
         let [first, second] = &self.stops[axis];
         let stops = |cell: usize| u32::from(first[cell]) | u32::from(second[cell]) << 16;
-        let (red, blue) = (stops(red_from), stops(blue_from));
+        let red = stops(red_from);
+        let blue = stops(blue_from);
         // Marbles meet only within one run of floor, and then they share both its ends.
         let back = BACK[axis][2 * usize::from(red == blue) + usize::from(red_from > blue_from)];
         let places = (red * STRIDE as u32 + blue).wrapping_add_signed(back) as usize;
@@ -226,6 +233,10 @@ struct Reach {
     /// The state from which a tilt wins.
     win: Option<usize>,
     nodes: u64,
+    /// Tilts that led to a state that had been reached before.
+    repeats: u64,
+    /// States, the start apart, from which tilts were tried.
+    expanded: usize,
 }
 
 /// Tilts are tried in alphabetical order, so each state is first reached by the first of its
@@ -236,20 +247,29 @@ fn search<const UNTIL_WON: bool>(layout: &Stops, depth: u64, buffers: &mut Buffe
     let Buffers { queue, parents, marks, .. } = buffers;
     marks[layout.start % PLACES] = round;
     queue[0] = State::new(layout.start, 0, 0);
-    let (mut head, mut tail) = (1, 1);
+    let mut head = 1;
+    let mut tail = 1;
+    let mut repeats = 0;
     if depth == 0 {
-        return Reach { states: 1, win: None, nodes: 0 };
+        return Reach { states: 1, win: None, nodes: 0, repeats, expanded: 0 };
     }
     for (way, place) in layout.tilts(layout.start).into_iter().enumerate() {
         let mark = marks[place];
         if UNTIL_WON && mark == WON {
-            return Reach { states: tail, win: Some(0), nodes: way as u64 + 1 };
+            return Reach {
+                states: tail,
+                win: Some(0),
+                nodes: way as u64 + 1,
+                repeats,
+                expanded: 0,
+            };
         }
         marks[place] = mark.max(round);
         let upright = matches!(Direction::ALL[way], Direction::Down | Direction::Up);
         queue[tail] = State::new(place, upright.into(), 1);
         parents[tail] = 0;
         tail += usize::from(mark < round);
+        repeats += u64::from(mark == round);
     }
     let too_deep = State::new(0, 0, depth.min(STATES as u64) as u32).0;
     while head < tail && queue[head % STATES].0 < too_deep {
@@ -259,26 +279,30 @@ fn search<const UNTIL_WON: bool>(layout: &Stops, depth: u64, buffers: &mut Buffe
         // All loads come before all stores, which a processor may not be allowed to reorder.
         let found = places.map(|place| marks[place]);
         if UNTIL_WON && found[0] | found[1] > LOST {
-            return Reach { states: tail, win: Some(head), nodes: 4 + 2 * head as u64 };
+            let nodes = 4 + 2 * head as u64;
+            return Reach { states: tail, win: Some(head), nodes, repeats, expanded: head };
         }
         for (place, mark) in places.into_iter().zip(found) {
             marks[place] = mark.max(round);
             queue[tail % STATES] = from.then(place);
             parents[tail % STATES] = head as u16;
             tail += usize::from(mark < round);
+            repeats += u64::from(mark == round);
         }
         head += 1;
     }
-    Reach { states: tail, win: None, nodes: 2 + 2 * head as u64 }
+    Reach { states: tail, win: None, nodes: 2 + 2 * head as u64, repeats, expanded: head - 1 }
 }
 
 impl Reach {
-    /// Every tilt looks up its place, and hits unless that is a new state.
+    /// A tilt that drops a marble leads to no position, so it is no look-up of one.
     fn stats(&self) -> Stats {
-        let Self { states, nodes, .. } = *self;
-        let table_hits = nodes + 1 - states as u64;
-        let cuts = nodes.saturating_sub(4);
-        Stats { nodes, table_probes: nodes, table_hits, cuts }
+        Stats {
+            nodes: self.nodes,
+            table_probes: self.repeats + self.states as u64 - 1,
+            table_hits: self.repeats,
+            cuts: 2 * self.expanded as u64,
+        }
     }
 }
 

@@ -1,17 +1,28 @@
-use crate::search::agreement::{assert_counted_alike, assert_solved_alike, fast_solvers, plain};
-use crate::{Budget, Depth, Known, Random, SearchError, Solver, marble};
+use crate::search::agreement::{
+    assert_counted_alike, assert_solved_alike, level_solvers, plain, seeded,
+};
+use crate::{Budget, Depth, Known, Options, Random, SearchError, Solver, Stats, marble};
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+use std::cell::Cell;
+use std::iter::once;
 
-fn marble_board(
-    rows: usize,
-    cols: usize,
-    pieces: [usize; 3],
-    random: &mut Random,
-) -> marble::Board {
-    let walls = random.below(8) as f64 / 20.0;
-    marble::Generator::new(rows, cols, pieces).unwrap().walls(walls).unwrap().board(random)
+/// Rows, columns, and the numbers of reds, blues and holes.
+type Kind = (usize, usize, [usize; 3]);
+
+/// A few boards of each kind, so that one set of solvers serves many.
+fn boards(kinds: &[Kind], count: usize) -> impl Strategy<Value = Vec<marble::Board>> + use<> {
+    let of_kind = |&(rows, cols, pieces): &Kind| {
+        (0..8, any::<u64>()).prop_map(move |(twentieths, seed)| {
+            let generator = marble::Generator::new(rows, cols, pieces).unwrap();
+            generator.walls(f64::from(twentieths) / 20.0).unwrap().board(&mut Random::new(seed, 0))
+        })
+    };
+    kinds.iter().flat_map(|kind| (0..count).map(move |_| of_kind(kind))).collect::<Vec<_>>()
 }
 
-const MARBLE_KINDS: [(usize, usize, [usize; 3]); 12] = [
+/// These have few enough states to be searched to the end.
+const KINDS: [Kind; 12] = [
     (3, 5, [1, 1, 1]),
     (6, 3, [1, 1, 1]),
     (4, 4, [1, 1, 1]),
@@ -26,25 +37,31 @@ const MARBLE_KINDS: [(usize, usize, [usize; 3]); 12] = [
     (6, 7, [5, 3, 1]),
 ];
 
+/// States of one word, of two, of three, and of many.
+const CROWDS: [Kind; 5] = [
+    (33, 32, [3, 1, 40]),
+    (12, 12, [5, 5, 1]),
+    (14, 13, [12, 5, 2]),
+    (12, 12, [62, 2, 9]),
+    (40, 50, [30, 3, 3]),
+];
+
 #[test]
 fn marbles_agree_at_every_size_and_depth() {
-    let mut solved = 0;
-    let mut unsolved = 0;
-    for (kind, (rows, cols, pieces)) in
-        MARBLE_KINDS.into_iter().chain([(12, 12, [62, 2, 9]), (33, 32, [3, 1, 40])]).enumerate()
-    {
-        for (depth, count) in [(0, 2), (1, 10), (7, 30)] {
-            let random = &mut Random::new(kind as u64, depth);
-            for (end, answer) in assert_solved_alike(
-                depth,
-                (0..count).map(|_| marble_board(rows, cols, pieces, random)),
-            ) {
-                assert_eq!(end.is_won(), answer.is_some());
-                *if end.is_won() { &mut solved } else { &mut unsolved } += 1;
+    let solved = Cell::new(0);
+    let unsolved = Cell::new(0);
+    let kinds = [&KINDS[..], &CROWDS].concat();
+    for (depth, cases) in [(0, 1), (1, 3), (7, 9)] {
+        let outcome = TestRunner::new(seeded(cases)).run(&boards(&kinds, 3), |boards| {
+            for (end, answer) in assert_solved_alike(depth, boards.into_iter()) {
+                prop_assert_eq!(end.is_won(), answer.is_some());
+                if end.is_won() { &solved } else { &unsolved }.update(|count| count + 1);
             }
-        }
+            Ok(())
+        });
+        outcome.unwrap();
     }
-    assert!(solved > 100 && unsolved > 100, "{solved} {unsolved}");
+    assert!(solved.get() > 100 && unsolved.get() > 100, "{solved:?} {unsolved:?}");
 }
 
 /// The first of the shortest ways, by plain breadth-first search in alphabetical order.
@@ -63,25 +80,94 @@ fn first_way(board: &marble::Board) -> Option<Vec<crate::Direction>> {
     None
 }
 
-#[test]
-fn marbles_agree_with_no_limit() {
-    let random = &mut Random::new(7, 0);
-    let solvers = fast_solvers(Depth::Unlimited);
-    for (rows, cols, pieces) in MARBLE_KINDS {
-        let boards: Vec<_> = (0..40).map(|_| marble_board(rows, cols, pieces, random)).collect();
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn marbles_agree_with_no_limit(boards in boards(&KINDS, 4)) {
+        let solvers = level_solvers(Depth::Unlimited);
         for board in &boards {
             let expected = first_way(board);
-            assert!(
-                solvers.iter().all(|solver| solver.solve(board).unwrap().moves == expected),
-                "{board}"
-            );
+            for solver in &solvers {
+                prop_assert_eq!(&solver.solve(board).unwrap().moves, &expected, "{}", board);
+            }
         }
         assert_counted_alike(Depth::Unlimited, boards.into_iter());
     }
-    assert_counted_alike(
-        Depth::Moves(4),
-        (0..20).map(|index| marble_board(10, 9 + index % 3, [1; 3], random)),
-    );
+
+    #[test]
+    fn counts_agree_up_to_a_depth(pairs in boards(&KINDS[3..8], 2), crowds in boards(&CROWDS, 1)) {
+        assert_counted_alike(Depth::Moves(4), pairs.into_iter());
+        assert_counted_alike(Depth::Moves(11), crowds.into_iter());
+    }
+
+    /// A search that stops at the first win shows the order in which it took the states.
+    #[test]
+    fn one_thread_does_the_same_work_with_any_hash(boards in boards(&[(12, 12, [3, 1, 1])], 2)) {
+        let options = plain(Depth::Moves(20));
+        let colliding = Solver::new(Options { constant_hash: true, ..options.clone() });
+        for board in &boards {
+            prop_assert_eq!(colliding.solve(board), Solver::new(options.clone()).solve(board));
+        }
+    }
+}
+
+fn with_real_hash(depth: Depth) -> impl Iterator<Item = Solver> {
+    level_solvers(depth).into_iter().filter(|solver| !solver.options().constant_hash)
+}
+
+/// Large enough that the visited set is divided and grows, and that levels are dealt in slices.
+#[test]
+fn a_large_crowd_is_counted_and_solved_alike_on_all_paths() {
+    let generator = marble::Generator::new(16, 16, [4, 2, 1]).unwrap().walls(0.18).unwrap();
+    let board = generator.board(&mut Random::new(1, 0));
+    let way = first_way(&board);
+    let depth = Depth::Moves(way.as_ref().expect("there is a way").len() as u64);
+    let levels = Solver::new(plain(depth)).count(&board).unwrap().levels;
+    assert!(levels.iter().any(|&states| states > 5000), "{levels:?}");
+    for solver in with_real_hash(depth) {
+        assert_eq!(solver.solve(&board).unwrap().moves, way);
+    }
+    assert_counted_alike(depth, once(board));
+}
+
+/// A marble takes 21 bits when it can rest nearly anywhere on the largest board.
+#[test]
+fn the_largest_board_is_counted() {
+    let generator = marble::Generator::new(1024, 1024, [40, 24, 1]).unwrap().walls(0.1).unwrap();
+    let board = generator.board(&mut Random::new(2, 0));
+    let expected = crate::search::agreement::naive(Depth::Moves(2)).count(&board).unwrap().levels;
+    assert_eq!(Solver::new(plain(Depth::Moves(2))).count(&board).unwrap().levels, expected);
+}
+
+fn work_of_counting(rows: &[&str]) -> Stats {
+    let text = format!("{} {}\n{}", rows.len(), rows[0].len(), rows.join("\n"));
+    let board: marble::Board = text.parse().unwrap();
+    Solver::new(plain(Depth::Unlimited)).count(&board).unwrap().stats
+}
+
+/// In each board Right loses, Up and Down move nothing, and Left reaches the only other state.
+/// From there Left and Right are cut, and Up and Down move nothing. So six tilts are tried, five
+/// reach a position, and four of those reach an old one.
+#[test]
+fn a_lost_tilt_is_no_look_up() {
+    let expected = Stats { nodes: 6, table_probes: 5, table_hits: 4, cuts: 2 };
+    assert_eq!(work_of_counting(&["######", "#.RBO#", "######"]), expected);
+    assert_eq!(work_of_counting(&["#######", "#.RRBO#", "#######"]), expected);
+    // The table of a large pair holds tracks: the start's columns, its row, and the columns after
+    // Left. The same five tilts look up the row four times and those columns once.
+    assert_eq!(work_of_counting(&["###########", "#......RBO#", "###########"]), expected);
+}
+
+#[test]
+fn nothing_is_cut_at_the_start_or_after_a_drop() {
+    // No tilt moves anything.
+    let stuck = Stats { nodes: 4, table_probes: 4, table_hits: 4, cuts: 0 };
+    assert_eq!(work_of_counting(&["######", "#RB#O#", "######"]), stuck);
+    assert_eq!(work_of_counting(&["###########", "#RB#.....O#", "###########"]), stuck);
+    // Right drops a red, and all four tilts are tried again.
+    let dropped = Stats { nodes: 8, table_probes: 8, table_hits: 7, cuts: 0 };
+    assert_eq!(work_of_counting(&["######", "#R#RO#", "######"]), dropped);
 }
 
 /// Wide enough for levels in bands, and for the hashed set that a short search takes.
@@ -109,18 +195,14 @@ fn a_large_maze_is_counted_and_solved_alike_on_all_paths() {
         level = children.filter(|child| !child.is_won() && seen.insert(marbles(child))).collect();
     }
     assert!(expected.iter().any(|&states| states > 10_000), "{expected:?}");
-    for solver in &fast_solvers(Depth::Moves(22))[..6] {
+    for solver in with_real_hash(Depth::Moves(22)) {
         assert_eq!(solver.count(&board).unwrap().levels, expected);
     }
     assert_eq!(Solver::new(plain(Depth::Moves(6))).count(&board).unwrap().levels, expected[..7]);
     let way = first_way(&board);
-    assert!(
-        fast_solvers(Depth::Unlimited)[..6].iter().all(|solver| solver
-            .solve(&board)
-            .unwrap()
-            .moves
-            == way)
-    );
+    for solver in with_real_hash(Depth::Unlimited) {
+        assert_eq!(solver.solve(&board).unwrap().moves, way);
+    }
 }
 
 #[test]

@@ -1,0 +1,155 @@
+//! The newest level of a search, and the step from it to the next.
+
+use super::nodes::{Dealer, LevelNodes, SMALLEST_CLAIM, Share};
+use super::space::{BANDS, Expander, Expansion, Space};
+use crate::search::Context;
+use crate::search::memory::Full;
+use crate::search::visited::Candidates;
+use crate::{Budget, Stats};
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+/// Levels smaller than this many words are done before a sleeping thread wakes.
+pub const WORTH_SHARING: usize = 8 * SMALLEST_CLAIM;
+
+/// An expander on cache lines of its own.
+#[repr(align(128))]
+struct Apart<B>(Expander<B>);
+
+pub struct Frontier<'a, S: Space> {
+    space: &'a S,
+    context: &'a Context<'a>,
+    /// Whether the first win ends the search.
+    until_won: bool,
+    level: LevelNodes,
+    /// The level before it, whose buffers the next one reuses.
+    previous: LevelNodes,
+    expanders: Vec<Apart<S::Buffers>>,
+    /// The moves played so far.
+    pub moves: u64,
+    pub stats: Stats,
+}
+
+impl<'a, S: Space> Frontier<'a, S> {
+    pub fn new(space: &'a S, context: &'a Context, until_won: bool) -> Self {
+        Self {
+            space,
+            context,
+            until_won,
+            level: LevelNodes::default(),
+            previous: LevelNodes::default(),
+            expanders: Vec::new(),
+            moves: 0,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Plays level after level, up to the depth, while `each` returns true.
+    pub fn run(
+        &mut self,
+        mut each: impl FnMut(&mut Self, Expansion) -> Result<bool, Full> + Send,
+    ) -> Result<(), Budget> {
+        self.start()?;
+        let mut play = |frontier: &mut Self, in_pool: bool| {
+            while frontier.moves < frontier.context.options().depth.limit() {
+                let words = frontier.level.words();
+                if words == 0 {
+                    break;
+                }
+                let pool = frontier.context.helpers(words >= WORTH_SHARING);
+                if pool.is_some() && !in_pool {
+                    return Ok(pool);
+                }
+                let bands = if S::BANDED && words >= WORTH_SHARING { BANDS } else { 1 };
+                let found =
+                    frontier.advance(pool.map_or(1, ThreadPool::current_num_threads), bands)?;
+                if !each(frontier, found)? {
+                    break;
+                }
+            }
+            Ok(None)
+        };
+        // Staying inside the pool keeps its threads awake from one level to the next.
+        play(self, false)?.map_or(Ok(()), |pool| pool.install(|| play(self, true).map(drop)))
+    }
+
+    /// The level that was expanded last.
+    pub fn take_previous(&mut self) -> LevelNodes {
+        self.previous.0.iter_mut().for_each(Share::trim);
+        std::mem::take(&mut self.previous)
+    }
+
+    fn start(&mut self) -> Result<(), Full> {
+        self.prepare(1, 1)?;
+        let expander = &mut self.expanders[0].0;
+        self.space.roots(expander)?;
+        self.previous.0[0].file(self.space, &expander.children.keys)?;
+        std::mem::swap(&mut self.level, &mut self.previous);
+        Ok(())
+    }
+
+    /// Gives each thread an expander, and an empty share of the next level.
+    fn prepare(&mut self, threads: usize, bands: usize) -> Result<(), Full> {
+        while self.expanders.len() < threads {
+            self.expanders.push(Apart(Expander {
+                children: Candidates::new(self.context.lease()),
+                found: Expansion::default(),
+                shared: false,
+                buffers: self.space.buffers(self.context)?,
+            }));
+        }
+        let shares = &mut self.previous.0;
+        if shares.len() != threads {
+            // A buffer that held a whole level is too large for one thread's share.
+            shares.clear();
+            shares.resize_with(threads, || Share::new(self.context.lease()));
+        }
+        shares.iter_mut().try_for_each(|share| share.reset(bands))
+    }
+
+    fn advance(&mut self, threads: usize, bands: usize) -> Result<Expansion, Budget> {
+        self.prepare(threads, bands)?;
+        let Self { space, context, until_won, .. } = *self;
+        let is_last = self.moves + 1 == context.options().depth.limit();
+        // More threads divide the visited set into more parts, and each should get many keys.
+        let largest_claim = 2 * SMALLEST_CLAIM * context.most_threads().clamp(2, 16);
+        let dealer = Dealer::new(&self.level, space.width(), threads, largest_claim);
+        let work = |(Apart(expander), share): (&mut Apart<S::Buffers>, &mut Share)| {
+            expander.shared = threads > 1;
+            for nodes in dealer.slices() {
+                let nodes_before = expander.found.stats.nodes;
+                expander.children.keys.clear();
+                let mut stored = space.expand(nodes, expander);
+                if stored.is_ok() && !is_last {
+                    stored = share.file(space, &expander.children.keys);
+                }
+                let in_time = context.advance(expander.found.stats.nodes - nodes_before);
+                let outcome = stored.map_err(Budget::from).and(in_time);
+                if outcome.is_err() || (until_won && expander.found.won) {
+                    dealer.stop();
+                    return outcome;
+                }
+            }
+            Ok(())
+        };
+        let expanders = &mut self.expanders[..threads];
+        let shares = &mut self.previous.0;
+        let outcome = if threads == 1 {
+            work((&mut expanders[0], &mut shares[0]))
+        } else {
+            expanders.par_iter_mut().zip(shares).with_max_len(1).try_for_each(work)
+        };
+
+        let mut found = Expansion::default();
+        for Apart(expander) in expanders {
+            found += std::mem::take(&mut expander.found);
+        }
+        self.stats += found.stats;
+        if !(until_won && found.won) {
+            outcome?;
+        }
+        std::mem::swap(&mut self.level, &mut self.previous);
+        self.moves += 1;
+        Ok(found)
+    }
+}

@@ -1,0 +1,133 @@
+//! The nodes of one level: how threads write them, and how they divide them to read.
+
+use super::space::Space;
+use crate::search::memory::{Full, Lease};
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The fewest words that a thread claims at a time, and that a band grows by.
+pub const SMALLEST_CLAIM: usize = 512;
+/// Claims are multiples of this many nodes where they can be, which fills the vector lanes.
+const LANES: usize = 32;
+
+/// The nodes that one thread added to a level, in bands.
+#[repr(align(128))]
+pub struct Share {
+    bands: Vec<Vec<u64>>,
+    lease: Lease,
+}
+
+impl Share {
+    pub fn new(lease: Lease) -> Self {
+        Self { bands: Vec::new(), lease }
+    }
+
+    /// Becomes so many empty bands, in the same buffers if it can.
+    pub fn reset(&mut self, bands: usize) -> Result<(), Full> {
+        if self.bands.len() != bands {
+            *self = Self::new(self.lease.another());
+            self.lease.reserve(&mut self.bands, bands)?;
+            self.bands.resize(bands, Vec::new());
+        }
+        self.bands.iter_mut().for_each(Vec::clear);
+        Ok(())
+    }
+
+    /// Files new nodes under their bands; all under the first, if there is only one.
+    pub fn file(&mut self, space: &impl Space, nodes: &[u64]) -> Result<(), Full> {
+        if let [only] = &mut self.bands[..] {
+            return self.lease.reserve(only, nodes.len()).map(|()| only.extend_from_slice(nodes));
+        }
+        for &node in nodes {
+            let band = &mut self.bands[space.band(node)];
+            if band.len() == band.capacity() {
+                self.lease.reserve(band, SMALLEST_CLAIM / 8)?;
+            }
+            band.push(node);
+        }
+        Ok(())
+    }
+
+    /// Gives back the room that it did not use.
+    pub fn trim(&mut self) {
+        for band in &mut self.bands {
+            let before = band.capacity();
+            band.shrink_to_fit();
+            self.lease.shrink((before - band.capacity()) * size_of::<u64>());
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct LevelNodes(pub Vec<Share>);
+
+impl LevelNodes {
+    pub fn words(&self) -> usize {
+        self.0.iter().flat_map(|share| &share.bands).map(Vec::len).sum()
+    }
+}
+
+#[repr(align(128))]
+struct Stretch {
+    next: AtomicUsize,
+    end: usize,
+}
+
+/// Deals out the nodes of a level, band by band. Each thread has a stretch of its own, and turns to
+/// the others' only afterwards.
+pub struct Dealer<'a> {
+    width: usize,
+    /// The buffers of the level, each with the number of its first word.
+    runs: Vec<(usize, &'a [u64])>,
+    stretches: Vec<Stretch>,
+    largest_claim: usize,
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(level: &'a LevelNodes, width: usize, threads: usize, largest_claim: usize) -> Self {
+        let bands = level.0.iter().map(|share| share.bands.len()).max().unwrap_or(0);
+        let mut runs = Vec::new();
+        let mut words = 0;
+        for band in 0..bands {
+            let of_band = level.0.iter().filter_map(|share| share.bands.get(band));
+            for run in of_band.filter(|run| !run.is_empty()) {
+                runs.push((words, &run[..]));
+                words += run.len();
+            }
+        }
+        let edge = |thread: usize| words.min((words / width).div_ceil(threads) * thread * width);
+        let stretch = |thread| Stretch { next: edge(thread).into(), end: edge(thread + 1) };
+        Self { width, runs, stretches: (0..threads).map(stretch).collect(), largest_claim }
+    }
+
+    /// Slices of whole nodes for the calling thread, until none are left.
+    pub fn slices(&self) -> impl Iterator<Item = &'a [u64]> {
+        let own = rayon::current_thread_index().unwrap_or(0) % self.stretches.len();
+        let in_turn = self.stretches[own..].iter().chain(&self.stretches[..own]);
+        in_turn
+            .flat_map(|stretch| std::iter::from_fn(|| self.claim(stretch)))
+            .flat_map(|words| self.within(words))
+    }
+
+    /// Leaves nothing more to claim.
+    pub fn stop(&self) {
+        self.stretches.iter().for_each(|stretch| stretch.next.store(stretch.end, Relaxed));
+    }
+
+    /// Claims shrink towards the end of a stretch, so that the threads finish together.
+    fn claim(&self, stretch: &Stretch) -> Option<Range<usize>> {
+        let left = stretch.end.checked_sub(stretch.next.load(Relaxed)).filter(|&left| left > 0)?;
+        let nodes = (left / 4).clamp(SMALLEST_CLAIM, self.largest_claim).div_ceil(self.width);
+        let nodes = if nodes < LANES / 2 { nodes } else { nodes.next_multiple_of(LANES) };
+        let start = stretch.next.fetch_add(nodes * self.width, Relaxed);
+        (start < stretch.end).then(|| start..stretch.end.min(start + nodes * self.width))
+    }
+
+    fn within(&self, words: Range<usize>) -> impl Iterator<Item = &'a [u64]> {
+        let first = self.runs.partition_point(|&(start, _)| start <= words.start) - 1;
+        let runs = self.runs[first..].iter().take_while(move |&&(start, _)| start < words.end);
+        runs.map(move |&(start, run)| {
+            &run[words.start.saturating_sub(start)..run.len().min(words.end - start)]
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! What a puzzle tells the level-by-level search.
+
+use crate::search::Context;
+use crate::search::memory::Full;
+use crate::search::visited::Candidates;
+use crate::{Direction, Stats};
+
+/// How many bands a [banded](Space::BANDED) space has.
+pub const BANDS: usize = 64;
+
+/// What expanding some nodes found.
+#[derive(Clone, Copy, Default)]
+pub struct Expansion {
+    /// States reached for the first time.
+    pub states: u64,
+    pub won: bool,
+    pub stats: Stats,
+}
+
+impl std::ops::AddAssign for Expansion {
+    fn add_assign(&mut self, other: Self) {
+        self.states += other.states;
+        self.won |= other.won;
+        self.stats += other.stats;
+    }
+}
+
+/// What one thread expands nodes with.
+pub struct Expander<B> {
+    pub children: Candidates,
+    pub found: Expansion,
+    /// Whether other threads are expanding nodes too.
+    pub shared: bool,
+    pub buffers: B,
+}
+
+/// A state space, with its own record of what has been visited.
+pub trait Space: Sync {
+    /// What each thread keeps from one [`expand`](Self::expand) to the next.
+    type Buffers: Send;
+
+    /// Whether nodes are single words that [`band`](Self::band) sorts.
+    const BANDED: bool = false;
+
+    /// Which of [`BANDS`] a node is in. Nodes of a band touch the same memory, so a thread that
+    /// takes them together finds it in its own cache.
+    fn band(&self, _node: u64) -> usize {
+        0
+    }
+
+    /// Words in a node.
+    fn width(&self) -> usize;
+
+    fn buffers(&self, context: &Context) -> Result<Self::Buffers, Full>;
+
+    /// Makes the nodes that stand for the start the expander's children, and marks them as visited.
+    fn roots(&self, expander: &mut Expander<Self::Buffers>) -> Result<(), Full>;
+
+    /// Finds the children of `nodes`, and adds to what the expander has found. Each child that was
+    /// not visited before ends up among the children of this expander or of another that is at work.
+    fn expand(&self, nodes: &[u64], expander: &mut Expander<Self::Buffers>) -> Result<(), Full>;
+}
+
+/// Where a move leads, unless it loses.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Won,
+    /// To the node with this [`identity`](SpaceWithGoal::identity).
+    Moved(&'a [u64]),
+}
+
+/// A space in which some moves win, and whose moves can be retraced.
+pub trait SpaceWithGoal: Space {
+    /// Shows `each` the moves from the nodes, in any order, with the index of the node. It may
+    /// leave out those that lose, and those that are on no shortest way.
+    fn steps(&self, nodes: &[u64], each: impl FnMut(usize, Direction, Step));
+
+    /// Clears whatever in a node merely tells how it was reached.
+    fn identity(&self, _node: &mut [u64]) {}
+}
