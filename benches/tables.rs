@@ -11,7 +11,8 @@ mod search {
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use search::memory::Memory;
 use search::store::{Hasher, Store};
-use search::visited::{Candidates, KeyFormat, Visited, prefetch};
+use search::visited::buckets::{prefer_huge_pages, prefetch};
+use search::visited::{Candidates, KeyFormat, Visited};
 use std::hint::black_box;
 use tiltbench::Random;
 
@@ -80,8 +81,7 @@ fn visited_set(criterion: &mut Criterion) {
     drop(full);
 
     let mut pages = memmap2::MmapMut::map_anon(LARGE_BYTES).unwrap();
-    #[cfg(target_os = "linux")]
-    let _ = pages.advise(memmap2::Advice::HugePage);
+    prefer_huge_pages(&pages);
     pages.fill(1);
     let words: &mut [u64] = bytemuck::cast_slice_mut(&mut pages);
     let random = &mut Random::new(3, 0);

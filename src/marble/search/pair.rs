@@ -20,7 +20,7 @@ use crate::marble::tracks::{DROP, Tracks};
 use crate::search::Context;
 use crate::search::levels::{BANDS, Expander, Expansion, Space, SpaceWithGoal, Step};
 use crate::search::memory::{Full, Lease};
-use crate::search::visited::{Candidates, Visited};
+use crate::search::visited::{Candidates, Visited, ones};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
 /// the red one's track, with blue first.
@@ -62,6 +62,7 @@ struct End {
 }
 
 const REASONS: u32 = 4;
+const REASON_BITS: u32 = (1 << REASONS) - 1;
 /// The nodes whose children are gathered on the stack.
 const GROUP: usize = 64;
 
@@ -206,8 +207,57 @@ impl Pair {
         [0, 1].map(|axis| self.node_of(axis, self.start).0)
     }
 
+    /// Plays both tilts of up to [`GROUP`] nodes, and returns the mask of those that it left out:
+    /// where a marble drops, or the two share a track before or after.
+    fn tilt_plainly(
+        &self,
+        nodes: &[u64],
+        children: &mut Candidates,
+        doubtful: &mut Candidates,
+    ) -> Result<u64, Full> {
+        let bits = self.seen.bits();
+        let mut awkward = 0;
+        let mut plain = [[0; 2]; GROUP];
+        let mut twice = [[[0; 2]; 2]; GROUP];
+        let mut count = 0;
+        for (at, &node) in nodes.iter().enumerate() {
+            let (axis, red, blue) = Node(node).parts();
+            let red = &self.ends[axis][red];
+            // Marbles on one track are given the same ends, and so the same crossing.
+            let blue = self.ends[axis].get(blue).unwrap_or(red);
+            let is_awkward = |side: usize| {
+                let [red, blue] = [red[side].crossing, blue[side].crossing];
+                red == blue || red == DROP || blue == DROP
+            };
+            if is_awkward(0) || is_awkward(1) {
+                awkward |= 1 << at;
+                continue;
+            }
+            for side in 0..2 {
+                let [red, blue] = [red[side], blue[side]];
+                bits.prefetch(self.number(1 - axis, red.crossing as usize, blue.crossing as usize));
+                plain[count % GROUP][side] = Node::new(1 - axis, red.crossing, blue.crossing).0;
+                twice[count % GROUP][side] = [red.twice, blue.twice];
+            }
+            count += 1;
+        }
+        children.extend(plain[..count].as_flattened())?;
+        if let Some(repeats) = &self.repeats {
+            doubtful.reserve(2 * count)?;
+            for ends in twice[..count].as_flattened().chunks(64) {
+                let share_a_reason = |&[red, blue]: &[u32; 2]| red & blue & REASON_BITS != 0;
+                let mask =
+                    ends.iter().rfold(0, |mask, ends| mask << 1 | u64::from(share_a_reason(ends)));
+                for at in ones(mask) {
+                    let [red, blue] = ends[at].map(|twice| u64::from(twice >> REASONS));
+                    doubtful.keys.push(red * repeats.numbered + blue);
+                }
+            }
+        }
+        Ok(awkward)
+    }
+
     /// Plays one tilt with no short cut.
-    #[inline(never)]
     fn tilt_with_care(
         &self,
         node: Node,
@@ -280,40 +330,15 @@ impl Space for Pair {
     /// of one, or is the start. Its marbles then share a track, or their ends share a reason.
     fn expand(&self, nodes: &[u64], expander: &mut Expander<Doubtful>) -> Result<(), Full> {
         let Expander { children, found, shared, buffers: doubtful } = expander;
-        let reasons = if self.repeats.is_some() { (1 << REASONS) - 1 } else { 0 };
-        let numbered = self.repeats.as_ref().map_or(0, |repeats| repeats.numbered);
         children.reserve(2 * nodes.len())?;
         for nodes in nodes.chunks(GROUP) {
-            let mut plain = [0; 2 * GROUP];
-            let mut unsure = [0; 2 * GROUP];
-            let mut plain_count = 0;
-            let mut unsure_count = 0;
-            for &node in nodes {
-                let (axis, red, blue) = Node(node).parts();
-                let red_ends = &self.ends[axis][red];
-                // Marbles on one track are given the same ends, and so the same crossing.
-                let blue_ends = self.ends[axis].get(blue).unwrap_or(red_ends);
-                for (side, (red, blue)) in red_ends.iter().zip(blue_ends).enumerate() {
-                    if (red.crossing == blue.crossing) | (red.crossing.max(blue.crossing) == DROP) {
-                        let child = self.tilt_with_care(Node(node), side, found, doubtful)?;
-                        children.keys.extend(child.map(|child| child.0));
-                        continue;
-                    }
-                    self.seen.prefetch(self.number(
-                        1 - axis,
-                        red.crossing as usize,
-                        blue.crossing as usize,
-                    ));
-                    plain[plain_count % (2 * GROUP)] =
-                        Node::new(1 - axis, red.crossing, blue.crossing).0;
-                    plain_count += 1;
-                    unsure[unsure_count % (2 * GROUP)] = u64::from(red.twice >> REASONS) * numbered
-                        + u64::from(blue.twice >> REASONS);
-                    unsure_count += usize::from(red.twice & blue.twice & reasons != 0);
+            let awkward = self.tilt_plainly(nodes, children, &mut doubtful.on_numbered)?;
+            for node in ones(awkward).map(|at| Node(nodes[at])) {
+                for side in 0..2 {
+                    let child = self.tilt_with_care(node, side, found, doubtful)?;
+                    children.keys.extend(child.map(|child| child.0));
                 }
             }
-            children.keys.extend_from_slice(&plain[..plain_count]);
-            doubtful.on_numbered.extend(&unsure[..unsure_count])?;
         }
         let reached = children.keys.len();
         if let Some(repeats) = &self.repeats {

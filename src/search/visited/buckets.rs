@@ -5,8 +5,9 @@ use memmap2::MmapMut;
 
 pub const BUCKET_WORDS: usize = 8;
 const BUCKET_BYTES: usize = size_of::<Bucket>();
-/// The buckets in a huge page of 2 MiB.
-const HUGE_PAGE: usize = (2 << 20) / BUCKET_BYTES;
+pub const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// The buckets in a huge page.
+const HUGE_PAGE: usize = HUGE_PAGE_BYTES / BUCKET_BYTES;
 /// A table of fewer buckets than this doubles, since its memory does not matter yet.
 const SMALL: usize = 1 << 10;
 const FEWEST: usize = 8;
@@ -50,9 +51,7 @@ impl Buckets {
             return Ok(Self { backing: Backing::Heap(buckets), lease });
         }
         let mapping = MmapMut::map_anon(bytes).map_err(|_| Full)?;
-        // A refusal costs only time.
-        #[cfg(target_os = "linux")]
-        let _ = mapping.advise(memmap2::Advice::HugePage);
+        prefer_huge_pages(&mapping);
         Ok(Self { backing: Backing::Mapped(mapping), lease })
     }
 
@@ -66,6 +65,14 @@ impl Buckets {
             Backing::Mapped(mapping) => bytemuck::cast_slice_mut(mapping),
         }
     }
+}
+
+/// Random accesses to small pages spend most of their time finding the page.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub fn prefer_huge_pages(mapping: &MmapMut) {
+    // A refusal costs only time.
+    #[cfg(target_os = "linux")]
+    let _ = mapping.advise(memmap2::Advice::HugePage);
 }
 
 /// The size after `count` buckets: half as many again, in whole huge pages once it nears one.

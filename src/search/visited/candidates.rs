@@ -1,6 +1,7 @@
 //! A thread's batch of keys, and the buffers in which it sorts them by part.
 
 use super::keys::KeyFormat;
+use super::ones;
 use super::table::Probe;
 use crate::search::memory::{Full, Lease};
 
@@ -130,10 +131,8 @@ fn close_up<const WIDTH: usize>(keys: &mut [u64], wanted: &[bool]) -> usize {
 fn close_up_long(keys: &mut [u64], width: usize, wanted: &[bool]) -> usize {
     let mut kept = 0;
     for (group, wanted) in wanted.chunks(64).enumerate() {
-        let mut mask = wanted.iter().rfold(0u64, |mask, &wanted| mask << 1 | u64::from(wanted));
-        while mask != 0 {
-            let at = group * 64 + mask.trailing_zeros() as usize;
-            mask &= mask - 1;
+        let mask = wanted.iter().rfold(0u64, |mask, &wanted| mask << 1 | u64::from(wanted));
+        for at in ones(mask).map(|at| group * 64 + at) {
             keys.copy_within(at * width..(at + 1) * width, kept * width);
             kept += 1;
         }

@@ -12,12 +12,13 @@
 //! grows. A new key comes out in the batch of whichever thread added it. A thread that is alone
 //! gets its own new keys back in order, so its search does not depend on the hash.
 
-mod buckets;
+mod bits;
+pub mod buckets;
 mod candidates;
 mod keys;
 mod table;
 
-pub use buckets::prefetch;
+pub use bits::{BitWords, VisitedBits};
 pub use candidates::Candidates;
 pub use keys::KeyFormat;
 
@@ -149,6 +150,16 @@ impl Visited {
         *parts = divided;
         Ok(())
     }
+}
+
+/// The places of the set bits, from the lowest.
+#[inline(always)]
+pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
 }
 
 fn empty_parts(count: usize, format: &KeyFormat, budget: &Lease) -> Result<Vec<LockedPart>, Full> {

@@ -8,12 +8,13 @@
 
 use super::buckets::{BUCKET_WORDS, Bucket, Buckets, next_size, prefetch};
 use super::keys::{KeyFormat, LongKeys};
+use super::ones;
 use crate::search::memory::{Full, Lease};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask64x8, u64x2, u64x8};
 
 /// How many look-ups ahead a bucket is prefetched.
-pub const AHEAD: usize = 24;
+const AHEAD: usize = 24;
 /// A table grows before more than this many slots in five are used.
 const FIFTHS_USED: usize = 4;
 
@@ -121,7 +122,9 @@ impl KeyTable {
             for group in (0..probes.len()).step_by(64) {
                 let mut overflowed = 0u64;
                 for at in group..probes.len().min(group + 64) {
-                    probes.get(at + AHEAD).map(fetch);
+                    if let Some(later) = probes.get(at + AHEAD) {
+                        fetch(later);
+                    }
                     let probe = probes[at];
                     let mut key = keys[probe.key as usize];
                     key[0] &= !notes;
@@ -134,9 +137,8 @@ impl KeyTable {
                     added += usize::from(offer.taken);
                     overflowed |= u64::from(offer.overflowed) << (at - group);
                 }
-                while overflowed != 0 {
-                    let mut probe = probes[group + overflowed.trailing_zeros() as usize];
-                    overflowed &= overflowed - 1;
+                for at in ones(overflowed) {
+                    let mut probe = probes[group + at];
                     probe.place = after(probe.place as usize, buckets.len()) as u32;
                     fetch(&probe);
                     probes[staying] = probe;
@@ -238,9 +240,7 @@ impl KeyTable {
                 homes[at] = home(hash(slot), count);
                 used |= u64::from(*slot != [0; WIDTH]) << at;
             }
-            while used != 0 {
-                let at = used.trailing_zeros() as usize;
-                used &= used - 1;
+            for at in ones(used) {
                 let mut place = homes[at];
                 while usize::from(filled[place]) == BUCKET_WORDS / WIDTH {
                     place = after(place, count);
@@ -286,11 +286,7 @@ fn offer<S: Simd, const WIDTH: usize>(simd: S, bucket: &mut Bucket, key: [u64; W
 #[inline(always)]
 fn numbers_with<S: Simd>(simd: S, bucket: &Bucket, hash: u32) -> impl Iterator<Item = u32> {
     let slots = u64x8::load_array_ref(simd, &bucket.0);
-    let mut matches =
+    let matches =
         (slots >> 32).simd_eq(u64::from(hash)).to_bitmask() & !slots.simd_eq(0).to_bitmask();
-    std::iter::from_fn(move || {
-        let slot = bucket.0.get(matches.trailing_zeros() as usize)?;
-        matches &= matches - 1;
-        Some(*slot as u32 - 1)
-    })
+    ones(matches).map(|slot| bucket.0[slot] as u32 - 1)
 }

@@ -39,7 +39,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_node_holds_its_cells(cells in prop::collection::vec(0..64u8, 1..90), bits in 1..=6) {
+    fn a_node_holds_its_cells(cells in prop::collection::vec(0..64u8, 1..90), bits in 1..=6usize) {
         let highest = (1 << bits) - 1;
         let packing = Packing::new(cells.len(), highest);
         let mut padded = vec![0; packing.groups() * 8];
