@@ -4,6 +4,9 @@ set -euo pipefail
 folder=$1 passed=0 failed=0
 [[ -d $folder/cases ]] || { echo "No $folder/cases, so no public boards were checked."; exit; }
 
+errors=$(mktemp)
+trap 'rm -f "$errors"' EXIT
+
 expect() {
     if [[ $2 == "$3" ]]; then
         passed=$((passed + 1))
@@ -20,15 +23,19 @@ for input in "$folder"/cases/*/*.in; do
     expect "$input" "$(xargs <"${input%.in}.out")" "$("$TILTBENCH" solve "$puzzle" "${flags[@]}" "$input" | xargs)"
 done
 
-while IFS=$'\t' read -r file puzzle outcome expected; do
-    status=0
-    answers=$("$TILTBENCH" solve "$puzzle" "$folder/pasted/$file" 2>/dev/null | xargs) || status=$?
-    if [[ $outcome == answers ]]; then
-        expect "$file" "0: $expected" "$status: $answers"
-    else
-        expect "$file" "2: " "$status: $answers"
-    fi
-done < <(tail -n +2 "$folder/pasted/expected.tsv")
+for pasted in "$folder"/pasted "$folder"/pasted-more; do
+    while IFS=$'\t' read -r file puzzle outcome expected; do
+        status=0
+        answers=$("$TILTBENCH" solve "$puzzle" "$pasted/$file" 2>"$errors" | xargs) || status=$?
+        if [[ $outcome == answers ]]; then
+            expect "$file" "0: $expected" "$status: $answers"
+        else
+            # Boards before the faulty one may be answered. A line that is expected must be named.
+            line=$(grep -oE '^line [0-9]+' <<<"$expected" || true)
+            expect "$file" "2: $line" "$status: $(grep -m 1 -oE "${line:-^$}\\b" "$errors" || true)"
+        fi
+    done < <(tail -n +2 "$pasted/expected.tsv")
+done
 
 echo "$passed passed, $failed failed"
 [[ $failed -eq 0 && $passed -gt 0 ]]

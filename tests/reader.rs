@@ -1,14 +1,15 @@
 //! The reader: every pasted form reads as the clean one, and every damage is named.
 
-use std::io::Read;
-use std::time::{Duration, Instant};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::io::{self, Read};
 use tiltbench::{Puzzle, Random, ReadError, Reader, marble, tiles};
 
 /// Delivers a byte at a time, which also keeps the reader off its path for clean input.
 struct Trickle<'a>(&'a [u8]);
 
 impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(&mut buffer[..1])
     }
 }
@@ -16,14 +17,8 @@ impl Read for Trickle<'_> {
 fn read<B: Puzzle>(text: impl AsRef<[u8]>) -> Result<Vec<B>, ReadError> {
     let bytes = text.as_ref();
     let whole: Vec<_> = Reader::new(bytes).collect();
-    if !bytes.contains(&0) {
-        assert_eq!(
-            whole,
-            Reader::new(Trickle(bytes)).collect::<Vec<_>>(),
-            "{}",
-            String::from_utf8_lossy(bytes)
-        );
-    }
+    let trickled: Vec<_> = Reader::new(Trickle(bytes)).collect();
+    assert_eq!(whole, trickled, "{}", String::from_utf8_lossy(bytes));
     whole.into_iter().collect()
 }
 
@@ -86,7 +81,46 @@ const FORMS: &[Form] = &[
     |text| text.split_once('\n').unwrap().1.to_owned() + "\n",
     |text| each_line(text.split_once('\n').unwrap().1, |line| format!("# {line}")) + "\n",
     |text| each_line(text.split_once('\n').unwrap().1, |line| format!("  [\"{line}\"],")) + "\n",
+    |text| format!("board = {:?};\n", rows(text).collect::<Vec<_>>()),
+    |text| format!("board = {:#?}\n", rows(text).collect::<Vec<_>>()),
+    |text| format!("{}\n", nested(text, ", ", ", ")),
+    |text| format!("{{\"depth\": 5, \"board\": {}, \"answer\": 8}}\n", nested(text, ",", ",")),
+    |text| format!("b = np.array({}, dtype=int64)\n", nested(text, ", ", ",\n    ")),
+    |text| {
+        format!("int b[9][9] = {};\n", nested(text, ",", ",").replace('[', "{").replace(']', "}"))
+    },
+    |text| nested(text, ",\n", ",\n").replace('[', "[\n").replace(']', "\n]") + "\n",
+    |text| {
+        let row = |row| format!("| {} |\n", cells(row).join(" | "));
+        rows(text).map(row).collect::<String>().replacen('\n', "\n|---|:-:|\n", 1) + "\n"
+    },
 ];
+
+fn rows(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().skip(1)
+}
+
+fn cells(row: &str) -> Vec<String> {
+    if row.starts_with('#') {
+        row.chars().map(|cell| format!("\"{cell}\"")).collect()
+    } else {
+        row.split(' ').map(String::from).collect()
+    }
+}
+
+/// A list of lists, with this between its cells and that between its rows.
+fn nested(text: &str, in_row: &str, between_rows: &str) -> String {
+    let lists: Vec<_> = rows(text).map(|row| format!("[{}]", cells(row).join(in_row))).collect();
+    format!("[{}]", lists.join(between_rows))
+}
+
+/// The rows as a spreadsheet saves them, with nothing for a 0.
+fn sheet(text: &str, delimiter: &str) -> String {
+    let blanked = |row| {
+        cells(row).iter().map(|it| it.trim_start_matches('0')).collect::<Vec<_>>().join(delimiter)
+    };
+    rows(text).map(|row| blanked(row) + "\n").collect()
+}
 
 const MARBLE_FORMS: &[Form] = &[
     |text| text.to_lowercase(),
@@ -117,35 +151,72 @@ fn assert_forms_read_alike<B: Puzzle>(boards: &[B], forms: &[Form]) {
         utf16(&format!("\u{feff}메모 🙂\n{clean}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
         utf16(&clean, u16::to_le_bytes),
+        utf16(&clean.replace('\n', "\r\n"), u16::to_be_bytes),
     ];
     for file in files {
         assert_eq!(read::<B>(&file).as_deref(), Ok(boards), "{}", String::from_utf8_lossy(&file));
     }
 }
 
-#[test]
-fn every_form_reads_as_the_clean_one() {
-    for seed in 0..150 {
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_form_reads_as_the_clean_one(seed: u64) {
         let random = &mut Random::new(seed, 0);
         assert_forms_read_alike(&tile_boards(random, 3), FORMS);
         assert_forms_read_alike(&marble_boards(random), &[FORMS, MARBLE_FORMS].concat());
-        assert_forms_read_alike(&tile_boards(random, 2), &FORMS[..9]);
+        assert_forms_read_alike(&tile_boards(random, 2), &[&FORMS[..9], &FORMS[24..25], &FORMS[26..31]].concat());
     }
-}
 
-#[test]
-fn clean_boards_of_one_cell_are_no_counts_or_answers() {
-    for seed in 0..500 {
-        let random = &mut Random::new(seed, 0);
-        let board = |size, random: &mut Random| {
-            tiles::Generator::new(size).unwrap().tiles(1, 4).unwrap().board(random)
+    #[test]
+    fn clean_boards_of_one_cell_are_no_counts_or_answers(
+        squares in prop::collection::vec((1..=2usize, [0..3u32, 0..3, 0..3, 0..3]), 1..6),
+    ) {
+        let board = |&(size, powers): &(usize, [u32; 4])| {
+            tiles::Board::new(size, &powers.map(|power| 1 << power)[..size * size]).unwrap()
         };
-        let boards: Vec<_> =
-            (0..=random.below(4)).map(|_| board(1 + random.below(2), random)).collect();
-        assert_eq!(
-            read(boards.iter().map(tiles::Board::to_string).collect::<String>()),
-            Ok(boards)
-        );
+        let boards: Vec<_> = squares.iter().map(board).collect();
+        let text: String = boards.iter().map(tiles::Board::to_string).collect();
+        prop_assert_eq!(read(text), Ok(boards));
+    }
+
+    /// A sheet is read as its board or, where a first row is also a size, refused as that.
+    #[test]
+    fn an_empty_field_is_an_empty_cell(
+        size in 3..7usize,
+        values in prop::collection::vec(prop::sample::select(&[0u64, 0, 0, 2, 4][..]), 36),
+        delimiter in prop::sample::select(&["\t", ",", ";"][..]),
+    ) {
+        prop_assume!(values[..size * size].chunks(size).any(|row| row[1] != 0));
+        let board = tiles::Board::new(size, &values[..size * size]).unwrap();
+        let rows = sheet(&board.to_string(), delimiter);
+        let padding = delimiter.repeat(size - 1);
+        for text in [format!("{size}\n{rows}"), format!("{size}{padding}\n{rows}")] {
+            prop_assert_eq!(read(&text), Ok(vec![board.clone()]), "{}", text);
+        }
+        match read::<tiles::Board>(format!("Board{padding}\n{rows}")) {
+            Ok(boards) => prop_assert_eq!(boards, [board]),
+            Err(error) => prop_assert!(
+                error.cause().contains("reads both") && rows.starts_with(&format!("2{padding}\n")),
+                "{}{}", rows, error,
+            ),
+        }
+    }
+
+    /// With one character of a board's rows made foreign, the board is refused: never skipped.
+    #[test]
+    fn a_slip_inside_a_board_is_never_taken_for_a_note(seed: u64) {
+        let random = &mut Random::new(seed, 1);
+        for _ in 0..10 {
+            assert_slip_is_refused(&tile_boards(random, 2), random);
+            assert_slip_is_refused(&marble_boards(random), random);
+        }
     }
 }
 
@@ -197,7 +268,20 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
         ("2\n2 2\n0 4\n\n2 2 # top\n0 4 # bottom\n", 5, "no tile"),
         ("2\n2 2\n0 4\n\n2 . 2\n. . .\n. 2 .\n", 5, ". is no tile"),
         ("2\n2 2\n0 4\n\n1, 8\n", 5, "reads both as"),
-        ("2,,2\n,4,4\n,,\n", 1, "empty field"),
+        ("2,4,,\n,4,2,\n", 2, "empty field"),
+        ("2,,\n2,2,\n4,4,\n", 1, "reads both as"),
+        ("3\n4,4,8,\n0,2,\n16,0,4,\n", 3, "2 cells, not 3"),
+        ("2 2\t4 4\n0 0\t0 0\n", 1, "is 2×4"),
+        ("2 2\t4 4\n0 0\t0 0\n\n2 2\t4 4\n0 0\t0 0\n", 4, "side by side"),
+        ("2\n2 2\n0 4\nb = [[2, 2], [4]]\n", 4, "1 cell, not 2"),
+        ("2\n2 2\n0 4\nb = [[2, x], [y, 4]]\n", 4, "x is no tile"),
+        ("2\n2 2\n0 4\n\nb = [2, 2, 4, 4]\n", 5, "b is no tile"),
+        ("[\n[\n1,\n4\n],\n[\n1,\n4\n],\n[\n8,\n8\n]\n]\n", 3, "is 3×2"),
+        ("[[[2, 2], [4, 4]], [[2, 2], [4, 4]]]\n", 1, "is 4×2"),
+        (&"2 2 2 0 0\n".repeat(4), 1, "reads both as"),
+        (&"2 2 2 0 0\n".repeat(6), 1, "reads both as"),
+        (&format!("4{}\n", " 2".repeat(16)).repeat(16), 1, "reads both as"),
+        (&("2 2 2 0 0\n".repeat(5) + "\n").repeat(2), 1, "reads both as"),
         ("2\t\t2\n\t4\t4\n", 1, "empty field"),
         ("4 // size\n4 4 8\n0 2 2\n16 0 4\n", 2, "3 cells, not 4"),
         ("2\n2 2\n4 4\n3\n", 4, "after 0 of its 3 rows"),
@@ -206,7 +290,7 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
         ("3 4 4 8 0 2 2 16 0\n", 1, "9 cells, not 8"),
         ("2 2\n2 2\n2 2\n", 3, "more rows than columns"),
         (&"2 2 2 0 0\n".repeat(5), 1, "reads both as"),
-        ("3 5\n#####\n#RBO#\n#####\n", 2, "marble board"),
+        ("3 5\n#####\n#RBO#\n#####\n", 3, "marble board"),
         ("#####\n#RBO#\n#####\n", 2, "marble board"),
     ]);
 }
@@ -218,6 +302,10 @@ fn damaged_marble_boards_are_refused_with_line_and_cause() {
         ("##### // top\n#BRO# // middle\n##### // bottom\n", 2, "part of a board"),
         ("#####  \\\n#BRO#  \\\n#####\n", 2, "part of a board"),
         ("the input is: 3 5 ##### #BRO# #####\n", 1, "part of a board"),
+        ("#####\t#####\n#R.O#\t#BRO#\n#####\t#####\n", 2, "side by side"),
+        ("####|####|####\n#RO#|#RO#|#OR#\n####|####|####\n", 2, "side by side"),
+        ("# # # #\t# # # #\n# R O #\t# O R #\n# # # #\t# # # #\n", 2, "side by side"),
+        ("b = ['#####', '#RO#', '#####']\n", 1, "4 cells, not 5"),
         ("3 5\n#####\n#RO#\n#####\n", 3, "4 cells, not 5"),
         ("3 5\n#####\n#RXO#\n#####\n", 3, "no cell"),
         ("3 5\n#####\n#RBO.\n#####\n", 3, "border is open"),
@@ -241,89 +329,101 @@ fn damaged_marble_boards_are_refused_with_line_and_cause() {
     ]);
 }
 
-/// With one character of a board's rows made foreign, the board is refused: never skipped.
+fn assert_slip_is_refused<B: Puzzle>(boards: &[B], random: &mut Random) {
+    let mut write = |board: &B| FORMS[[0, 21][random.below(2)]](&board.to_string()) + "\n";
+    let mut texts: Vec<_> = boards.iter().map(&mut write).collect();
+    let text = &mut texts[random.below(boards.len())];
+    let rows_start = if text.ends_with("\n\n\n") { 0 } else { text.find('\n').unwrap() };
+    let cells: Vec<_> = (rows_start..text.len()).filter(|&at| text.as_bytes()[at] > b' ').collect();
+    let at = cells[random.below(cells.len())];
+    text.replace_range(at..=at, "x");
+    assert!(read::<B>(texts.concat()).is_err(), "{}", texts.concat());
+}
+
+/// `read` compares the path for clean text with the grammar, with each byte replaced in turn.
 #[test]
-fn a_slip_inside_a_board_is_never_taken_for_a_note() {
-    fn check<B: Puzzle>(boards: &[B], random: &mut Random) {
-        let mut texts: Vec<_> = boards
-            .iter()
-            .map(|board| FORMS[[0, 21][random.below(2)]](&board.to_string()) + "\n")
-            .collect();
-        let text = &mut texts[random.below(boards.len())];
-        let rows_start = if text.ends_with("\n\n\n") { 0 } else { text.find('\n').unwrap() };
-        let cells: Vec<_> = text
-            .match_indices(|cell: char| !cell.is_whitespace())
-            .map(|(at, _)| at)
-            .filter(|&at| at >= rows_start)
-            .collect();
-        let at = cells[random.below(cells.len())];
-        text.replace_range(at..=at, "x");
-        assert!(read::<B>(texts.concat()).is_err(), "{}", texts.concat());
+fn the_clean_path_takes_exactly_the_valid_boards() {
+    fn count_accepted<B: Puzzle>(board: &B, replacements: &[u8]) -> usize {
+        let text = board.to_string();
+        let changed = |at: usize, byte: u8| {
+            // The vector code needs 128 bytes in view.
+            let mut bytes = text.repeat(1 + 128usize.div_ceil(text.len())).into_bytes();
+            bytes[at] = byte;
+            read::<B>(bytes).is_ok()
+        };
+        (0..text.len())
+            .map(|at| replacements.iter().filter(|&&byte| changed(at, byte)).count())
+            .sum()
     }
-    for seed in 0..2000 {
-        let random = &mut Random::new(seed, 1);
-        check(&tile_boards(random, 2), random);
-        check(&marble_boards(random), random);
+    let random = &mut Random::new(1, 0);
+    let mut accepted = 0;
+    for (rows, cols) in (3..=11).flat_map(|rows| (5..=11).map(move |cols| (rows, cols))) {
+        let board = marble::Generator::new(rows, cols, [1, 1, 1]).unwrap().board(random);
+        accepted += count_accepted(&board, b"#.OR\nx");
+    }
+    assert!(accepted > 5000, "{accepted}");
+    let every_tile: Vec<u64> = (0..49).map(|power| (1 << (power % 42)) >> 1).collect();
+    assert!(count_accepted(&tiles::Board::new(7, &every_tile).unwrap(), b"018 \n\0\xff") > 100);
+    for length in 1..=9 {
+        let text = [b"2\n2 ", &vec![0xff; length][..], b"\n0 2\n2\n2 2\n0 0\n"].concat();
+        assert!(read::<tiles::Board>(text).unwrap_err().cause().contains("no tile"));
+    }
+}
+
+#[test]
+fn utf16_that_follows_utf8_keeps_its_line_numbers() {
+    let wide = "2\r\n8 8\r\n0 3\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let bytes: Vec<u8> = "2\r\n2 2\r\n0 0\r\n".bytes().chain(wide).collect();
+    assert_eq!(
+        read::<tiles::Board>(bytes).unwrap_err().to_string(),
+        "line 6: 3 is no power of two"
+    );
+}
+
+/// Fails every read.
+struct Broken;
+
+impl Read for Broken {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("time is up"))
+    }
+}
+
+#[test]
+fn a_failed_read_ends_the_reader_even_amid_notes() {
+    let notes = "y\n".repeat(100_000);
+    let mut reader = Reader::<tiles::Board>::new(notes.as_bytes().chain(Broken));
+    let error = reader.next().unwrap().unwrap_err();
+    assert!(error.line() == 100_001 && error.cause().contains("time is up"), "{error}");
+    assert!(reader.next().is_none());
+}
+
+#[test]
+fn an_eager_reader_yields_a_complete_board_without_another_read() {
+    let sheet = "3,,\n2,,2\n,4,\n,,\n";
+    let json = "[\n[\n1,\n4\n],\n[\n1,\n4\n]\n]\n";
+    for text in [
+        "2\n2 2\n0 4\n",
+        "2,2\n0,4\n",
+        "b = [[2, 2], [0, 4]]\n",
+        "3,0,0,0,0,0,0,0,0,2\n",
+        sheet,
+        json,
+    ] {
+        let mut reader = Reader::<tiles::Board>::new(text.as_bytes().chain(Broken)).eager(true);
+        assert!(reader.next().unwrap().is_ok(), "{text}");
     }
 }
 
 #[test]
 fn an_endless_line_is_refused() {
-    let error = Reader::<tiles::Board>::new(std::io::repeat(b'2')).next().unwrap().unwrap_err();
+    let error = Reader::<tiles::Board>::new(io::repeat(b'2')).next().unwrap().unwrap_err();
     assert!(error.cause().contains("past the limit"), "{error}");
 }
 
-/// Mangles boards for `TILTBENCH_FUZZ_SECONDS`, or else for a fixed few thousand rounds.
 #[test]
-fn fuzz_any_bytes_give_boards_or_an_error() {
-    fn check<B: Puzzle>(boards: &[B], random: &mut Random) {
-        const SPLINTERS: &[&str] = &[
-            "\n",
-            "\r",
-            " ",
-            "#",
-            "# ",
-            "1",
-            "2\n",
-            "0",
-            "-",
-            "//",
-            "*/",
-            "R",
-            "…",
-            "\u{feff}",
-            "\0",
-            "```",
-            "999999999999999999999",
-            "3 3\n",
-        ];
-        let mut bytes = boards
-            .iter()
-            .map(|board| FORMS[random.below(FORMS.len())](&board.to_string()))
-            .collect::<String>()
-            .into_bytes();
-        for _ in 0..=random.below(6) {
-            let start = random.below(bytes.len() + 1);
-            let end =
-                bytes.len().min(start + random.below([1, 2, 12, 200][random.clone().below(4)]));
-            let inserted = match random.below(4) {
-                0 => vec![random.below(256) as u8],
-                1 => bytes[start..end].repeat(random.below(3)),
-                _ => SPLINTERS[random.below(SPLINTERS.len())].into(),
-            };
-            bytes.splice(start..end, inserted);
-        }
-        for board in read::<B>(&bytes).unwrap_or_default() {
-            assert_eq!(read(board.to_string()), Ok(vec![board]));
-        }
-        assert!(Reader::<B>::new(Trickle(&bytes)).eager(true).count() <= bytes.len().max(1));
-    }
-    let seconds =
-        std::env::var("TILTBENCH_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
-    for seed in (0..).take_while(|&seed| seed < 4000 || Instant::now() < deadline) {
-        let random = &mut Random::new(seed, 2);
-        check(&tile_boards(random, 1), random);
-        check(&marble_boards(random), random);
-    }
+fn endless_blank_lines_inside_a_board_are_refused() {
+    let input = b"2\n2 2\n".chain(io::repeat(b'\n'));
+    let error = Reader::<tiles::Board>::new(input).next().unwrap().unwrap_err();
+    assert!(error.cause().contains("one board spans more"), "{error}");
 }

@@ -1,167 +1,232 @@
-//! One line, with what copying and saving did to it undone.
+//! One line, cleaned, and its class.
 
-use super::ReadError;
+use super::error::ReadError;
+use super::tidy::{self, CLOSERS, OPENERS, QUOTES, is_separator};
 
-/// What lists, spreadsheets and source code put between and around cells.
-const SEPARATORS: &[u8] = b",;|[]{}()\"'`";
-/// What starts a comment or a quotation. `#` does too, but it is also a wall.
-const PREFIXES: &[u8] = b"/*>%!";
-/// Stands for any character that no board has.
-const FOREIGN: char = '?';
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Extent {
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Extent {
+    pub fn cells(self) -> usize {
+        self.rows * self.cols
+    }
+}
+
+/// What a line is, taken alone. A number is how many cells it has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// No words: only spaces, separators, a comment prefix or the rule of a table.
+    Blank,
+    Note,
+    /// A number that names a puzzle or a problem.
+    Title,
+    /// A note that looks like a board of another puzzle.
+    Foreign,
+    /// A note that starts with cells. Two alike are the rows of a damaged board.
+    Doubtful(usize),
+    /// Part of a board, and why it starts none.
+    Stray(&'static str),
+    /// A size, or else a count of boards or an answer.
+    Size(Extent),
+    /// Cells, perhaps with a slip among them.
+    Row(usize),
+    /// A row that may as well be a ruled line.
+    Edge(usize),
+    /// A size and then the cells.
+    Whole(Extent),
+    RowOrWhole(usize, Extent),
+}
 
 pub struct Line {
     pub number: u64,
+    pub class: Class,
+    /// The comment marks before the text.
+    pub prefix: String,
+    /// One ASCII byte for each character of `text`, with the prefix and any code blanked.
+    pub plain: String,
+    /// If it is the row of a table, whether each field has a word.
+    pub fields: Vec<bool>,
+    pub is_table_rule: bool,
     /// The line as the user sees it.
     text: String,
-    /// One ASCII byte for each character of `text`, with separators and prefixes blanked.
-    plain: String,
-    /// The comment prefix that was blanked.
-    pub prefix: String,
-    has_double_tab: bool,
+    cell_per_character: bool,
 }
 
-/// A run of characters between separators.
+/// A run of characters between separators, or one cell of it.
 #[derive(Clone, Copy)]
-pub struct Token<'a> {
+pub struct Word<'a> {
     pub text: &'a str,
     pub column: usize,
 }
 
-impl Token<'_> {
-    /// Digits, perhaps after a minus sign.
+impl Word<'_> {
     pub fn is_integer(&self) -> bool {
-        let digits = self.text.strip_prefix('-').unwrap_or(self.text);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+        natural(self.text.strip_prefix('-').unwrap_or(self.text)).is_some()
     }
 
-    /// Its value if it is digits alone, or the largest number if that overflows.
-    pub fn natural(&self) -> Option<u64> {
-        (self.is_integer() && !self.text.starts_with('-'))
-            .then(|| self.text.parse().unwrap_or(u64::MAX))
-    }
-
-    pub fn size(&self) -> Option<usize> {
-        self.natural().map(|value| usize::try_from(value).unwrap_or(usize::MAX))
+    fn end(&self) -> usize {
+        self.column + self.text.len()
     }
 }
 
+/// The value of digits, or the largest number if that overflows.
+pub fn natural(text: &str) -> Option<u64> {
+    let is_digits = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits.then(|| text.parse().unwrap_or(u64::MAX))
+}
+
 impl Line {
-    pub fn new(number: u64, bytes: &[u8]) -> Self {
-        let mut text = String::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            for character in chunk.valid().chars() {
-                match character {
-                    '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' => {}
-                    // Editors "correct" three floor cells to this.
-                    '…' => text.push_str("..."),
-                    _ if character.is_whitespace() => text.push(' '),
-                    _ if character.is_control() => text.push(char::REPLACEMENT_CHARACTER),
-                    _ => text.push(character),
-                }
-            }
-            match chunk.invalid() {
-                [] => {}
-                // The no-break space of Latin-1, and the halves of the wide space of CP949.
-                [0xa0 | 0xa1] => text.push(' '),
-                _ => text.push(char::REPLACEMENT_CHARACTER),
-            }
+    /// A line that has yet to be classed.
+    pub fn new(
+        number: u64,
+        bytes: &[u8],
+        is_comment: fn(&str) -> bool,
+        cell_per_character: bool,
+    ) -> Self {
+        let text = tidy::visible(bytes);
+        let mut plain: String = text.chars().map(tidy::to_ascii).collect();
+        let prefix = tidy::blank_comment(&mut plain, is_comment);
+        tidy::blank_code(&mut plain);
+        let is_table_rule = tidy::is_table_rule(&plain);
+        if is_table_rule {
+            plain.clear();
         }
-        let mut plain: String = text.chars().map(to_ascii).collect();
-        if let Some(before) = plain.trim_end().strip_suffix("*/") {
-            plain.truncate(before.len());
+        let fields = tidy::fields(&plain);
+        Self {
+            number,
+            class: Class::Blank,
+            prefix,
+            plain,
+            fields,
+            is_table_rule,
+            text,
+            cell_per_character,
         }
-        let in_prefix = |byte: &u8| *byte == b' ' || PREFIXES.contains(byte);
-        let mut length = plain.bytes().take_while(in_prefix).count();
-        length += if plain[length..].starts_with("-- ") { 2 } else { 0 };
-        let prefix = plain[..length].replace([' ', '/', '*'], "")
-            + if plain[..length].contains(['/', '*']) { "/" } else { "" };
-        plain.replace_range(..length, &" ".repeat(length));
-        let has_double_tab = bytes.trim_ascii().windows(2).any(|pair| pair == b"\t\t");
-        Self { number, text, plain, prefix, has_double_tab }
     }
 
-    /// A line with only a comment prefix or separators counts as blank; a code fence does not.
-    pub fn is_blank(&self) -> bool {
-        matches!(self.plain.trim(), "" | "#") && !self.text.contains("```")
-    }
-
-    pub fn tokens(&self) -> impl Iterator<Item = Token<'_>> + Clone {
+    pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
         let column = |text: &str| text.as_ptr().addr() - self.plain.as_ptr().addr();
-        self.plain.split_ascii_whitespace().map(move |text| Token { text, column: column(text) })
+        let words = self.plain.split(is_separator).filter(|text| !text.is_empty());
+        words.map(move |text| Word { text, column: column(text) })
     }
 
-    /// The tokens after a `#` that starts a comment, and whether there is one.
-    pub fn uncommented(&self) -> (impl Iterator<Item = Token<'_>> + Clone, bool) {
-        let body = self.plain.trim_start();
-        let start = self.plain.len() - body.trim_start_matches('#').len();
-        let trim = move |token: Token<'_>| start.saturating_sub(token.column).min(token.text.len());
-        let trimmed = self.tokens().map(move |token| Token {
-            text: &token.text[trim(token)..],
-            column: token.column + trim(token),
-        });
-        (trimmed.filter(|token| !token.text.is_empty()), body.starts_with('#'))
+    pub fn cells(&self) -> impl Iterator<Item = Word<'_>> {
+        self.words().flat_map(move |word| {
+            let length = if self.cell_per_character { 1 } else { word.text.len() };
+            let columns = (word.column..word.end()).step_by(length);
+            columns.map(move |column| Word { text: &self.plain[column..][..length], column })
+        })
     }
 
-    /// `(1)`, `2)` and `[3]` number an example, or the answer after them; they are no size.
+    /// The column after the last word.
+    pub fn end(&self) -> usize {
+        self.plain.trim_end_matches(is_separator).len()
+    }
+
+    /// The word of that index, if it is a number.
+    pub fn size_at(&self, index: usize) -> Option<usize> {
+        Some(usize::try_from(natural(self.words().nth(index)?.text)?).unwrap_or(usize::MAX))
+    }
+
+    pub fn lone_number(&self) -> Option<u64> {
+        natural(self.plain.trim_matches(is_separator)).filter(|_| !self.is_label())
+    }
+
+    /// Whether it has so many words, and then nothing or a remark, as in `3 // size`.
+    pub fn ends_after(&self, words: usize) -> bool {
+        self.words().nth(words).is_none_or(|word| word.text.starts_with(['/', '<', '#']))
+    }
+
+    /// `(1)`, `2)` and `[3]` number an example, or the answer after them.
     pub fn is_label(&self) -> bool {
-        let Some(first) = self.tokens().next() else { return false };
-        let closed =
-            matches!(self.text.chars().nth(first.column + first.text.len()), Some(')' | ']'));
-        closed && self.tokens().count() <= 2 && !self.text.contains("]]")
+        let is_closed =
+            |word: Word| word.is_integer() && self.plain[word.end()..].starts_with([')', ']']);
+        self.words().next().is_some_and(is_closed) && self.words().nth(2).is_none()
     }
 
-    /// Whether the tokens from this one on are a remark on those before, as in `3 // size`.
-    pub fn has_remark_at(&self, token: usize) -> bool {
-        self.uncommented().0.nth(token).is_some_and(|token| token.text.starts_with(['/', '<', '#']))
+    /// Whether it may number a case and give its answer, as `#2 16` does.
+    pub fn is_numbered(&self) -> bool {
+        self.prefix.contains('#') && self.words().count() == 2
     }
 
-    /// The side of a square of lists, such as `[[2, 4], [0, 8]]`.
-    pub fn nested_side(&self) -> Option<usize> {
-        let numbers = |list: &str| {
-            list.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count()
-        };
-        let mut lists = self.text.split([']', '}']).map(numbers).filter(|&count| count > 0);
-        let side = lists.clone().count();
-        (side > 1 && lists.all(|count| count == side)).then_some(side)
+    /// Whether it would be a row of so many numbers, but for one word.
+    pub fn resembles_row(&self, cols: usize) -> bool {
+        let numbers = self.words().filter(Word::is_integer).count();
+        cols > 1 && self.words().count() == cols && numbers + 1 >= cols
     }
 
-    /// Whether it has a field with nothing in it, as a spreadsheet saves an empty cell.
-    pub fn has_empty_field(&self) -> bool {
-        let fields = self.text().trim_end_matches([',', ';', ' ']).split([',', ';']);
-        self.has_double_tab
-            || fields.clone().count() > 1 && fields.map(str::trim).any(str::is_empty)
+    /// Whether it has an empty field among its words, or is not indented as `first` is.
+    pub fn has_hole(&self, first: &Self) -> bool {
+        let margin = first.fields.iter().take_while(|&&filled| !filled).count();
+        let filled = self.fields.iter().skip(margin).take_while(|&&filled| filled).count();
+        !self.fields.is_empty() && filled != self.words().count()
+    }
+
+    /// How many of a row's cells are the prefix of its size line, where that looks like a cell.
+    pub fn hidden_prefix(&self, head: &Self, cols: usize) -> usize {
+        let hidden = head.prefix.strip_prefix(&self.prefix).unwrap_or("");
+        let is_longer = self.cells().count().checked_sub(hidden.len()) == Some(cols);
+        if is_longer && self.plain.trim_start().starts_with(hidden) { hidden.len() } else { 0 }
+    }
+
+    /// The brackets that open before the first word.
+    pub fn openers(&self) -> usize {
+        self.plain
+            .chars()
+            .take_while(|&mark| is_separator(mark))
+            .filter(|it| OPENERS.contains(it))
+            .count()
+    }
+
+    /// Whether a row of a list ends with this cell: at a closing bracket, or where a word or a
+    /// string of several cells ends.
+    pub fn ends_row(&self, cell: Word) -> bool {
+        let before =
+            self.plain[..cell.column].rsplit(|mark| !is_separator(mark)).next().unwrap_or("");
+        let after = self.plain[cell.end()..].split(|mark| !is_separator(mark)).next().unwrap_or("");
+        let ends_run = before.is_empty()
+            && cell.column > 0
+            && (!after.is_empty() || cell.end() == self.plain.len());
+        ends_run || after.contains(CLOSERS) || after.contains(QUOTES) && !before.contains(QUOTES)
+    }
+
+    /// Whether rows and lines part ways here: it has several rows, or a row that goes on.
+    /// `open` brackets stand directly above it.
+    pub fn starts_list(&self, open: usize) -> bool {
+        let depth = open + self.openers();
+        let goes_on = || depth > 1 && !self.cells().any(|cell| self.ends_row(cell));
+        let has_rows = || self.cells().skip_while(|&cell| !self.ends_row(cell)).nth(1).is_some();
+        match self.class {
+            Class::Edge(_) if depth == 0 => false,
+            Class::Edge(_) | Class::Row(_) | Class::RowOrWhole(..) => goes_on() || has_rows(),
+            _ => goes_on() && self.cells().count() == 1,
+        }
     }
 
     pub fn text(&self) -> &str {
         self.text.trim()
     }
 
-    /// The text of a token as it was written.
-    pub fn quote(&self, token: Token) -> String {
-        self.text.chars().skip(token.column).take(token.text.len().min(24)).collect()
+    /// A word as it was written.
+    pub fn quote(&self, word: Word) -> String {
+        self.text.chars().skip(word.column).take(word.text.len().min(24)).collect()
     }
 
-    pub fn error(&self, column: usize, cause: impl Into<String>, mend: &'static str) -> ReadError {
-        ReadError::new(self.number, cause, mend).within(&self.text, column)
+    pub fn error_at(
+        &self,
+        column: usize,
+        cause: impl Into<String>,
+        mend: &'static str,
+    ) -> ReadError {
+        let mut error = ReadError::new(self.number, cause, mend);
+        error.place = Some(Box::new((self.text.replace('\t', " "), column + 1)));
+        error
     }
 
-    pub fn error_at_start(&self, cause: impl Into<String>, mend: &'static str) -> ReadError {
-        self.error(self.tokens().next().map_or(0, |token| token.column), cause, mend)
+    pub fn error(&self, cause: impl Into<String>, mend: &'static str) -> ReadError {
+        self.error_at(self.words().next().map_or(0, |word| word.column), cause, mend)
     }
-
-    pub fn end_column(&self) -> usize {
-        self.plain.trim_end().len()
-    }
-}
-
-fn to_ascii(character: char) -> char {
-    let ascii = match character {
-        // The full-width forms of East Asian keyboards.
-        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
-        '‘' | '’' | '“' | '”' => '"',
-        '−' | '–' => '-',
-        _ if character.is_ascii() => character,
-        _ => FOREIGN,
-    };
-    if SEPARATORS.contains(&(ascii as u8)) { ' ' } else { ascii }
 }

@@ -1,4 +1,3 @@
-use super::text::small;
 use crate::{BoardError, Direction};
 use smallvec::SmallVec;
 use std::fmt;
@@ -97,21 +96,18 @@ impl Board {
         if !(closed && known && reds > 0 && holes > 0 && reds + blues <= Self::MAX_MARBLES) {
             return Err(diagnose(cols, &cells));
         }
-        Ok(Self {
-            rows: rows as u16,
-            cols: cols as u16,
-            reds: reds as u8,
-            blues: blues as u8,
-            cells,
-        })
+        Ok(Self::from_checked(rows, cols, [reds as u8, blues as u8], cells))
     }
 
-    /// A board of up to 10×10 from rows that each end in a bare line feed, if those start the text.
+    /// The caller vouches for every rule, and for the numbers of marbles.
     #[inline]
-    pub(crate) fn from_small_text(rows: usize, cols: usize, text: &[u8]) -> Option<Self> {
-        let (reds, blues, symbols) = small::read(rows, cols, text)?;
-        let cells = Cells::from_buf_and_len(symbols, rows * cols);
-        Some(Self { rows: rows as u16, cols: cols as u16, reds, blues, cells })
+    pub(super) fn from_checked(
+        rows: usize,
+        cols: usize,
+        [reds, blues]: [u8; 2],
+        cells: Cells,
+    ) -> Self {
+        Self { rows: rows as u16, cols: cols as u16, reds, blues, cells }
     }
 
     /// The number of rows, the border included.

@@ -13,7 +13,7 @@ mod resources;
 mod results;
 mod solver;
 pub(crate) mod store;
-mod stream;
+pub(crate) mod stream;
 pub(crate) mod visited;
 #[cfg(test)]
 mod visited_tests;

@@ -85,8 +85,40 @@ impl Solver {
         &self,
         feed: impl Iterator<Item = Feed<I>>,
         work: impl Fn(&mut Session<B>, &[I], &mut Vec<T>) -> Result<(), SearchError> + Sync,
-        sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
+        mut sink: impl FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
     ) -> Result<(), (I, SearchError)> {
+        let mut feed = feed.fuse();
+        let gather = |most: usize, spare: Option<Items<I, T>>, patience: &Patience| {
+            let mut batch = spare.unwrap_or(Items { items: Vec::new(), results: Vec::new() });
+            batch.refill(&mut feed, most, patience);
+            Some(batch).filter(|batch| !batch.items.is_empty())
+        };
+        let search = |session: &mut Session<B>, batch: &mut Items<I, T>| {
+            let outcome = work(session, &batch.items[batch.results.len()..], &mut batch.results);
+            let missing = batch.items.len().checked_sub(batch.results.len());
+            assert_eq!(
+                missing.map(|count| count > 0),
+                Some(outcome.is_err()),
+                "one result an item"
+            );
+            outcome
+        };
+        let deliver =
+            |batch: &Items<I, T>| sink(&batch.items[..batch.results.len()], &batch.results);
+        self.stream_batches(gather, search, deliver)
+            .map_err(|(mut batch, error)| (batch.items.swap_remove(batch.results.len()), error))
+    }
+
+    /// As [`stream_runs`](Self::stream_runs), for a caller that has batches of its own.
+    ///
+    /// `gather` gets the most items that the next should hold, and a delivered one for its
+    /// buffers. `work` does the items that a batch still has waiting.
+    pub(crate) fn stream_batches<B: Puzzle, J: Job>(
+        &self,
+        gather: impl FnMut(usize, Option<J>, &Patience) -> Option<J>,
+        work: impl Fn(&mut Session<B>, &mut J) -> Result<(), SearchError> + Sync,
+        sink: impl FnMut(&J) -> ControlFlow<()> + Send,
+    ) -> Result<(), (J, SearchError)> {
         let done = VecDeque::new();
         let spare = Vec::new();
         let order = Order { done, first: 0, spare, sink, failure: None, stalled: false };
@@ -100,72 +132,145 @@ impl Solver {
             room: Condvar::new(),
             batch_size: AtomicUsize::new(1),
         };
-        stream.run(feed.fuse());
+        stream.run(gather);
         let order = stream.order.into_inner().unwrap_or_else(PoisonError::into_inner);
         order.failure.map_or(Ok(()), Err)
     }
+
+    /// Queues a short task among the batches, or does it now if there is no pool.
+    #[cfg(feature = "cli")]
+    pub(crate) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
+        match self.resources.pool() {
+            Some(pool) => pool.spawn_fifo(task),
+            None => task(),
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn memory_per_thread(&self) -> usize {
+        self.resources.options.memory / self.threads()
+    }
 }
 
-/// Items, the results of the first few, and why the next one has none.
-struct Batch<I, T> {
+/// A batch of items that one thread works on, and their results.
+pub trait Job: Send {
+    /// How many items have no result yet.
+    fn waiting(&self) -> usize;
+}
+
+/// Items of a feed, and the results of the first few.
+struct Items<I, T> {
     items: Vec<I>,
     results: Vec<T>,
+}
+
+impl<I: Send, T: Send> Job for Items<I, T> {
+    fn waiting(&self) -> usize {
+        self.items.len() - self.results.len()
+    }
+}
+
+impl<I, T> Items<I, T> {
+    fn refill(&mut self, feed: impl Iterator<Item = Feed<I>>, most: usize, patience: &Patience) {
+        // Items are freed here, by the thread that allocated them.
+        self.items.clear();
+        self.results.clear();
+        let mut cells = 0;
+        for next in feed {
+            match next {
+                Feed::Item(item, weight) => {
+                    self.items.push(item);
+                    cells += weight;
+                }
+                Feed::Pause if self.items.is_empty() => {}
+                Feed::Pause => break,
+            }
+            if self.items.len() >= most || cells >= BATCH_CELLS || patience.is_stopped() {
+                break;
+            }
+        }
+    }
+}
+
+/// Tells whoever gathers a batch when to stop waiting for items.
+pub struct Patience<'a> {
+    context: Context<'a>,
+    abandon: &'a AtomicBool,
+}
+
+impl Patience<'_> {
+    /// Nobody wants more results.
+    fn is_stopped(&self) -> bool {
+        self.abandon.load(Relaxed)
+    }
+
+    /// The stream has stopped, or its time is up.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn is_late(&self) -> bool {
+        self.context.is_late()
+    }
+}
+
+/// A batch that has been worked on, and why it still has items waiting.
+struct Worked<J> {
+    batch: J,
     error: Option<SearchError>,
 }
 
-struct Order<I, T, S> {
+struct Order<J, S> {
     /// The batches in flight, oldest first; `None` while one is being worked on.
-    done: VecDeque<Option<Batch<I, T>>>,
+    done: VecDeque<Option<Worked<J>>>,
     /// The number of the oldest.
     first: usize,
     /// Delivered batches. Fresh buffers for each would cost a tenth of the time in page faults.
-    spare: Vec<Batch<I, T>>,
+    spare: Vec<J>,
     sink: S,
-    failure: Option<(I, SearchError)>,
+    failure: Option<(J, SearchError)>,
     /// The oldest batch waits for the others to end, so that it can have all the memory.
     stalled: bool,
 }
 
-type Work<'a, B, I, T> =
-    dyn Fn(&mut Session<B>, &[I], &mut Vec<T>) -> Result<(), SearchError> + Sync + 'a;
+type Work<'a, B, J> = dyn Fn(&mut Session<B>, &mut J) -> Result<(), SearchError> + Sync + 'a;
 
-struct Stream<'a, B: Puzzle, I, T, S> {
+struct Stream<'a, B: Puzzle, J, S> {
     resources: &'a Resources,
     context: Context<'a>,
     /// Set once the stream has stopped, so that searches whose results nobody wants end too.
     abandon: &'a AtomicBool,
-    work: &'a Work<'a, B, I, T>,
-    order: Mutex<Order<I, T, S>>,
+    work: &'a Work<'a, B, J>,
+    order: Mutex<Order<J, S>>,
     room: Condvar,
     batch_size: AtomicUsize,
 }
 
-impl<B: Puzzle, I: Send, T: Send, S> Stream<'_, B, I, T, S>
+impl<B: Puzzle, J: Job, S> Stream<'_, B, J, S>
 where
-    S: FnMut(&[I], &[T]) -> ControlFlow<()> + Send,
+    S: FnMut(&J) -> ControlFlow<()> + Send,
 {
-    fn run(&self, mut feed: impl Iterator<Item = Feed<I>>) {
+    fn run(&self, mut gather: impl FnMut(usize, Option<J>, &Patience) -> Option<J>) {
         let spread = self.resources.options.split != Split::Branches;
         let mut session = Session::new(self.context);
         let mut worked = Duration::ZERO;
         let mut pooled = None;
-        while let Some((number, mut batch)) = self.next_batch(&mut feed) {
+        while let Some((number, batch)) = self.next_batch(&mut gather) {
             if let Some(pool) =
                 (spread && worked > WORTH_A_POOL).then(|| self.resources.pool()).flatten()
             {
                 pooled = Some((pool, (number, batch)));
                 break;
             }
-            worked += self.fill(&mut session, &mut batch);
+            let started = Instant::now();
+            let batch = self.fill(&mut session, batch);
+            worked += started.elapsed();
             self.complete(number, batch, true);
         }
         let Some((pool, first)) = pooled else { return };
         pool.in_place_scope_fifo(|scope| {
-            let rest = std::iter::from_fn(|| self.next_batch(&mut feed));
-            for (number, mut batch) in std::iter::once(first).chain(rest) {
+            let rest = std::iter::from_fn(|| self.next_batch(&mut gather));
+            for (number, batch) in std::iter::once(first).chain(rest) {
                 scope.spawn_fifo(move |_| {
                     let worked = catch_unwind(AssertUnwindSafe(|| {
-                        self.fill(&mut Session::new(self.context), &mut batch);
+                        let batch = self.fill(&mut Session::new(self.context), batch);
                         self.complete(number, batch, false);
                     }));
                     if let Err(panic) = worked {
@@ -181,28 +286,16 @@ where
     }
 
     /// Gathers a batch, waits for room in the window, and gives the batch its number.
-    fn next_batch(&self, feed: &mut impl Iterator<Item = Feed<I>>) -> Option<(usize, Batch<I, T>)> {
-        let size = self.batch_size.load(Relaxed);
-        let spare = self.lock().spare.pop();
-        let (mut items, mut results) =
-            spare.map(|old| (old.items, old.results)).unwrap_or_default();
-        // Items are freed here, by the thread that allocated them.
-        items.clear();
-        results.clear();
-        let mut cells = 0;
-        while items.len() < size && cells < BATCH_CELLS && !self.stopped() {
-            match feed.next() {
-                Some(Feed::Item(item, weight)) => {
-                    items.push(item);
-                    cells += weight;
-                }
-                Some(Feed::Pause) if items.is_empty() => {}
-                Some(Feed::Pause) | None => break,
-            }
-        }
-        if items.is_empty() {
+    fn next_batch(
+        &self,
+        gather: impl FnOnce(usize, Option<J>, &Patience) -> Option<J>,
+    ) -> Option<(usize, J)> {
+        if self.stopped() {
             return None;
         }
+        let spare = self.lock().spare.pop();
+        let patience = Patience { context: self.context, abandon: self.abandon };
+        let batch = gather(self.batch_size.load(Relaxed), spare, &patience)?;
         let mut order = self.lock();
         let window = WINDOW * self.resources.threads();
         while (order.stalled || order.done.len() >= window) && !self.stopped() {
@@ -213,58 +306,51 @@ where
         }
         order.done.push_back(None);
         self.resources.batches.fetch_add(1, Relaxed);
-        let batch = Batch { items, results, error: None };
         Some((order.first + order.done.len() - 1, batch))
     }
 
     /// Works on the items that have no result yet, and sizes later batches by the time it took.
-    fn fill(&self, session: &mut Session<B>, batch: &mut Batch<I, T>) -> Duration {
+    fn fill(&self, session: &mut Session<B>, mut batch: J) -> Worked<J> {
+        let items = batch.waiting();
         let started = Instant::now();
-        let waiting = &batch.items[batch.results.len()..];
-        batch.error = (self.work)(session, waiting, &mut batch.results).err();
-        let missing = batch.items.len().checked_sub(batch.results.len());
-        assert_eq!(
-            missing.map(|count| count > 0),
-            Some(batch.error.is_some()),
-            "one result an item"
-        );
-        let took = started.elapsed();
-        let fitting = BATCH_TIME.as_nanos() * batch.items.len() as u128 / took.as_nanos().max(1);
-        let most = (batch.items.len() * 2).min(BATCH_ITEMS);
+        let error = (self.work)(session, &mut batch).err();
+        let fitting = BATCH_TIME.as_nanos() * items as u128 / started.elapsed().as_nanos().max(1);
+        // A batch that its input cut short is no reason to make the next one small.
+        let most = (items * 2).max(self.batch_size.load(Relaxed)).min(BATCH_ITEMS);
         self.batch_size.store(fitting.clamp(1, most as u128) as usize, Relaxed);
-        took
+        Worked { batch, error }
     }
 
     /// Files a batch, and passes on every result that is now next in line.
-    fn complete(&self, number: usize, batch: Batch<I, T>, ran_alone: bool) {
+    fn complete(&self, number: usize, worked: Worked<J>, ran_alone: bool) {
         let mut order = self.lock();
         self.resources.batches.fetch_sub(1, Relaxed);
         let place = number - order.first;
-        order.done[place] = Some(batch);
+        order.done[place] = Some(worked);
         let others = order.done.iter().filter(|batch| batch.is_none()).count();
         while !self.stopped()
-            && let Some(mut batch) = order.done.front_mut().and_then(Option::take)
+            && let Some(mut worked) = order.done.front_mut().and_then(Option::take)
         {
             let crowded_out = !ran_alone
                 && matches!(
-                    batch.error,
+                    worked.error,
                     Some(SearchError::Unfinished { budget: Budget::Memory, .. })
                 );
             order.stalled = crowded_out && others > 0;
             if order.stalled {
-                order.done[0] = Some(batch);
+                order.done[0] = Some(worked);
                 break;
             }
             if crowded_out {
-                self.fill(&mut Session::new(self.context), &mut batch);
+                worked = self.fill(&mut Session::new(self.context), worked.batch);
             }
             order.done.pop_front();
             order.first += 1;
-            let solved = batch.results.len();
-            let stop = (order.sink)(&batch.items[..solved], &batch.results).is_break();
-            order.failure =
-                batch.error.take().map(|error| (batch.items.swap_remove(solved), error));
-            order.spare.push(batch);
+            let stop = (order.sink)(&worked.batch).is_break();
+            match worked.error {
+                Some(error) => order.failure = Some((worked.batch, error)),
+                None => order.spare.push(worked.batch),
+            }
             self.abandon.fetch_or(stop || order.failure.is_some(), Relaxed);
         }
         // Waking the caller for every batch would cost the pool a core's time slice each time.
@@ -280,7 +366,7 @@ where
         self.abandon.load(Relaxed)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Order<I, T, S>> {
+    fn lock(&self) -> MutexGuard<'_, Order<J, S>> {
         self.order.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

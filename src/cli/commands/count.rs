@@ -1,5 +1,5 @@
 use crate::cli::flags::search::SearchFlags;
-use crate::cli::inputs::{self, Placed};
+use crate::cli::inputs::{self, Answered};
 use crate::cli::output::Format;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::problem::Problem;
@@ -31,25 +31,23 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn count<B: Supported>(args: &Args) -> Outcome {
-    inputs::search_all(
-        &args.files,
-        &args.search.solver(args.puzzle, false)?,
-        |session, boards: &[Placed<B>], results| {
-            for placed in boards {
-                results.push(session.count(&placed.board)?.levels);
-            }
-            Ok(())
-        },
-        |_, levels, out| {
-            *out += &match args.format {
-                Format::Text => {
-                    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n"
-                }
-                Format::Json => json_line(&serde_json::json!({
-                    "levels": levels,
-                    "states": levels.iter().sum::<u64>(),
-                })),
-            }
-        },
-    )
+    let solver = args.search.solver(args.puzzle, false)?;
+    let mut totals = Answered::default();
+    inputs::search_all(&args.files, &solver, &mut totals, |session, boards: &[B], results| {
+        for board in boards {
+            results.text += &line(&session.count(board)?.levels, args.format);
+            results.totals.boards += 1;
+        }
+        Ok(())
+    })
+}
+
+fn line(levels: &[u64], format: Format) -> String {
+    match format {
+        Format::Text => levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n",
+        Format::Json => json_line(&serde_json::json!({
+            "levels": levels,
+            "states": levels.iter().sum::<u64>(),
+        })),
+    }
 }

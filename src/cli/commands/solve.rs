@@ -1,12 +1,12 @@
 use crate::cli::draw;
 use crate::cli::flags::search::SearchFlags;
-use crate::cli::inputs::{self, Placed};
+use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::{self, Format};
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::problem::{Problem, picture};
 use crate::system::failure::Outcome;
 use crate::text::{json_line, units};
-use crate::{Solution, Stats};
+use crate::{SearchError, Session, Solution};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -41,18 +41,18 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct JsonResult {
     answer: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Option<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<Work>,
+    stats: Option<JsonStats>,
 }
 
 #[derive(Serialize)]
-struct Work {
+struct JsonStats {
     nodes: u64,
     table_probes: u64,
     table_hits: u64,
@@ -72,46 +72,18 @@ fn solve<B: Supported>(args: &Args) -> Outcome {
     let solver = search.solver(name, args.wants_moves())?;
     let started = Instant::now();
     let threads = solver.threads();
-    let timed = args.stats && args.format == Format::Json;
-    let mut boards = 0;
-    let mut total = Stats::default();
-    let outcome = inputs::search_all(
-        &args.files,
-        &solver,
-        |session, boards: &[Placed<B>], results| {
-            let mut solutions = Vec::with_capacity(boards.len());
-            // Boards that share a search have no time of their own.
-            for together in boards.chunks(if timed { 1 } else { usize::MAX }) {
-                let started = timed.then(Instant::now);
-                let solved = session.solve_all(together.iter().map(|it| &it.board), &mut solutions);
-                let time = started.map(|started| started.elapsed());
-                results.extend(solutions.drain(..).map(|solution| (solution, time)));
-                solved?;
-            }
-            Ok(())
-        },
-        |board, (solution, time), out| {
-            boards += 1;
-            total += solution.stats;
-            if args.format == Format::Json {
-                *out += &json_line(&args.line(board, solution, *time));
-                return;
-            }
-            name.write(solution, out);
-            if args.show {
-                *out += &draw::frames(picture::frames(
-                    board,
-                    solution.moves.as_deref().unwrap_or_default(),
-                ));
-            }
-        },
-    );
-    if args.stats && !timed {
+    let mut totals = Answered::default();
+    let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
+        args.solve_into(session, boards, results)
+    };
+    let outcome = inputs::search_all(&args.files, &solver, &mut totals, work);
+    if args.stats && !args.times_each_board() {
+        let total = totals.stats;
         let seconds = started.elapsed().as_secs_f64();
         output::say(format_args!(
             "boards      {}\nnodes       {} ({}/s)\ntable hits  {} of {}\ncuts        {}\n\
              time        {}\nthreads     {threads}\nkernel      {}",
-            units::exact(boards),
+            units::exact(totals.boards),
             units::exact(total.nodes),
             units::quantity(total.nodes as f64 / seconds),
             units::exact(total.table_hits),
@@ -125,6 +97,53 @@ fn solve<B: Supported>(args: &Args) -> Outcome {
 }
 
 impl Args {
+    fn solve_into<B: Supported>(
+        &self,
+        session: &mut Session<B>,
+        boards: &[B],
+        results: &mut Results,
+    ) -> Result<(), SearchError> {
+        let timed = self.times_each_board();
+        let mut solutions = Vec::with_capacity(boards.len());
+        // Boards that share a search have no time of their own.
+        for together in boards.chunks(if timed { 1 } else { usize::MAX }) {
+            solutions.clear();
+            let started = timed.then(Instant::now);
+            let solved = session.solve_all(together, &mut solutions);
+            let time = started.map(|started| started.elapsed());
+            for (board, solution) in together.iter().zip(&solutions) {
+                results.totals.boards += 1;
+                results.totals.stats += solution.stats;
+                self.write(board, solution, time, &mut results.text);
+            }
+            solved?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write<B: Supported>(
+        &self,
+        board: &B,
+        solution: &Solution,
+        time: Option<Duration>,
+        out: &mut String,
+    ) {
+        if self.format == Format::Json {
+            *out += &json_line(&self.line(board, solution, time));
+            return;
+        }
+        self.puzzle.write(solution, out);
+        if self.show {
+            let moves = solution.moves.as_deref().unwrap_or_default();
+            *out += &draw::frames(picture::frames(board, moves));
+        }
+    }
+
+    fn times_each_board(&self) -> bool {
+        self.stats && self.format == Format::Json
+    }
+
     fn wants_moves(&self) -> bool {
         self.moves || self.show || self.puzzle.prints_moves()
     }
@@ -133,16 +152,21 @@ impl Args {
         B::OWN_KERNEL.unwrap_or(self.search.techniques().kernel_name())
     }
 
-    fn line<B: Supported>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> Line {
+    fn line<B: Supported>(
+        &self,
+        board: &B,
+        solution: &Solution,
+        time: Option<Duration>,
+    ) -> JsonResult {
         let moves = solution.moves.as_deref();
         let stats = solution.stats;
         let replay =
             || picture::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
-        Line {
+        JsonResult {
             answer: self.puzzle.number(solution.answer),
             moves: self.wants_moves().then(|| moves.map(picture::letters)),
             boards: self.show.then(|| replay().collect()),
-            stats: time.map(|time| Work {
+            stats: time.map(|time| JsonStats {
                 nodes: stats.nodes,
                 table_probes: stats.table_probes,
                 table_hits: stats.table_hits,

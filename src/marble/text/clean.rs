@@ -1,10 +1,35 @@
-//! Checking the text of a small board all at once: a bit for each byte, and a mask for each symbol.
+//! The rows of a board in the exact format.
+//!
+//! A small board is checked all at once: a bit for each byte, and a mask for each symbol.
 
-use crate::marble::board::{BLUE, FLOOR, HOLE, INLINE_CELLS, RED, WALL};
+use crate::input::{Extent, line_break};
+use crate::marble::board::{BLUE, Board, Cells, FLOOR, HOLE, INLINE_CELLS, RED, WALL};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 const SIDE: usize = 10;
+
+#[inline]
+pub fn rows(Extent { rows, cols }: Extent, text: &[u8]) -> Option<(Board, &[u8])> {
+    match small(rows, cols, text) {
+        Some(board) => Some((board, &text[rows * (cols + 1)..])),
+        None => row_by_row(rows, cols, text),
+    }
+}
+
+#[inline(never)]
+fn row_by_row(rows: usize, cols: usize, mut rest: &[u8]) -> Option<(Board, &[u8])> {
+    if rest.len() < rows * (cols + 1) || Board::check_size(rows, cols).is_err() {
+        return None;
+    }
+    let mut cells = Cells::from_elem(0, rows * cols);
+    for row in cells.chunks_exact_mut(cols) {
+        let (text, after) = rest.split_at_checked(cols)?;
+        row.copy_from_slice(text);
+        rest = line_break(after)?;
+    }
+    Some((Board::from_symbols(rows, cols, cells).ok()?, rest))
+}
 
 /// The bytes that must be line feeds, and those that must be walls.
 #[derive(Clone, Copy)]
@@ -33,10 +58,10 @@ static FRAMES: [[Frame; SIDE + 1]; SIDE + 1] = {
     frames
 };
 
-/// The numbers of reds and blues and the symbols, if the text starts with a valid board's rows.
+/// A valid board of up to 10×10, from rows that each end in a bare line feed.
 /// With at most 64 inner cells, the marbles are within their limit.
 #[inline]
-pub fn read(rows: usize, cols: usize, text: &[u8]) -> Option<(u8, u8, [u8; INLINE_CELLS])> {
+fn small(rows: usize, cols: usize, text: &[u8]) -> Option<Board> {
     if rows.min(cols) < 3 {
         return None;
     }
@@ -49,7 +74,8 @@ pub fn read(rows: usize, cols: usize, text: &[u8]) -> Option<(u8, u8, [u8; INLIN
     for row in 0..SIDE {
         symbols[row * cols..][..SIDE].copy_from_slice(&text[row * (cols + 1)..][..SIDE]);
     }
-    Some((reds, blues, symbols))
+    let cells = Cells::from_buf_and_len(symbols, rows * cols);
+    Some(Board::from_checked(rows, cols, [reds, blues], cells))
 }
 
 #[inline(always)]
@@ -70,41 +96,4 @@ fn marbles<S: Simd>(simd: S, text: &[u8; 128], frame: &Frame, own: u128) -> Opti
     let framed = find!(b'\n') == frame.breaks && walls & frame.border == frame.border;
     (known && framed && reds != 0 && holes != 0)
         .then_some((reds.count_ones() as u8, blues.count_ones() as u8))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::marble::{Board, Cells};
-
-    /// Every size, with every byte replaced in turn, against the cell-by-cell checks.
-    #[test]
-    fn exactly_the_valid_boards_are_accepted() {
-        let mut accepted = 0;
-        for (rows, cols) in (0..=10).flat_map(|rows| (0..=10).map(move |cols| (rows, cols))) {
-            let mut pieces = b"ROB".iter().copied();
-            let mut text = Vec::new();
-            for row in 0..rows {
-                let inner = |col| row % (rows - 1).max(1) != 0 && col != 0 && col + 1 != cols;
-                let cell = |col| if inner(col) { pieces.next().unwrap_or(b'.') } else { b'#' };
-                text.extend((0..cols).map(cell).chain([b'\n']));
-            }
-            let length = text.len();
-            text.extend(b"RO\n#".repeat(32));
-            for (at, &byte) in
-                (0..length).flat_map(|at| b"#.ORB\n\r0".iter().map(move |it| (at, it)))
-            {
-                let mut text = text.clone();
-                text[at] = byte;
-                let lines = || text[..length].chunks(cols + 1);
-                let cells: Cells = lines().flat_map(|line| &line[..cols]).copied().collect();
-                let expected = (rows.min(cols) >= 3 && lines().all(|line| line[cols] == b'\n'))
-                    .then(|| Board::from_symbols(rows, cols, cells).ok())
-                    .flatten();
-                accepted += usize::from(expected.is_some());
-                assert_eq!(Board::from_small_text(rows, cols, &text), expected);
-            }
-        }
-        assert!(accepted > 5000, "{accepted}");
-        assert_eq!(Board::from_small_text(2, 0, &b"RO".repeat(64)), None);
-    }
 }

@@ -1,0 +1,170 @@
+//! The blocks of one input, in order, parsed ahead on the pool.
+//!
+//! The pool reads a regular file's blocks as well. Any other input has a thread of its own, so
+//! that nothing else ever waits in a read, and the time limit holds even if the input is silent.
+
+use super::positioned;
+use crate::input::{Block, decoded};
+use crate::system::failure::{Failure, Outcome};
+use crate::system::files;
+use crate::{Puzzle, Solver};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+/// The least and the most bytes in a block. With its boards, the largest fits a core's own cache.
+const BLOCK_SIZES: [usize; 2] = [1 << 12, 1 << 18];
+/// The blocks that are parsed ahead for each thread.
+const AHEAD: usize = 3;
+/// The memory budget holds at least this many blocks for each thread.
+const BLOCKS_IN_BUDGET: usize = 128;
+
+/// What stops the bytes of an input.
+pub enum Fault {
+    Open(Failure),
+    Read(io::Error),
+}
+
+pub enum Next<B> {
+    Block(Block<B>),
+    NotYet,
+    End,
+}
+
+type Piece = Result<Vec<u8>, Fault>;
+
+enum Supply {
+    File {
+        file: Arc<File>,
+        offset: u64,
+    },
+    Thread(Receiver<Piece>),
+    /// The system refused a thread.
+    Direct(Box<dyn Iterator<Item = Piece>>),
+    Ended,
+}
+
+pub struct Blocks<'a, B> {
+    /// A terminal or a pipe.
+    pub live: bool,
+    supply: Supply,
+    /// The threads that parse, if any.
+    solver: Option<&'a Solver>,
+    block_size: usize,
+    delivered_bytes: usize,
+    pending: VecDeque<Receiver<Result<Block<B>, Fault>>>,
+    /// Fresh buffers would cost more in page faults than the reading does.
+    spare: Vec<Vec<u8>>,
+}
+
+impl<'a, B: Puzzle> Blocks<'a, B> {
+    pub fn open(path: &Path, solver: Option<&'a Solver>) -> Self {
+        let share = solver.map_or(usize::MAX, |solver| solver.memory_per_thread());
+        let block_size = (share / BLOCKS_IN_BUDGET).clamp(BLOCK_SIZES[0], BLOCK_SIZES[1]);
+        let regular = positioned::open_regular(path);
+        let live = regular.is_none();
+        let supply = match regular.and_then(|file| Some((positioned::claim(&file)?, file))) {
+            Some((offset, file)) => Supply::File { file: Arc::new(file), offset },
+            None => in_sequence(path, block_size),
+        };
+        let pending = VecDeque::new();
+        Self { live, supply, solver, block_size, delivered_bytes: 0, pending, spare: Vec::new() }
+    }
+
+    /// The next block, if it comes within about `patience`.
+    pub fn next(&mut self, patience: Duration) -> Result<Next<B>, Fault> {
+        // A short input is not worth starting the pool.
+        let solver = self.solver.filter(|_| self.delivered_bytes >= self.block_size);
+        let solver = solver.filter(|solver| solver.threads() > 1);
+        while self.pending.len() < solver.map_or(1, |solver| AHEAD * solver.threads()) {
+            let wait = if self.pending.is_empty() { patience } else { Duration::ZERO };
+            let Some(read) = self.next_read(wait) else { break };
+            let (sender, receiver) = sync_channel(1);
+            let job = move || drop(sender.send(read().map(Block::parse)));
+            match solver {
+                Some(solver) => solver.spawn(job),
+                None => job(),
+            }
+            self.pending.push_back(receiver);
+        }
+        let Some(oldest) = self.pending.front() else {
+            return Ok(if matches!(self.supply, Supply::Ended) { Next::End } else { Next::NotYet });
+        };
+        let Ok(block) = oldest.recv_timeout(patience) else { return Ok(Next::NotYet) };
+        let block = block?;
+        self.pending.pop_front();
+        self.delivered_bytes = self.delivered_bytes.saturating_add(block.bytes.len());
+        if matches!(self.supply, Supply::File { .. }) && block.bytes.len() < self.block_size {
+            self.supply = Supply::Ended;
+            self.pending.clear();
+        }
+        Ok(Next::Block(block))
+    }
+
+    pub fn recycle(&mut self, block: Block<B>) {
+        if matches!(self.supply, Supply::File { .. }) {
+            self.spare.push(block.bytes);
+        }
+    }
+
+    /// What gives the bytes of the next block, on whichever thread calls it.
+    fn next_read(&mut self, wait: Duration) -> Option<Box<dyn FnOnce() -> Piece + Send>> {
+        let piece = match &mut self.supply {
+            Supply::File { file, offset } => {
+                let file = Arc::clone(file);
+                let start = std::mem::replace(offset, *offset + self.block_size as u64);
+                let mut bytes = self.spare.pop().unwrap_or_else(|| vec![0; self.block_size]);
+                return Some(Box::new(move || {
+                    positioned::fill(&file, start, &mut bytes).map(|()| bytes).map_err(Fault::Read)
+                }));
+            }
+            Supply::Thread(pieces) => match pieces.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) => return None,
+                piece => piece.ok(),
+            },
+            Supply::Direct(_) if wait.is_zero() => return None,
+            Supply::Direct(pieces) => pieces.next(),
+            Supply::Ended => None,
+        };
+        let Some(piece) = piece else {
+            self.supply = Supply::Ended;
+            return None;
+        };
+        Some(Box::new(|| piece))
+    }
+}
+
+fn in_sequence(path: &Path, block_size: usize) -> Supply {
+    let (sender, receiver) = sync_channel(AHEAD);
+    let own_path = path.to_owned();
+    let spawned = std::thread::Builder::new().spawn(move || match pieces(&own_path, block_size) {
+        Ok(mut pieces) => drop(pieces.try_for_each(|piece| sender.send(piece))),
+        Err(failure) => drop(sender.send(Err(Fault::Open(failure)))),
+    });
+    match spawned.map_err(|_| pieces(path, block_size)) {
+        Ok(_) => Supply::Thread(receiver),
+        Err(Ok(pieces)) => Supply::Direct(Box::new(pieces)),
+        Err(Err(failure)) => Supply::Direct(Box::new([Err(Fault::Open(failure))].into_iter())),
+    }
+}
+
+/// The decoded bytes of an input, as each read gives them.
+fn pieces(path: &Path, block_size: usize) -> Outcome<impl Iterator<Item = Piece> + use<>> {
+    let mut input = BufReader::with_capacity(block_size, decoded(files::open(path)?.bytes));
+    Ok(std::iter::from_fn(move || {
+        let piece = loop {
+            match input.fill_buf() {
+                Ok([]) => return None,
+                Ok(bytes) => break bytes.to_vec(),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Some(Err(Fault::Read(error))),
+            }
+        };
+        input.consume(piece.len());
+        Some(Ok(piece))
+    }))
+}

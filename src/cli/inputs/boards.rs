@@ -1,0 +1,168 @@
+//! The boards of several files in turn, a slice at a time.
+
+use super::blocks::{Blocks, Fault, Next};
+use crate::cli::output;
+use crate::input::BoardRun;
+use crate::system::failure::{Failure, Outcome};
+use crate::system::files::name_of;
+use crate::{Budget, Puzzle, ReadError, Reader, Solver};
+use console::{measure_text_width, style};
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How long a wait for input goes without a look at the clock.
+const POLL: Duration = Duration::from_millis(50);
+/// The blocks in which a board must turn up, if the time limit is to be left to its search.
+const BLOCKS_OF_GRACE: usize = 2;
+
+/// Consecutive boards of one file.
+pub struct Slice<'a, B> {
+    path: &'a Path,
+    run: Arc<BoardRun<B>>,
+    pub range: Range<usize>,
+}
+
+impl<B> Slice<'_, B> {
+    pub fn boards(&self) -> &[B] {
+        &self.run.boards[self.range.clone()]
+    }
+
+    /// Where its first board is.
+    pub fn place(&self) -> String {
+        let line = self.run.line(self.range.start);
+        format!("{}, the board that ends on line {line}", name_of(self.path))
+    }
+}
+
+struct Open<'a, B> {
+    path: &'a Path,
+    blocks: Blocks<'a, B>,
+    reader: Reader<'static, B>,
+}
+
+/// It ends at the first error, and keeps that.
+pub struct Boards<'a, B> {
+    unopened: std::slice::Iter<'a, PathBuf>,
+    solver: Option<&'a Solver>,
+    open: Option<Open<'a, B>>,
+    ready: VecDeque<Slice<'a, B>>,
+    skipped: Vec<String>,
+    failure: Option<Failure>,
+}
+
+impl<'a, B: Puzzle> Boards<'a, B> {
+    /// The solver, if there is one, lends its threads.
+    pub fn new(files: &'a [PathBuf], solver: Option<&'a Solver>) -> Self {
+        let ready = VecDeque::new();
+        Self {
+            unopened: files.iter(),
+            solver,
+            open: None,
+            ready,
+            skipped: Vec::new(),
+            failure: None,
+        }
+    }
+
+    /// Up to `most` boards, of those that have been read.
+    pub fn take_ready(&mut self, most: usize) -> Option<Slice<'a, B>> {
+        let oldest = self.ready.front_mut().filter(|_| most > 0)?;
+        if oldest.range.len() <= most {
+            return self.ready.pop_front();
+        }
+        let range = oldest.range.start..oldest.range.start + most;
+        oldest.range.start = range.end;
+        Some(Slice { path: oldest.path, run: Arc::clone(&oldest.run), range })
+    }
+
+    /// Reads until some boards are ready. False at the end, at an error, or once it is too late.
+    pub fn wait(&mut self, is_late: impl Fn() -> bool) -> bool {
+        let mut barren = 0;
+        while self.ready.is_empty() && self.failure.is_none() {
+            let Some(mut open) = self.open.take().or_else(|| self.open_next()) else { break };
+            let mut runs = Vec::new();
+            let goes_on = if barren > BLOCKS_OF_GRACE && is_late() {
+                let place = format!("{}, while reading", name_of(open.path));
+                Err(Failure::Budget(format!(
+                    "{place}: {}\n  help: raise --time-limit",
+                    Budget::Time
+                )))
+            } else {
+                open.advance(&mut runs)
+            };
+            barren += 1;
+            let path = open.path;
+            let whole =
+                |run: BoardRun<B>| Slice { path, range: 0..run.boards.len(), run: Arc::new(run) };
+            self.ready.extend(runs.into_iter().map(whole));
+            self.open = Some(open);
+            if !matches!(goes_on, Ok(true)) {
+                self.close();
+            }
+            self.failure = goes_on.err();
+        }
+        !self.ready.is_empty()
+    }
+
+    fn open_next(&mut self) -> Option<Open<'a, B>> {
+        let path = self.unopened.next()?;
+        let blocks = Blocks::open(path, self.solver);
+        Some(Open { path, reader: Reader::new(std::io::empty()).eager(blocks.live), blocks })
+    }
+
+    fn close(&mut self) {
+        if let Some(open) = self.open.take()
+            && let Some(note) = open.reader.skipped()
+        {
+            self.skipped.push(format!("{}: {note}", name_of(open.path)));
+        }
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        self.close();
+        if !self.skipped.is_empty() {
+            output::note(self.skipped.join("; "));
+        }
+        self.failure.map_or(Ok(()), Err)
+    }
+}
+
+impl<B: Puzzle> Open<'_, B> {
+    /// Reads a block, if one comes soon. False at the end of the file.
+    fn advance(&mut self, runs: &mut Vec<BoardRun<B>>) -> Outcome<bool> {
+        let read = match self.blocks.next(POLL) {
+            Ok(Next::Block(mut block)) => {
+                let read = self.reader.read_block(&mut block, runs);
+                self.blocks.recycle(block);
+                read.map(|()| true)
+            }
+            Ok(Next::NotYet) => Ok(true),
+            Ok(Next::End) => self.reader.read_end(runs).map(|()| false),
+            Err(Fault::Read(error)) => Err(self.reader.unreadable(&error)),
+            Err(Fault::Open(failure)) => return Err(failure),
+        };
+        read.map_err(|error| Failure::Refused(explain(&name_of(self.path), &error)))
+    }
+}
+
+/// The error, the line with a mark under the place, and what would mend it.
+fn explain(file: &str, error: &ReadError) -> String {
+    const CONTEXT: usize = 40;
+    let mut message = format!("{file}, {error}");
+    if let Some((text, column)) = error.place() {
+        let skipped = (column - 1).saturating_sub(CONTEXT);
+        let before: String = text.chars().take(column - 1).skip(skipped).collect();
+        let after: String = text.chars().skip(column - 1).take(CONTEXT).collect();
+        let before = if skipped > 0 { format!("…{before}") } else { before };
+        let number = error.line().to_string();
+        let mark = style('^').for_stderr().red().bold();
+        let margin = " ".repeat(number.len());
+        let indent = " ".repeat(measure_text_width(&before));
+        message +=
+            &format!("\n  {number} | {before}{after}\n  {margin} | {indent}{mark} column {column}");
+    }
+    format!("{message}\n  help: {}", error.mend())
+}

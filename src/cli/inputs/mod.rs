@@ -1,0 +1,138 @@
+//! The boards in the files that a command names, and searches over them.
+//!
+//! ```text
+//! pool:    read and parse a block ─┐                     ┌─► search and format a batch ─┐
+//! caller:                          └─► join the blocks ──┘                              └─► print
+//! ```
+
+mod blocks;
+mod boards;
+mod positioned;
+
+use super::output;
+use super::progress::{self, Status};
+use crate::search::stream::{Job, Patience};
+use crate::system::failure::{Failure, Outcome};
+use crate::text::units;
+use crate::{Puzzle, SearchError, Session, Solver, Stats};
+use boards::{Boards, Slice};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The most boards that are searched together, so that their solutions stay in the cache.
+const TOGETHER: usize = 1024;
+
+/// The files named, or standard input if there are none.
+pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
+    if files.is_empty() { vec!["-".into()] } else { files.to_vec() }
+}
+
+/// All the boards of a file, unless they have more cells than `most_cells`.
+pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
+    let files = [path.to_owned()];
+    let mut boards = Boards::<B>::new(&files, None);
+    let mut all = Vec::new();
+    let mut total = 0;
+    while boards.wait(|| false)
+        && let Some(slice) = boards.take_ready(usize::MAX)
+    {
+        let cells = slice.boards().iter().map(B::dimensions).map(|(rows, cols)| rows * cols);
+        total += cells.sum::<usize>() + size_of_val(slice.boards());
+        if total > most_cells {
+            return Err(Failure::file("read", path, "its boards do not fit the memory budget"));
+        }
+        all.extend_from_slice(slice.boards());
+    }
+    boards.finish().map(|()| all)
+}
+
+/// How many boards have results, and the work that those took.
+#[derive(Default)]
+pub struct Answered {
+    pub boards: u64,
+    pub stats: Stats,
+}
+
+/// The results of some boards, ready to print.
+#[derive(Default)]
+pub struct Results {
+    pub text: String,
+    pub totals: Answered,
+}
+
+struct FileBatch<'a, B> {
+    /// The boards that have no result yet.
+    waiting: Vec<Slice<'a, B>>,
+    results: Results,
+}
+
+impl<B: Puzzle> Job for FileBatch<'_, B> {
+    fn waiting(&self) -> usize {
+        self.waiting.iter().map(|slice| slice.range.len()).sum()
+    }
+}
+
+/// Searches every board of the files, and prints the results in input order.
+///
+/// `work` adds the result of each board in turn. An error belongs to the first without one.
+pub fn search_all<B: Puzzle>(
+    files: &[PathBuf],
+    solver: &Solver,
+    totals: &mut Answered,
+    work: impl Fn(&mut Session<B>, &[B], &mut Results) -> Result<(), SearchError> + Sync,
+) -> Outcome {
+    let files = or_stdin(files);
+    let mut boards = Boards::new(&files, Some(solver));
+    let gather = |most: usize, _, patience: &Patience| {
+        boards.wait(|| patience.is_late()).then(|| {
+            let mut batch = FileBatch { waiting: Vec::new(), results: Results::default() };
+            while let Some(slice) = boards.take_ready(most - batch.waiting()) {
+                batch.waiting.push(slice);
+            }
+            batch
+        })
+    };
+    let search = |session: &mut Session<B>, batch: &mut FileBatch<B>| {
+        while let Some(slice) = batch.waiting.first_mut() {
+            let before = batch.results.totals.boards;
+            let together = &slice.boards()[..slice.range.len().min(TOGETHER)];
+            let outcome = work(session, together, &mut batch.results);
+            slice.range.start += (batch.results.totals.boards - before) as usize;
+            outcome?;
+            if slice.range.is_empty() {
+                batch.waiting.remove(0);
+            }
+        }
+        Ok(())
+    };
+    let done = AtomicU64::new(0);
+    let mut printed = Ok(());
+    let print = |FileBatch { results, .. }: &FileBatch<B>| {
+        totals.boards += results.totals.boards;
+        totals.stats += results.totals.stats;
+        done.store(totals.boards, Relaxed);
+        printed = output::print(&results.text);
+        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let searched =
+        progress::during(status(solver, &done), || solver.stream_batches(gather, search, print));
+    printed?;
+    let read = boards.finish();
+    searched.map_err(|(batch, error)| Failure::search(batch.waiting[0].place(), &error))?;
+    read
+}
+
+/// Shows the counts while they move, and nothing while the program waits for input.
+fn status(solver: &Solver, done: &AtomicU64) -> impl FnMut() -> Option<Status> {
+    let mut last = 0;
+    let mut busy = 0;
+    move || {
+        let nodes: u64 = solver.nodes_by_thread().iter().sum();
+        busy = if std::mem::replace(&mut last, nodes) == nodes { 0 } else { busy + 1 };
+        let boards = units::counted(done.load(Relaxed), "board");
+        let memory = units::bytes(solver.peak_memory() as u64);
+        let message = format!("{boards} done, {} nodes, {memory}", units::quantity(nodes as f64));
+        (busy > 1).then_some(Status { done: None, message })
+    }
+}

@@ -1,0 +1,69 @@
+//! Tables with empty fields, as spreadsheets save them. There even a blank line may be a row.
+
+use super::draft::{Draft, Layout};
+use super::error::Halt;
+use super::line::{Class, Extent, Line};
+use super::lookahead::Lookahead;
+use std::rc::Rc;
+
+/// The square table that starts at this line, or under it if it is a size.
+pub fn table(
+    source: &mut Lookahead,
+    above: Option<&Line>,
+    line: &Rc<Line>,
+) -> Result<Option<Draft>, Halt> {
+    // Without a size, only a block of as many lines as fields shows which blank lines are rows.
+    let side = line.fields.len();
+    let may_start =
+        !matches!(line.class, Class::Whole(_)) && !above.is_some_and(|it| belongs(it, side));
+    let block = if may_start { square(source, line, side)? } else { Vec::new() };
+    let is_sizeless = has_empty_cells(&block)
+        && !source.line(block[side - 1].number + 1)?.is_some_and(|next| belongs(&next, side));
+
+    if let Class::Size(size) = line.class
+        && let Some(first) = source.line(line.number + 1)?
+    {
+        let under = square(source, &first, size.rows)?;
+        if is_sizeless && !under.is_empty() {
+            let cause = "this reads both as a size and as a row with empty cells";
+            Err(line.error(cause, "write 0 in its empty cells, or remove the separators"))?;
+        }
+        let is_row = |next: Rc<Line>| matches!(next.class, Class::Row(_));
+        if has_empty_cells(&under) && !source.glance(&under[size.rows - 1], 2)?.is_some_and(is_row)
+        {
+            return Ok(Some(Draft::new(&first, Layout::Fields, Some(size))));
+        }
+    }
+    Ok(is_sizeless
+        .then(|| Draft::new(line, Layout::Fields, Some(Extent { rows: side, cols: side }))))
+}
+
+/// Whether a line has so many fields, and is no title.
+fn belongs(line: &Line, fields: usize) -> bool {
+    let is_title = line.class != Class::Blank && !line.words().any(|word| word.is_integer());
+    fields > 1 && line.fields.len() == fields && !is_title
+}
+
+/// The `side` lines of one table from `first` on, if all their words lie in a square. Else none.
+fn square(source: &mut Lookahead, first: &Line, side: usize) -> Result<Vec<Rc<Line>>, Halt> {
+    let fits = |line: &Line| line.fields.get(side..).is_some_and(|rest| !rest.contains(&true));
+    let mut block = Vec::new();
+    let mut number = first.number;
+    while block.len() < side {
+        match source.line(number)? {
+            Some(line) if belongs(&line, first.fields.len()) && fits(&line) => block.push(line),
+            Some(line) if line.is_table_rule && !block.is_empty() => {}
+            _ => return Ok(Vec::new()),
+        }
+        number += 1;
+    }
+    Ok(block)
+}
+
+/// Whether a square has empty fields, other than indentation or a separator after lone numbers.
+fn has_empty_cells(block: &[Rc<Line>]) -> bool {
+    let all = |test: fn(&[bool]) -> bool| block.iter().all(|line| test(&line.fields));
+    block.iter().any(|line| line.fields[..block.len()].contains(&false))
+        && !all(|fields| !fields[..fields.len() - 1].contains(&true))
+        && !all(|fields| matches!(fields, [_, false]))
+}
