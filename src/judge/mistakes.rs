@@ -1,9 +1,8 @@
 //! A catalogue of mistakes, as small faulty solvers.
 //!
 //! It chooses the suite, which must catch each of them, and it names the likely cause when a
-//! program's answers are exactly those of one of them.
+//! program's answers are those of one of them, or nearly.
 
-use super::case::{Case, Explain, lines};
 use crate::problem::Problem;
 use crate::{Direction, Puzzle};
 use std::fmt::Debug;
@@ -22,6 +21,8 @@ pub enum Varies {
     InOneDirection,
     /// With the order in which moves are tried.
     ByOrder,
+    /// The same, for a program that rotates the board: the order goes round, one way or the other.
+    ByRotation,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +65,9 @@ pub fn catalogue<B: Mistakes>(problem: Problem) -> Vec<(Mistake<B::Flaw>, &'stat
             Varies::ByDirection => [&[usual], &single[..]].concat(),
             Varies::InOneDirection => single.to_vec(),
             Varies::ByOrder => orders().map(|order| Mistake { order, ..usual }).collect(),
+            Varies::ByRotation => {
+                orders().filter(goes_round).map(|order| Mistake { order, ..usual }).collect()
+            }
         };
         all.extend(forms.into_iter().map(|mistake| (mistake, description)));
     }
@@ -76,47 +80,10 @@ fn orders() -> impl Iterator<Item = [Direction; 4]> {
     all.filter(|order| USUAL_ORDER.iter().all(|way| order.contains(way)))
 }
 
-/// The one flaw that gives all of a program's answers, right and wrong, if there is just one.
-pub fn diagnose<B: Mistakes + Explain>(
-    problem: Problem,
-    answers: &[(&Case<B>, &str)],
-) -> Option<String> {
-    /// Fewer wrong answers than this could match by chance.
-    const LEAST_EVIDENCE: usize = 3;
-    let answers = answers.iter().filter(|(case, _)| case.board.suits_faulty_solvers(problem));
-    let (right, wrong): (Vec<_>, Vec<_>) =
-        answers.partition(|(case, output)| case.check(output).is_ok());
-    if wrong.len() < LEAST_EVIDENCE {
-        return None;
-    }
-    // Two right ways may differ, so moves count only as right or wrong.
-    let agrees = |mistake: &Mistake<B::Flaw>, &&(case, output): &&(&Case<B>, &str)| {
-        let faulty = case.board.output_with(problem, mistake);
-        let moves_differ = || case.check(&faulty).is_ok() != case.check(output).is_ok();
-        lines(&faulty).first() == lines(output).first()
-            && !moves_differ()
-            && is_same_slip(case, &faulty, output)
-    };
-    let matches = |(mistake, _): &(Mistake<B::Flaw>, _)| {
-        wrong.iter().chain(&right).all(|answer| agrees(mistake, answer))
-    };
-    let found: Vec<_> = catalogue::<B>(problem).into_iter().filter(matches).collect();
-    let (first, description) = found.first()?;
-    if found.iter().any(|(_, other)| other != description) {
-        // Forms of one mistake share the words before the colon.
-        let (kind, _) = description.split_once(':')?;
-        return found.iter().all(|(_, other)| other.starts_with(kind)).then(|| kind.to_owned());
-    }
-    Some(match first.only {
-        Some(way) if found.len() == 1 => format!("{description} (direction {way})"),
-        _ => (*description).to_owned(),
-    })
+fn goes_round(order: &[Direction; 4]) -> bool {
+    opposite(order[0]) == order[2]
 }
 
-/// Where the numbers are right and only the moves are wrong, a flaw must also give the same moves,
-/// at least for single tilts, which leave no choice of way.
-fn is_same_slip<B>(case: &Case<B>, faulty: &str, output: &str) -> bool {
-    case.solution.answer != Some(1)
-        || lines(faulty) == lines(output)
-        || lines(output).first() != Some(&"1")
+pub fn opposite(way: Direction) -> Direction {
+    Direction::ALL[3 - way as usize]
 }

@@ -1,21 +1,78 @@
 //! The verdict with its evidence. These fields are the JSON.
 
+use super::export::Test;
+use super::runner::Runner;
 use super::verdict::Verdict;
 use crate::problem::picture::Picture;
+use crate::system::process::Run;
 use serde::Serialize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(Serialize)]
 pub struct Report {
     pub verdict: Verdict,
-    /// The tests that passed before the first failure.
-    pub passed: u64,
+    #[serde(flatten)]
+    pub passed: Passed,
     pub time_limit_seconds: f64,
     pub memory_limit_bytes: u64,
-    pub slowest_seconds: f64,
-    pub peak_memory_bytes: Option<u64>,
+    /// The language or standard that a source was built as.
+    pub language: Option<String>,
+    /// What is wrong, if it is not the algorithm.
+    pub hint: Option<String>,
+    /// That an accepted program came close to the limit.
+    pub warning: Option<String>,
+    /// What an accepted program was not tried on.
+    pub note: Option<String>,
+    /// The file that has the failing test, or else the slowest.
+    pub saved: Option<PathBuf>,
     #[serde(flatten)]
     pub failure: Option<Evidence>,
+}
+
+impl Report {
+    /// Accepted, on no test yet.
+    pub fn under(time_limit: Duration, memory_limit: u64) -> Self {
+        Self {
+            verdict: Verdict::Accepted,
+            passed: Passed::default(),
+            time_limit_seconds: time_limit.as_secs_f64(),
+            memory_limit_bytes: memory_limit,
+            language: None,
+            hint: None,
+            warning: None,
+            note: None,
+            saved: None,
+            failure: None,
+        }
+    }
+
+    pub fn of(runner: &Runner) -> Self {
+        let language = runner.program.built_as.clone();
+        Self { language, ..Self::under(runner.time_limit, runner.memory_limit) }
+    }
+}
+
+/// The tests that passed before the failure.
+#[derive(Default, Serialize)]
+pub struct Passed {
+    #[serde(rename = "passed")]
+    pub count: u64,
+    pub slowest_seconds: f64,
+    pub peak_memory_bytes: Option<u64>,
+    #[serde(skip)]
+    pub slowest: Option<Test>,
+}
+
+impl Passed {
+    pub fn add(&mut self, test: Test, run: &Run) {
+        self.count += 1;
+        self.peak_memory_bytes = self.peak_memory_bytes.max(run.peak_memory);
+        if run.time().as_secs_f64() >= self.slowest_seconds {
+            self.slowest_seconds = run.time().as_secs_f64();
+            self.slowest = Some(test);
+        }
+    }
 }
 
 /// For a compile error, there is no board, and `actual` is what the compiler said.
@@ -29,7 +86,6 @@ pub struct Evidence {
     /// The right moves.
     pub moves: Option<String>,
     pub likely_mistake: Option<String>,
-    pub saved: Option<PathBuf>,
     #[serde(skip)]
     pub explanation: Option<String>,
     /// The game that the explanation speaks of.

@@ -5,9 +5,13 @@ use super::runner::{Attempt, Runner};
 use super::strict::{self, Strict};
 use crate::problem::{Canvas, Editable};
 use crate::system::failure::Outcome;
-use std::time::{Duration, Instant};
+use crate::system::stopwatch::Stopwatch;
+use std::time::Duration;
 
+/// The program's own time, so that a busy machine gives the same board as an idle one.
 const TIME: Duration = Duration::from_secs(5);
+/// For a program that mostly waits.
+const WALL_TIME: Duration = Duration::from_secs(15);
 
 pub trait Shrink: Editable {
     /// Simpler boards, the boldest changes first. Each is lower in an order with no endless descent.
@@ -20,12 +24,13 @@ pub fn shrink<B: Shrink + Explain + Strict>(
     mut case: Case<B>,
     mut attempt: Attempt,
 ) -> Outcome<(Case<B>, Attempt)> {
-    let deadline = Instant::now() + TIME;
+    let clock = Stopwatch::start();
+    let mut spent = Duration::ZERO;
     // After a success it goes on from the same place in the list, so that a round stays linear.
     let mut place = 0;
     let mut improved = false;
     let mut candidates = case.board.simpler();
-    while Instant::now() < deadline && (place < candidates.len() || improved) {
+    while spent < TIME && clock.elapsed() < WALL_TIME && (place < candidates.len() || improved) {
         if place >= candidates.len() {
             place = 0;
             improved = false;
@@ -35,6 +40,7 @@ pub fn shrink<B: Shrink + Explain + Strict>(
         if let Some(board) = board {
             let smaller = Case::new(case.problem, board)?;
             let again = runner.try_case(&smaller)?;
+            spent += again.run.time();
             if again.verdict == attempt.verdict {
                 case = smaller;
                 attempt = again;

@@ -9,13 +9,21 @@ use crate::system::failure::Outcome;
 use crate::{Random, Reader};
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::time::Duration;
 
 /// The seed of the broad draw.
 const SEED: u64 = 0;
+/// The most quick tests, and how many of them are there to be heavy.
+#[cfg(test)]
+pub const QUICK_TESTS: usize = 120;
+pub const HEAVY_TESTS: usize = 4;
 
 pub trait Suite: Editable + Explain + Generate {
     /// The file in the puzzle's `suites/` that has a problem's chosen boards, and its text.
     fn chosen(problem: Problem) -> (&'static str, &'static str);
+
+    /// The text of the quick tests: the telling boards, smallest first, and then the heavy ones.
+    fn quick(problem: Problem) -> &'static str;
 
     /// The boards of the broad draw.
     fn breadth(problem: Problem) -> u64;
@@ -27,13 +35,50 @@ pub trait Suite: Editable + Explain + Generate {
     fn is_quick_enough(&self, _: Problem) -> bool {
         true
     }
+
+    /// A sentence on the valid boards that the suite lacks on purpose.
+    fn left_out(_: Problem) -> Option<&'static str> {
+        None
+    }
+
+    /// How to prune, where a search that does not can be too slow.
+    fn pruning(problem: Problem) -> Option<&'static str>;
+
+    /// The time that Java and Kotlin get even if their usual allowance gives less.
+    fn least_jvm_time(_: Problem) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// The part of the suite that runs first.
+pub struct Quick<B> {
+    /// They catch every catalogued mistake, and tell the mistakes apart. Smallest first.
+    pub telling: Vec<Case<B>>,
+    /// The most work for a plain solution.
+    pub heavy: Vec<Case<B>>,
+}
+
+impl<B: Suite> Quick<B> {
+    pub fn of(problem: Problem) -> Outcome<Self> {
+        let mut telling = solved(problem, read(B::quick(problem)))?;
+        let heavy = telling.split_off(telling.len() - HEAVY_TESTS);
+        Ok(Self { telling, heavy })
+    }
+}
+
+/// The boards of a file in `suites/`.
+pub fn read<B: Suite>(text: &str) -> Vec<B> {
+    Reader::new(text.as_bytes()).map(|board| board.expect("a test reads every suite")).collect()
+}
+
+pub fn solved<B: Explain>(problem: Problem, boards: Vec<B>) -> Outcome<Vec<Case<B>>> {
+    boards.into_par_iter().map(|board| Case::new(problem, board)).collect()
 }
 
 /// A problem's tests, smallest first.
 pub fn tests<B: Suite>(problem: Problem) -> Outcome<Vec<Case<B>>> {
-    let chosen = Reader::<B>::new(B::chosen(problem).1.as_bytes())
-        .map(|board| board.expect("a test reads every suite"));
-    let mut boards: Vec<B> = chosen
+    let mut boards: Vec<B> = read::<B>(B::chosen(problem).1)
+        .into_iter()
         .flat_map(|board| (0..8).map(move |orientation| board.oriented(orientation)))
         .collect();
     boards.par_extend(
@@ -43,10 +88,7 @@ pub fn tests<B: Suite>(problem: Problem) -> Outcome<Vec<Case<B>>> {
     );
     let mut seen = HashSet::new();
     boards.retain(|board| seen.insert(board.clone()));
-    let mut cases = boards
-        .into_par_iter()
-        .map(|board| Case::new(problem, board))
-        .collect::<Outcome<Vec<_>>>()?;
+    let mut cases = solved(problem, boards)?;
     cases.sort_by_key(|case| (Size::of(&case.board).cells(), case.test.input.len()));
     Ok(cases)
 }

@@ -19,6 +19,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether a simpler board can show the same failure.
+    pub fn depends_on_board(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::RuntimeError)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Accepted => "Accepted",
@@ -44,13 +49,10 @@ pub fn of_run<B: Explain>(
         Termination::Exited(status) if !status.success() => {
             (Verdict::RuntimeError, Some(format!("the program ended with {status}")))
         }
-        // Waiting for a core is not the program's fault, nor are its runtime's own threads.
-        Termination::Exited(_) if run.wall_time.min(run.processor_time) <= time_limit => {
-            match case.check(&run.output) {
-                Ok(()) => (Verdict::Accepted, None),
-                Err(reason) => (Verdict::WrongAnswer, reason),
-            }
-        }
+        Termination::Exited(_) if run.time() <= time_limit => match case.check(&run.output) {
+            Ok(()) => (Verdict::Accepted, None),
+            Err(reason) => (Verdict::WrongAnswer, reason),
+        },
         termination => {
             let end =
                 if termination == Termination::OutOfTime { "was stopped" } else { "finished" };

@@ -17,6 +17,19 @@ impl Suite for Board {
         }
     }
 
+    fn quick(problem: Problem) -> &'static str {
+        match problem.name {
+            "13459" => include_str!("suites/13459-quick.txt"),
+            "13460" => include_str!("suites/13460-quick.txt"),
+            "15644" => include_str!("suites/15644-quick.txt"),
+            _ => include_str!("suites/15653-quick.txt"),
+        }
+    }
+
+    fn pruning(_: Problem) -> Option<&'static str> {
+        Some("skip a pair of positions of the marbles that has been seen before")
+    }
+
     fn breadth(_: Problem) -> u64 {
         350
     }
@@ -48,6 +61,8 @@ impl Suite for Board {
 #[cfg(test)]
 mod tests {
     use super::{Board, problems::*};
+    use crate::Solver;
+    use crate::judge::case::{self, Case};
     use crate::judge::choose;
 
     #[test]
@@ -58,6 +73,26 @@ mod tests {
     #[test]
     fn every_faulty_solver_is_often_right() {
         choose::assert_often_right::<Board>(MOVES);
+    }
+
+    #[test]
+    fn the_quick_tests_catch_and_name_the_mistakes() {
+        [POSSIBLE, FEWEST, MOVES, UNLIMITED]
+            .into_iter()
+            .for_each(choose::assert_quick_tests_tell::<Board>);
+    }
+
+    #[test]
+    #[ignore = "rewrites files in suites/; run it after choose_suites"]
+    fn choose_quick_tests() {
+        // With no way, no search can stop early.
+        let work = |case: &Case<Board>| {
+            let census = Solver::new(case::options(case.problem)).count(&case.board).unwrap();
+            census.levels.iter().sum::<u64>() * u64::from(case.solution.answer.is_none())
+        };
+        for problem in [POSSIBLE, FEWEST, MOVES, UNLIMITED] {
+            choose::choose_quick(problem, "src/marble/suites", |_| true, work);
+        }
     }
 
     #[test]

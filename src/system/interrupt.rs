@@ -1,8 +1,10 @@
 //! Ctrl-C and requests to terminate.
 
+use super::platform;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 type Cleanups = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
 
@@ -12,6 +14,9 @@ static WIND_DOWN: AtomicBool = AtomicBool::new(false);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 pub const STATUS: u8 = 130;
+/// A signal this soon after the first is the same request: `timeout` sends one to its child, and
+/// one to its whole group.
+const ECHO: Duration = Duration::from_millis(500);
 
 fn lock() -> MutexGuard<'static, Cleanups> {
     CLEANUPS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -19,9 +24,12 @@ fn lock() -> MutexGuard<'static, Cleanups> {
 
 /// `farewell` runs after the cleanups, just before the process ends.
 pub fn install(farewell: fn()) {
+    let mut first_request = None;
     // Without a handler the signal still ends the process, only less tidily.
-    let _ = ctrlc::set_handler(move || {
-        if !REQUESTED.swap(true, Relaxed) && WIND_DOWN.load(Relaxed) {
+    let _ = platform::on_request_to_end(move |at_once| {
+        REQUESTED.store(true, Relaxed);
+        let is_first = first_request.get_or_insert_with(Instant::now).elapsed() < ECHO;
+        if is_first && WIND_DOWN.load(Relaxed) && !at_once {
             return;
         }
         let mut cleanups = lock();

@@ -9,3 +9,5 @@ pub mod interrupt;
 pub mod platform;
 pub mod process;
 pub mod saved;
+pub mod scratch;
+pub mod stopwatch;

@@ -1,18 +1,20 @@
 //! Running someone else's program, which may loop, fork, flood, never read or eat memory.
 
 use super::failure::{Failure, Outcome};
-use super::{interrupt, platform};
+use super::stopwatch::Stopwatch;
+use super::{interrupt, platform, scratch};
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Sender, channel};
+use std::io::{self, PipeReader, Read, Seek};
+use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How often memory is looked at.
-const POLL: Duration = Duration::from_millis(10);
-/// How long to wait for the pipes of a dead program, which a runaway descendant may hold open.
-const PIPE_GRACE: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_millis(20);
+/// How long to wait for the pipes of a dead program, should a descendant that we missed keep writing.
+const PIPE_GRACE: Duration = Duration::from_secs(5);
 /// The most that is kept of standard error: its start, where compilers put the cause, and its end.
 const KEPT_ERRORS: usize = 1 << 14;
 
@@ -40,142 +42,200 @@ pub struct Run {
     pub processor_time: Duration,
     /// `None` if it was too small and too brief to measure.
     pub peak_memory: Option<u64>,
+    /// Whether it moved on in its standard input. Mapping or reopening that file does not.
+    pub read_input: bool,
+}
+
+impl Run {
+    pub fn succeeded(&self) -> bool {
+        matches!(self.termination, Termination::Exited(status) if status.success())
+    }
+
+    /// The time that counts. Waiting for a core is not the program's fault, nor are its runtime's
+    /// own threads.
+    pub fn time(&self) -> Duration {
+        self.wall_time.min(self.processor_time)
+    }
 }
 
 enum Event {
-    Ended(Instant),
+    /// After this much time.
+    Ended(Duration),
     Flooded,
     PipeClosed,
 }
 
-/// Runs a command, with no shell, and kills all that it started.
+/// Runs a command, with no shell, and kills all that it started. Its standard input is a regular
+/// file. Time during which Ctrl-Z has stopped us, and it, does not count.
 pub fn run(words: &[OsString], input: &str, limits: Limits) -> Outcome<Run> {
-    supervise(words, input, limits)
-        .map_err(|error| Failure::Refused(format!("cannot run {}: {error}", words[0].display())))
+    run_command(command(words), input, limits)
 }
 
-fn supervise(words: &[OsString], input: &str, limits: Limits) -> io::Result<Run> {
+pub fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut started = Instant::now();
-    let ((mut child, family), guard) = interrupt::guarded(|| {
-        started = Instant::now();
+    command.args(&words[1..]);
+    command
+}
+
+/// As [`run`], for a command with a folder or an environment of its own.
+pub fn run_command(command: Command, input: &str, limits: Limits) -> Outcome<Run> {
+    let program = command.get_program().to_owned();
+    supervise(command, input, limits)
+        .map_err(|error| Failure::Refused(format!("cannot run {}: {error}", program.display())))
+}
+
+fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Run> {
+    let mut input = scratch::file_with(input.as_bytes())?;
+    let (events, inbox) = channel();
+    let (output, stdout) = Capture::start(Some(limits.output), events.clone())?;
+    let (errors, stderr) = Capture::start(None, events.clone())?;
+    command.stdin(input.try_clone()?).stdout(stdout).stderr(stderr);
+    let ((child, family, clock), guard) = interrupt::guarded(|| {
+        let clock = Stopwatch::start();
         let (child, family) = platform::spawn(&mut command, limits.stack)?;
         let doomed = family.clone();
-        Ok::<_, io::Error>(((child, family), move || doomed.kill()))
+        Ok::<_, io::Error>(((child, family, clock), move || doomed.kill()))
     })?;
-    let (events, inbox) = channel();
-    let pipes = attend(&mut child, &family, input, limits, events);
+    // It holds our copies of the ends that the child writes to.
+    drop(command);
 
-    let mut open_pipes = 2;
-    let mut polled = None;
-    let mut breach = None;
-    let mut stopped = None;
-    while pipes.is_ok() && breach.is_none() && stopped.is_none() {
-        match inbox.recv_timeout(POLL) {
-            Ok(Event::Ended(at)) => stopped = Some(at),
-            Ok(Event::Flooded) => breach = Some(Termination::TooMuchOutput),
-            Ok(Event::PipeClosed) => open_pipes -= 1,
-            Err(_) => {
-                polled = polled.max(Some(family.memory()).filter(|&bytes| bytes > 0));
-                breach = (polled > Some(limits.memory)).then_some(Termination::OutOfMemory);
-                breach =
-                    breach.or((started.elapsed() > limits.time).then_some(Termination::OutOfTime));
-            }
-        }
-    }
-    let wall_time = stopped.unwrap_or_else(Instant::now) - started;
+    let awaited = family.clone();
+    let watched = background(move || {
+        awaited.await_end();
+        let _ = events.send(Event::Ended(clock.elapsed()));
+    })
+    .map(|()| Watch::until_end(&inbox, &family, limits, clock));
     family.kill();
     drop(guard);
     let ended = family.reap(child)?;
-    let [output, errors] = pipes?;
-    while open_pipes > 0
+    output.finish();
+    errors.finish();
+    let mut watch = watched?;
+    while watch.open_pipes > 0
         && let Ok(event) = inbox.recv_timeout(PIPE_GRACE)
     {
-        match event {
-            Event::PipeClosed => open_pipes -= 1,
-            Event::Flooded => breach = breach.or(Some(Termination::TooMuchOutput)),
-            Event::Ended(_) => {}
-        }
+        watch.note(event);
     }
 
-    let peak_memory = ended.peak_memory.max(polled);
-    let breach = breach.or((peak_memory > Some(limits.memory)).then_some(Termination::OutOfMemory));
-    let text = |bytes: &Captured| {
-        String::from_utf8_lossy(&bytes.lock().unwrap_or_else(PoisonError::into_inner)).into_owned()
-    };
+    let peak_memory = ended.peak_memory.max(watch.peak_memory);
+    let overfull = (peak_memory > Some(limits.memory)).then_some(Termination::OutOfMemory);
     Ok(Run {
-        termination: breach.unwrap_or(Termination::Exited(ended.status)),
-        output: text(&output),
-        errors: text(&errors),
-        wall_time,
+        termination: watch.breach.or(overfull).unwrap_or(Termination::Exited(ended.status)),
+        output: output.text(),
+        errors: errors.text(),
+        wall_time: watch.wall_time.unwrap_or_default(),
         processor_time: ended.processor_time,
         peak_memory,
+        read_input: input.stream_position()? > 0,
     })
 }
 
-/// Starts the threads that feed a child, watch for its end, and capture its output and errors.
-fn attend(
-    child: &mut Child,
-    family: &platform::Family,
-    input: &str,
-    limits: Limits,
-    events: Sender<Event>,
-) -> io::Result<[Captured; 2]> {
-    let mut stdin = child.stdin.take().expect("piped");
-    let input = input.to_owned();
-    // A program need not read its input, so a failed write is no fault.
-    background(move || drop(stdin.write_all(input.as_bytes())))?;
-    let output = drain(child.stdout.take().expect("piped"), Some(limits.output), events.clone())?;
-    let errors = drain(child.stderr.take().expect("piped"), None, events.clone())?;
-    let family = family.clone();
-    background(move || {
-        family.await_end();
-        let _ = events.send(Event::Ended(Instant::now()));
-    })?;
-    Ok([output, errors])
+/// What has been seen of a child.
+struct Watch {
+    open_pipes: usize,
+    peak_memory: Option<u64>,
+    breach: Option<Termination>,
+    /// Known once it has ended or broken a limit.
+    wall_time: Option<Duration>,
 }
 
-/// The thread is never joined: it ends with its pipe.
+impl Watch {
+    fn until_end(
+        inbox: &Receiver<Event>,
+        family: &platform::Family,
+        limits: Limits,
+        clock: Stopwatch,
+    ) -> Self {
+        let mut watch = Self { open_pipes: 2, peak_memory: None, breach: None, wall_time: None };
+        while watch.breach.is_none() && watch.wall_time.is_none() {
+            if let Ok(event) = inbox.recv_timeout(POLL) {
+                watch.note(event);
+                continue;
+            }
+            let memory = Some(family.memory()).filter(|&bytes| bytes > 0);
+            watch.peak_memory = watch.peak_memory.max(memory);
+            if memory > Some(limits.memory) {
+                watch.breach = Some(Termination::OutOfMemory);
+            } else if clock.elapsed() > limits.time {
+                watch.breach = Some(Termination::OutOfTime);
+            }
+        }
+        watch.wall_time.get_or_insert_with(|| clock.elapsed());
+        watch
+    }
+
+    fn note(&mut self, event: Event) {
+        match event {
+            Event::Ended(after) => self.wall_time = self.wall_time.or(Some(after)),
+            Event::Flooded => self.breach = self.breach.or(Some(Termination::TooMuchOutput)),
+            Event::PipeClosed => self.open_pipes -= 1,
+        }
+    }
+}
+
+/// The thread is never joined: it ends with its pipe or its process.
 fn background(task: impl FnOnce() + Send + 'static) -> io::Result<()> {
     std::thread::Builder::new().stack_size(1 << 17).spawn(task).map(drop)
 }
 
-type Captured = Arc<Mutex<Vec<u8>>>;
+/// What a child writes to a pipe.
+#[derive(Default)]
+struct Capture {
+    bytes: Mutex<Vec<u8>>,
+    child_ended: AtomicBool,
+}
 
-/// Reads a pipe to its end. Past `limit` it reports a flood; with none, it keeps only both ends.
-fn drain(
-    mut pipe: impl Read + Send + 'static,
-    limit: Option<usize>,
-    events: Sender<Event>,
-) -> io::Result<Captured> {
-    let captured = Captured::default();
-    let into = Arc::clone(&captured);
-    background(move || {
+impl Capture {
+    /// Past `limit` it reports a flood; with none, it keeps only both ends of the text.
+    fn start(
+        limit: Option<usize>,
+        events: Sender<Event>,
+    ) -> io::Result<(Arc<Self>, io::PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        let capture = Arc::<Self>::default();
+        let filled = Arc::clone(&capture);
+        background(move || {
+            filled.drain(reader, limit, &events);
+            let _ = events.send(Event::PipeClosed);
+        })?;
+        Ok((capture, writer))
+    }
+
+    fn drain(&self, mut pipe: PipeReader, limit: Option<usize>, events: &Sender<Event>) {
         let mut piece = [0; 1 << 14];
-        let mut flooded = false;
         loop {
+            // All that an ended child wrote is in the pipe, so whoever still holds it is not awaited.
+            let ended = self.child_ended.load(Ordering::Acquire);
+            if !platform::is_readable(&pipe, if ended { Duration::ZERO } else { POLL }) {
+                if ended {
+                    return;
+                }
+                continue;
+            }
             let count = match pipe.read(&mut piece) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Ok(0) | Err(_) => break,
-                Ok(_) if flooded => continue,
+                Ok(0) | Err(_) => return,
                 Ok(count) => count,
             };
-            let mut bytes = into.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
             bytes.extend_from_slice(&piece[..count]);
             let length = bytes.len();
             match limit {
-                Some(limit) if length > limit => {
-                    flooded = true;
-                    let _ = events.send(Event::Flooded);
-                }
+                Some(limit) if length > limit => return drop(events.send(Event::Flooded)),
                 None if length > KEPT_ERRORS => {
                     drop(bytes.drain(KEPT_ERRORS / 2..length - KEPT_ERRORS / 2))
                 }
                 _ => {}
             }
         }
-        let _ = events.send(Event::PipeClosed);
-    })?;
-    Ok(captured)
+    }
+
+    fn finish(&self) {
+        self.child_ended.store(true, Ordering::Release);
+    }
+
+    fn text(&self) -> String {
+        let bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
 }

@@ -1,7 +1,7 @@
 //! What goes wrong in 2048 solutions.
 
 use super::{Board, problems};
-use crate::judge::mistakes::{Mistake, Mistakes, Varies};
+use crate::judge::mistakes::{Mistake, Mistakes, Varies, opposite};
 use crate::problem::Problem;
 use crate::{Depth, Direction};
 use std::collections::HashSet;
@@ -26,6 +26,12 @@ pub enum Flaw {
     MoveTooMany,
     MoveTooFew,
     StopsAtIdleMove,
+    /// `if unchanged { continue }` skips the rotation to the next direction.
+    RotationSkipped,
+    /// It skips the rotation back, which otherwise comes before the recursion.
+    RotationKept,
+    /// The same, where the recursion gets the rotated board.
+    RotationKeptAndPassedOn,
     Greedy,
     BoundOffByOne,
     CutByDepthRecord,
@@ -45,6 +51,11 @@ pub enum Flaw {
 }
 
 use Flaw::*;
+
+const REST_SKIPPED: &str =
+    "a move that changes nothing spoils the next ones: the other directions are skipped";
+const ROTATION_KEPT: &str =
+    "a move that changes nothing spoils the next ones: the board's rotation is not undone";
 
 const CATALOGUE: &[(Flaw, Varies, &str)] = &[
     (MergesAgain, Varies::ByDirection, "a tile merges twice in one move: 2 2 4 becomes 8, not 4 4"),
@@ -100,11 +111,10 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
     ),
     (MoveTooMany, Varies::Not, "the search makes one move too many"),
     (MoveTooFew, Varies::Not, "the search makes one move too few"),
-    (
-        StopsAtIdleMove,
-        Varies::ByOrder,
-        "after a move that changes nothing, the other directions are skipped",
-    ),
+    (StopsAtIdleMove, Varies::ByOrder, REST_SKIPPED),
+    (RotationSkipped, Varies::ByRotation, REST_SKIPPED),
+    (RotationKept, Varies::ByRotation, ROTATION_KEPT),
+    (RotationKeptAndPassedOn, Varies::ByRotation, ROTATION_KEPT),
     (Greedy, Varies::ByOrder, "the search is greedy: it follows only the move that looks best"),
     (
         BoundOffByOne,
@@ -201,7 +211,11 @@ impl Mistakes for Board {
             seen: HashSet::default(),
             records: vec![0; depth + 1],
         };
-        search.visit(&mut cells, depth, [None; 2]);
+        if matches!(mistake.flaw, RotationSkipped | RotationKept | RotationKeptAndPassedOn) {
+            search.visit_rotating(&cells, depth, 0);
+        } else {
+            search.visit(&mut cells, depth, [None; 2]);
+        }
         let answer = match mistake.flaw {
             StartIgnored if u64::from(search.best) == self.largest() => 0,
             StopsAt2048 => search.best.min(2048),
@@ -223,10 +237,6 @@ struct FaultySearch<'a> {
     seen: HashSet<(Cells, usize, Latest), ahash::RandomState>,
     /// The largest tile seen with each number of moves left.
     records: Vec<u32>,
-}
-
-fn opposite(way: Direction) -> Direction {
-    Direction::ALL[3 - way as usize]
 }
 
 impl FaultySearch<'_> {
@@ -297,6 +307,28 @@ impl FaultySearch<'_> {
                 return;
             } else if !skipped && next != *cells {
                 self.visit(&mut next, left - 1, [Some(way), last]);
+            }
+        }
+    }
+
+    /// The search of a program that has one slide, and rotates the board for the others. The board
+    /// comes rotated by `turns` quarters.
+    fn visit_rotating(&mut self, cells: &Cells, left: usize, mut turns: usize) {
+        let Mistake { flaw, order, .. } = *self.mistake;
+        let top = largest(cells);
+        self.best = self.best.max(top);
+        let can_gain = top << left > self.best && cells.iter().sum::<u32>() >= 2 * self.best;
+        if !can_gain || !self.seen.insert((cells.clone(), left, [Some(order[turns]), None])) {
+            return;
+        }
+        for more in 0..4 {
+            let rotated = (turns + more) % 4;
+            let next = self.slide(cells, order[rotated]);
+            match flaw {
+                RotationSkipped if next == *cells => return,
+                _ if next == *cells => turns = rotated,
+                RotationKept => self.visit_rotating(&next, left - 1, turns),
+                _ => self.visit_rotating(&next, left - 1, rotated),
             }
         }
     }

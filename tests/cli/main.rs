@@ -8,6 +8,8 @@ mod folders;
 mod generate;
 mod judge;
 mod limits;
+#[cfg(target_os = "linux")]
+mod signals;
 mod solve;
 
 use serde_json::Value;

@@ -2,7 +2,7 @@
 
 use crate::cli::draw;
 use crate::judge::case::lines;
-use crate::judge::report::Report;
+use crate::judge::report::{Evidence, Report};
 use crate::judge::verdict::Verdict;
 use crate::text::{printable, units};
 use console::style;
@@ -25,50 +25,66 @@ fn quoted(text: &str) -> String {
 }
 
 pub fn text(report: &Report) -> String {
-    let limits = format!(
-        "limits: {} and {}",
+    let title = style(report.verdict.title()).bold();
+    let passed = units::counted(report.passed.count, "test");
+    let built = report.language.as_ref().map_or(String::new(), |it| format!("as {it}; "));
+    let conditions = format!(
+        "{built}limits: {} and {}",
         units::seconds(report.time_limit_seconds),
         units::bytes(report.memory_limit_bytes)
     );
-    let title = style(report.verdict.title()).bold();
-    let passed = units::counted(report.passed, "test");
-    let Some(failure) = &report.failure else {
-        let memory = report
-            .peak_memory_bytes
-            .map_or(String::new(), |bytes| format!(", most memory {}", units::bytes(bytes)));
-        return format!(
-            "{}: {passed} passed, slowest {}{memory} ({limits})\n",
-            title.green(),
-            units::seconds(report.slowest_seconds)
-        );
+    let mut text = match &report.failure {
+        None => {
+            let slowest = units::seconds(report.passed.slowest_seconds);
+            let memory = report.passed.peak_memory_bytes.map(units::bytes);
+            let memory = memory.map_or(String::new(), |bytes| format!(", most memory {bytes}"));
+            format!(
+                "{}: {passed} passed, slowest {slowest}{memory} ({conditions})\n",
+                title.green()
+            )
+        }
+        Some(failure) if report.verdict == Verdict::CompileError => {
+            format!("{}\n\n{}", title.red(), quoted(&failure.actual))
+        }
+        Some(failure) => {
+            format!("{} after {passed} passed ({conditions})\n{}", title.red(), evidence(failure))
+        }
     };
-    if report.verdict == Verdict::CompileError {
-        return format!("{}\n\n{}", title.red(), quoted(&failure.actual));
+    let remarks = [("Hint", &report.hint), ("Warning", &report.warning), ("Note", &report.note)];
+    for (heading, remark) in remarks {
+        text.extend(remark.iter().map(|remark| section(heading, &indented(remark))));
     }
-    let mut text = format!("{} after {passed} passed ({limits})\n", title.red());
-    let mut section =
-        |heading: &str, body: &str| text += &format!("\n{}\n{body}", style(heading).bold());
-    section(
-        "Input",
-        &failure.input.lines().map(|line| format!("    {line}\n")).collect::<String>(),
-    );
-    section("Expected", &quoted(&failure.expected));
-    section("Your output", &quoted(&failure.actual));
+    if let Some(path) = &report.saved {
+        let what = if report.failure.is_some() { "Saved" } else { "The slowest test is saved" };
+        text += &format!("\n{what} as {}\n", path.display());
+    }
+    text
+}
+
+fn section(heading: &str, body: &str) -> String {
+    format!("\n{}\n{body}", style(heading).bold())
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
+}
+
+fn evidence(failure: &Evidence) -> String {
+    let mut text = section("Input", &indented(&failure.input));
+    text += &section("Expected", &quoted(&failure.expected));
+    text += &section("Your output", &quoted(&failure.actual));
     if !failure.stderr.trim().is_empty() {
-        section("Your standard error", &quoted(&failure.stderr));
+        text += &section("Your standard error", &quoted(&failure.stderr));
     }
     if let Some(reason) = &failure.reason {
-        section("What is wrong", &quoted(reason));
+        text += &section("What is wrong", &quoted(reason));
     }
     if let Some(sentence) = &failure.explanation {
         let why = format!("    {sentence}\n\n{}", draw::frames(&failure.frames));
-        section("Why", &(why.trim_end().to_owned() + "\n"));
+        text += &section("Why", &(why.trim_end().to_owned() + "\n"));
     }
     if let Some(mistake) = &failure.likely_mistake {
-        section("Likely mistake", &format!("    {mistake}\n"));
-    }
-    if let Some(path) = &failure.saved {
-        text += &format!("\nSaved as {}\n", path.display());
+        text += &section("Likely mistake", &indented(mistake));
     }
     text
 }

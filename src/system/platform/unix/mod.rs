@@ -2,6 +2,11 @@
 
 mod child;
 mod machine;
+#[cfg(not(target_os = "macos"))]
+mod relatives;
+mod signals;
+mod watchdog;
 
 pub use child::*;
 pub use machine::*;
+pub use signals::*;

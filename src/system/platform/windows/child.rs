@@ -1,24 +1,31 @@
 //! Child processes.
 
 use crate::system::platform::Ended;
+use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::time::Duration;
 use windows_sys::Win32::System::JobObjects as jobs;
-use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
-
-/// The names under which Python 3 is found, best first. `python3` is often only a shop's stub.
-pub const PYTHON: &[&str] = &["py", "python"];
-/// What a C or C++ compiler needs to give a program a deep stack.
-pub const STACK_FLAGS: &[&str] = &["-Wl,--stack,268435456"];
-/// What links a C or C++ program so that it starts quickly, where the static libraries are installed.
-pub const QUICK_START_FLAGS: &[&str] = &["-static"];
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::{
+    INFINITE, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ, WaitForSingleObject,
+};
 
 /// Splits a command into words. Backslashes separate folders here, and escape nothing.
 pub fn split_command(command: &str) -> Option<Vec<String>> {
     shlex::split(&command.replace('\\', "\\\\"))
+}
+
+/// A regular file that needs no folder, where the system has such files.
+pub fn file_in_memory() -> Option<File> {
+    None
+}
+
+/// Whether a read is worth making. No process can leave its job, so every pipe ends with the job.
+pub fn is_readable(_pipe: &io::PipeReader, _within: Duration) -> bool {
+    true
 }
 
 /// A child process and all that it starts.
@@ -37,6 +44,19 @@ pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<(Child, F
     }
     // SAFETY: the handle is new, and nothing else owns it.
     let job = unsafe { OwnedHandle::from_raw_handle(job) };
+    // However we end, our handle closes, and that ends the job.
+    let mut limits = jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+        | jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    // SAFETY: the handle is open, and the pointer is to a live value of the class and length given.
+    unsafe {
+        jobs::SetInformationJobObject(
+            job.as_raw_handle(),
+            jobs::JobObjectExtendedLimitInformation,
+            (&raw const limits).cast(),
+            size_of_val(&limits) as u32,
+        )
+    };
     let child = command.spawn()?;
     // SAFETY: both handles are open. It fails only if the child has already ended.
     unsafe { jobs::AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
@@ -63,14 +83,16 @@ impl Family {
             self.query(jobs::JobObjectBasicAccountingInformation);
         let processor_time =
             Duration::from_nanos((times.TotalUserTime + times.TotalKernelTime) as u64 * 100);
-        Ok(Ended { status, processor_time, peak_memory: Some(self.memory()) })
+        let peak = memory_of(&self.process).PeakWorkingSetSize as u64;
+        Ok(Ended { status, processor_time, peak_memory: (peak > 0).then_some(peak) })
     }
 
-    /// The most bytes that the job has held so far.
+    /// The bytes that the child and its descendants hold now. The job's own figure also counts
+    /// pages that were never touched, and Java's first heap alone would pass its limit.
     pub fn memory(&self) -> u64 {
-        let limits: jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
-            self.query(jobs::JobObjectExtendedLimitInformation);
-        limits.PeakJobMemoryUsed as u64
+        let members: Members = self.query(jobs::JobObjectBasicProcessIdList);
+        let processes = members.ids.into_iter().take(members.listed as usize).filter_map(open);
+        processes.map(|process| memory_of(&process).WorkingSetSize as u64).sum()
     }
 
     fn query<T: Default>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
@@ -88,4 +110,30 @@ impl Family {
         };
         answer
     }
+}
+
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
+#[repr(C)]
+#[derive(Default)]
+struct Members {
+    _assigned: u32,
+    listed: u32,
+    ids: [usize; 32],
+}
+
+fn open(id: usize) -> Option<OwnedHandle> {
+    let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
+    // SAFETY: the call only reads its arguments.
+    let handle = unsafe { OpenProcess(access, 0, id as u32) };
+    // SAFETY: the handle is new, and nothing else owns it.
+    (!handle.is_null()).then(|| unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// All zeros, if the system does not tell.
+fn memory_of(process: &OwnedHandle) -> PROCESS_MEMORY_COUNTERS {
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    let length = size_of_val(&counters) as u32;
+    // SAFETY: the handle is open, and the pointer is to a live value of that length.
+    unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &raw mut counters, length) };
+    counters
 }

@@ -2,6 +2,8 @@
 
 mod child;
 mod machine;
+mod signals;
 
 pub use child::*;
 pub use machine::*;
+pub use signals::*;

@@ -1,10 +1,9 @@
-//! Mutation testing: choosing the boards in `suites/`, and proving that they catch every mistake.
+//! The boards that the suite has in every orientation.
 
-use super::case::Case;
-use super::judging::Judgeable;
-use super::mistakes::{self, Mistake};
-use super::{strict, suite};
-use crate::Reader;
+use crate::judge::case::Case;
+use crate::judge::judgeable::Judgeable;
+use crate::judge::mistakes::{self, Mistake};
+use crate::judge::{strict, suite};
 use crate::problem::{Problem, Size};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -15,7 +14,7 @@ const CATCHES: usize = 3;
 /// Candidates drawn at a time.
 const ROUND: u64 = 300;
 
-fn catches<B: Judgeable>(case: &Case<B>, mistake: &Mistake<B::Flaw>) -> bool {
+pub fn catches<B: Judgeable>(case: &Case<B>, mistake: &Mistake<B::Flaw>) -> bool {
     case.check(&case.board.output_with(case.problem, mistake)).is_err()
 }
 
@@ -23,16 +22,12 @@ fn orientations<B: Judgeable>(problem: Problem, board: &B) -> Vec<Case<B>> {
     (0..8).map(|orientation| Case::new(problem, board.oriented(orientation)).unwrap()).collect()
 }
 
-fn read<B: Judgeable>(text: &str) -> Vec<B> {
-    Reader::new(text.as_bytes()).map(Result::unwrap).collect()
-}
-
 /// The catalogue has each mistake in every direction and order, and the suite has each chosen board
 /// in every orientation, so this covers every mistake in every orientation.
 fn assert_caught_for<B: Judgeable>(problem: Problem) {
     let cases = suite::tests::<B>(problem).unwrap();
     let inputs: HashSet<_> = cases.iter().map(|case| &case.board).collect();
-    let mut chosen = read::<B>(B::chosen(problem).1);
+    let mut chosen = suite::read::<B>(B::chosen(problem).1);
     assert!(
         chosen
             .iter()
@@ -83,7 +78,7 @@ pub fn choose<B: Judgeable>(problem: Problem, folder: &str) {
     let mut kept: Vec<B> = Vec::new();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let written = std::fs::read_to_string(folder.join("extremes.txt"));
-    let extremes = read::<B>(&written.unwrap());
+    let extremes = suite::read::<B>(&written.unwrap());
     // On large boards the faulty solvers are slow, so those come when few mistakes are left.
     let (early, late): (Vec<_>, Vec<_>) =
         extremes.into_iter().partition(|board| board.suits_faulty_solvers(problem));

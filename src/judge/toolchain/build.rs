@@ -1,0 +1,154 @@
+//! Building a source under the first standard that takes it, and saying why none does.
+
+use super::failure::BuildFailure;
+use super::host::Host;
+use super::languages::{Dialect, Language};
+use super::recipes::{Recipe, Workshop};
+use super::source::Source;
+use super::tool::COMPILER_LIMITS;
+use crate::system::failure::{Failure, Outcome};
+use crate::system::process::{self, Termination};
+use std::ffi::OsString;
+use std::path::Path;
+
+/// Spaces that web pages put into code, and that compilers refuse.
+const ODD_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}'];
+/// What Visual Studio asks for in place of the standard functions.
+const MICROSOFT_ONLY: [&str; 9] = [
+    "sscanf_s",
+    "fscanf_s",
+    "scanf_s",
+    "sprintf_s",
+    "printf_s",
+    "freopen_s",
+    "fopen_s",
+    "strcpy_s",
+    "memcpy_s",
+];
+
+/// The recipe that worked. Of the dialects, only the first must have its tool installed.
+pub fn build(source: &Source, dialects: &[Dialect], folder: &Path) -> Result<Recipe, BuildFailure> {
+    let complaint = match first_that_builds(source, dialects, folder)? {
+        Ok(recipe) => return Ok(recipe),
+        Err(complaint) => complaint,
+    };
+    if complaint.contains("No space left on device") {
+        return Err(Failure::file("build in", folder, "no space is left on the device").into());
+    }
+    let Language { tool, .. } = dialects[0].language;
+    tool.check_starts(Host::here(), &tool.find(Host::here())?)?;
+    let builds = |mended: Source| matches!(first_that_builds(&mended, dialects, folder), Ok(Ok(_)));
+    Err(BuildFailure::Rejected { hint: hint(source, &complaint, builds), complaint })
+}
+
+/// The inner error is the complaint of the standard that came nearest.
+fn first_that_builds(
+    source: &Source,
+    dialects: &[Dialect],
+    folder: &Path,
+) -> Result<Result<Recipe, String>, BuildFailure> {
+    let host = Host::here();
+    let mut tried = Vec::new();
+    let mut complaints = Vec::new();
+    for dialect in dialects {
+        let tool = match dialect.language.tool.find(host) {
+            Err(_) if !tried.is_empty() => continue,
+            found => found?,
+        };
+        for standard in dialect.standards() {
+            let shop = Workshop { host, tool: &tool, source, standard, folder };
+            let recipe = (dialect.language.plan)(&shop)?;
+            if tried.contains(&recipe) {
+                continue;
+            }
+            match follow(&recipe, folder)? {
+                Ending::Built => return Ok(Ok(recipe)),
+                Ending::Refused(complaint) => complaints.push(complaint),
+                Ending::Exhausted => {
+                    return Ok(Err("the compiler ran out of time or memory".into()));
+                }
+            }
+            tried.push(recipe);
+        }
+    }
+    Ok(Err(nearest(complaints)))
+}
+
+enum Ending {
+    Built,
+    Refused(String),
+    Exhausted,
+}
+
+fn follow(recipe: &Recipe, folder: &Path) -> Outcome<Ending> {
+    for step in &recipe.steps {
+        let mut ending = Ending::Built;
+        for words in step {
+            ending = compile(words, folder)?;
+            if !matches!(ending, Ending::Refused(_)) {
+                break;
+            }
+        }
+        if !matches!(ending, Ending::Built) {
+            return Ok(ending);
+        }
+    }
+    Ok(Ending::Built)
+}
+
+fn compile(words: &[OsString], folder: &Path) -> Outcome<Ending> {
+    let mut command = process::command(words);
+    // The usual temporary folder may be full, and ours is known to have room.
+    command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder)));
+    let run = process::run_command(command, "", COMPILER_LIMITS)?;
+    Ok(match run.termination {
+        _ if run.succeeded() => Ending::Built,
+        Termination::Exited(_) => Ending::Refused(run.errors + &run.output),
+        _ => Ending::Exhausted,
+    })
+}
+
+/// The first complaint with the fewest errors. One that stopped at a missing header, or at a
+/// standard that the compiler does not know, has not read the source and says little of it.
+fn nearest(complaints: Vec<String>) -> String {
+    let distance = |complaint: &String| {
+        let gave_up =
+            ["fatal error", "-std=gnu", "--edition`"].iter().any(|it| complaint.contains(it));
+        (gave_up, complaint.matches("error").count())
+    };
+    complaints.into_iter().min_by_key(distance).unwrap_or_default()
+}
+
+/// A fault of the text is blamed only if the source builds without it.
+fn hint(source: &Source, complaint: &str, builds: impl Fn(Source) -> bool) -> Option<String> {
+    // A compiler also quotes the lines that it refuses, but there a call has its bracket.
+    let is_refused = |name: &&str| {
+        complaint
+            .match_indices(name)
+            .any(|(at, _)| !complaint[at + name.len()..].trim_start_matches(' ').starts_with('('))
+    };
+    if let Some(name) = MICROSOFT_ONLY.into_iter().find(is_refused) {
+        let standard = name.trim_end_matches("_s");
+        return Some(format!(
+            "Only Microsoft's compiler has {name}, so use {standard} in its place."
+        ));
+    }
+    let text = source.text();
+    if !source.is_utf8() {
+        let ascii = text.replace(|letter: char| !letter.is_ascii(), "x");
+        let sentence =
+            "The source is not UTF-8 (Korean Windows saves CP949), so save it again as UTF-8.";
+        let spaced = text.replace(|letter: char| !letter.is_ascii(), " ");
+        return [ascii, spaced]
+            .into_iter()
+            .any(|it| builds(source.rewritten(it)))
+            .then(|| sentence.into());
+    }
+    let line = text.lines().position(|line| line.contains(ODD_SPACES))? + 1;
+    builds(source.rewritten(text.replace('\u{200b}', "").replace(ODD_SPACES, " "))).then(|| {
+        format!(
+            "The source has no-break spaces or the like, as code copied from a web page does \
+             (first on line {line}), so replace them with plain spaces."
+        )
+    })
+}

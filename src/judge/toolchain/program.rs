@@ -1,0 +1,138 @@
+//! What the user hands in, and the program that it becomes.
+
+use super::build;
+use super::failure::BuildFailure;
+use super::languages::{Dialect, LANGUAGES, Language, Runtime};
+use super::source::Source;
+use crate::system::failure::{Failure, Outcome};
+use crate::system::platform;
+use crate::system::process::{self, Limits, Run};
+use crate::system::scratch::ScratchFolder;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Several times what the largest of the toolchains writes for a solution.
+const BUILD_ROOM: u64 = 24 << 20;
+
+pub enum Submission {
+    Source(PathBuf),
+    Command(Vec<OsString>),
+}
+
+impl Submission {
+    /// A PROGRAM given as one argument: a source file, or else a command that can be run.
+    pub fn named(argument: &Path) -> Self {
+        let is_source = argument.is_file() && Language::of_source(argument).is_some();
+        let words = if argument.is_file() {
+            Some(words![argument])
+        } else {
+            let words = argument.to_str().and_then(platform::split_command);
+            words.map(|words| words.into_iter().map(OsString::from).collect())
+        };
+        let runs = |words: &Vec<OsString>| words.first().is_some_and(|it| which::which(it).is_ok());
+        match words.filter(|words| !is_source && runs(words)) {
+            Some(words) => Self::Command(words),
+            None => Self::Source(argument.to_owned()),
+        }
+    }
+}
+
+/// A program that is ready to run.
+pub struct Program {
+    pub command: Vec<OsString>,
+    /// The language or standard that it was built as, if we built it.
+    pub built_as: Option<String>,
+    /// Its text, where that is known.
+    pub source: Option<Source>,
+    language: Option<&'static Language>,
+    build: Option<ScratchFolder>,
+}
+
+impl Program {
+    /// With no dialect, the file's extension or the command's first word tells the language.
+    pub fn prepare(
+        submission: &Submission,
+        dialect: Option<Dialect>,
+    ) -> Result<Self, BuildFailure> {
+        match submission {
+            Submission::Source(source) => Self::build(source, dialect),
+            Submission::Command(command) => {
+                let given = Self::given(command.clone());
+                Ok(Self { language: dialect.map(|it| it.language).or(given.language), ..given })
+            }
+        }
+    }
+
+    pub fn given(command: Vec<OsString>) -> Self {
+        let script = command
+            .iter()
+            .map(Path::new)
+            .filter(|file| file.is_file())
+            .find_map(|file| Source::read(file, Language::of_source(file)?.line_comment).ok());
+        let language = Language::of_command(&command[0]);
+        Self { command, built_as: None, source: script, language, build: None }
+    }
+
+    pub fn build(path: &Path, dialect: Option<Dialect>) -> Result<Self, BuildFailure> {
+        path.metadata().map_err(|error| Failure::file("read", path, error))?;
+        let dialects = dialect.map_or_else(|| dialects_of(path), |dialect| Ok(vec![dialect]))?;
+        let language = dialects[0].language;
+        let source = Source::read(path, language.line_comment)?;
+        let folder = ScratchFolder::with_room(BUILD_ROOM)?;
+        let recipe = build::build(&source, &dialects, folder.path())?;
+        let program = Self {
+            command: recipe.command,
+            built_as: Some(recipe.standard),
+            source: Some(source),
+            language: Some(language),
+            build: Some(folder),
+        };
+        if let Some(home) = program.own_folder() {
+            std::fs::create_dir(&home).map_err(|error| Failure::file("create", &home, error))?;
+        }
+        Ok(program)
+    }
+
+    /// Where a program that we built runs. It starts empty, as on a judge, so that a program which
+    /// prefers its author's `input.txt` finds none, and overwrites none of the user's files.
+    pub fn own_folder(&self) -> Option<PathBuf> {
+        self.build.as_ref().map(|build| build.path().join("run.d"))
+    }
+
+    pub fn run(&self, input: &str, limits: Limits) -> Outcome<Run> {
+        let mut command = process::command(&self.command);
+        if let Some(folder) = self.own_folder() {
+            command.current_dir(folder);
+        }
+        process::run_command(command, input, limits)
+    }
+
+    pub fn runtime(&self) -> Runtime {
+        self.language.map_or(Runtime::Native, |language| language.runtime)
+    }
+
+    /// Its limit, given that of compiled code.
+    pub fn time_limit(&self, compiled: Duration) -> Duration {
+        self.language.map_or(compiled, |language| language.time_limit(compiled))
+    }
+
+    /// Its limit, given that of compiled code.
+    pub fn memory_limit(&self, compiled: u64) -> u64 {
+        self.language.map_or(compiled, |language| language.memory_limit(compiled))
+    }
+}
+
+/// What a file may be written in, going by its extension.
+fn dialects_of(path: &Path) -> Outcome<Vec<Dialect>> {
+    let Some(language) = Language::of_source(path) else {
+        let extensions = LANGUAGES.iter().filter_map(|language| language.extensions.first());
+        return Err(Failure::Refused(format!(
+            "cannot tell the language of {}\n  help: name a .{} file, add --lang, or give a command",
+            path.display(),
+            extensions.copied().collect::<Vec<_>>().join(", .")
+        )));
+    };
+    let languages = std::iter::once(language).chain(language.or_else.and_then(Language::named));
+    Ok(languages.map(|language| Dialect { language, standard: None }).collect())
+}

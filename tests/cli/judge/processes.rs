@@ -1,0 +1,107 @@
+//! What a program is given, and what becomes of it and of its children.
+
+use super::*;
+use crate::{eventually, signal};
+use std::os::unix::process::CommandExt;
+use std::process::Child;
+use std::time::Duration;
+
+const TWO: &str = "--tests two.txt --time-limit 60s";
+/// A shell's command that is right on `two.txt`.
+const ANSWER: &str = "if grep -q ROB; then echo 1; else echo -1; fi";
+
+/// The letter of a process's state, or `None` if it has ended.
+fn state(process: impl std::fmt::Display) -> Option<char> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    stat.rsplit(") ").next()?.chars().next().filter(|&state| state != 'Z')
+}
+
+/// Starts the judge on the desk's `script`, and waits until that has listed some processes.
+fn start(desk: &Desk, mut judge: Command, listed: usize) -> Child {
+    // A group that has its parent elsewhere in the session, as a shell's job does, can be stopped.
+    let child = judge.process_group(0).spawn().unwrap();
+    eventually(|| desk.read("listed").lines().count() >= listed);
+    child
+}
+
+#[test]
+fn standard_input_is_a_regular_file() {
+    let maps = "struct stat file; fstat(0, &file);
+        memcpy(text, mmap(0, file.st_size, PROT_READ, MAP_PRIVATE, 0, 0), file.st_size);";
+    let headers = "#include <sys/mman.h>\n#include <sys/stat.h>\n";
+    let desk = Desk::with("a.c", headers.to_owned() + &rewritten(MARBLE_IN_C, READS, maps));
+    assert_accepted(&desk.judge(&format!("13460 a.c {TWO}")));
+
+    let desk =
+        desk.and("script", format!("test -f /dev/stdin && '{}' solve 13460", crate::PROGRAM));
+    let bench = "bench 13460 --count 2 --rounds 1 --against 'sh script'";
+    crate::run_in(desk.path(), bench, "").ok();
+}
+
+#[test]
+fn children_that_are_left_behind_are_killed_and_not_awaited() {
+    // The last has lost every trace of where it came from, and holds the output open.
+    let script = format!(
+        "sleep 100 & echo $! >> listed
+        (setsid sleep 100 & echo $! >> listed)
+        (env -i setsid sh -c 'touch $0; while [ -e script ]; do sleep 1; done' ready-$$ &)
+        until [ -e ready-$$ ]; do sleep 0.01; done
+        {ANSWER}"
+    );
+    let desk = Desk::with("script", script);
+    assert_accepted(&desk.judge(&format!("13460 {TWO} -- sh script")));
+    let listed = desk.read("listed");
+    assert_eq!(listed.lines().count(), 4);
+    eventually(|| listed.lines().all(|child| state(child).is_none()));
+}
+
+#[test]
+fn no_descendant_outlives_a_time_out_or_the_judge() {
+    let script = "echo $$ >> listed; env -i sleep 100 & echo $! >> listed
+        (setsid sleep 100 & echo $! >> listed); wait";
+    for ending in ["time-out", "INT", "TERM", "HUP", "QUIT", "KILL"] {
+        let desk = Desk::with("script", script);
+        let limit = if ending == "time-out" { "1s" } else { "100s" };
+        let flags = format!("--tests two.txt --threads 1 --time-limit {limit}");
+        let mut judge = start(&desk, desk.command(&format!("13460 {flags} -- sh script")), 3);
+        if ending != "time-out" {
+            signal(&judge, ending);
+        }
+        assert!(!judge.wait().unwrap().success());
+        eventually(|| desk.read("listed").lines().all(|child| state(child).is_none()));
+    }
+}
+
+#[test]
+fn ctrl_z_stops_the_program_and_its_clock() {
+    let script = format!("echo $$ >> listed; until [ -e go ]; do sleep 0.01; done; {ANSWER}");
+    let desk = Desk::with("script", script);
+    let flags = "--tests two.txt --threads 1 --time-limit 2s";
+    let judge = start(&desk, desk.command(&format!("13460 {flags} -- sh script")), 1);
+    signal(&judge, "TSTP");
+    eventually(|| state(judge.id()) == Some('T'));
+    // A shell whose new child was stopped before it could start waits for it in the kernel.
+    let is_held = || matches!(state(desk.read("listed").trim()), Some('T' | 'D'));
+    eventually(is_held);
+    std::thread::sleep(Duration::from_millis(3500));
+    signal(&judge, "CONT");
+    std::thread::sleep(Duration::from_millis(200));
+    let desk = desk.and("go", "");
+    assert_accepted(&json(&finish(judge).ok()));
+    assert_eq!(desk.read("listed").lines().count(), 2, "a test was timed out and run again");
+}
+
+#[test]
+fn memory_counts_the_child_of_any_thread() {
+    let source = "import subprocess, sys, threading\n\
+        eat = [sys.executable, '-c', 'import time; a = b\"x\" * (300 << 20); time.sleep(100)']\n\
+        threading.Thread(target=subprocess.run, args=[eat]).start()";
+    let report = Desk::with("a.py", source).judge(&format!("13460 a.py {TWO} --memory-limit 200M"));
+    assert_eq!(report["verdict"], "memory-limit");
+}
+
+#[test]
+fn a_temporary_folder_that_takes_no_file_changes_nothing() {
+    let desk = Desk::with("a.c", MARBLE_IN_C);
+    assert_accepted(&report(desk.command(&format!("13460 a.c {TWO}")).env("TMPDIR", "/proc")));
+}
