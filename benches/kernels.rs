@@ -1,39 +1,40 @@
 //! The kernels. They are not public, so their sources are compiled in here.
 
-#[allow(dead_code, reason = "only the hot parts are measured")]
+#[allow(dead_code, unused_imports, reason = "only the hot parts are measured")]
 #[path = "../src/tiles"]
 mod tiles {
     pub mod search {
         pub mod batch;
         pub mod grid;
         pub mod kernel;
+        pub mod slab;
     }
 }
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;
-use tiles::search::batch::{Batch, MAX_SIDE};
-use tiles::search::grid::{Grid, LANES};
-use tiles::search::kernel::Demand;
+use tiles::search::batch::{BATCH_LANES, Batch, Room};
+use tiles::search::grid::Grid;
+use tiles::search::kernel::{self, Demand};
+use tiles::search::slab::MAX_SIDE;
 use tiltbench::{Kernel, Random};
 
 /// A random board, slid up.
 fn grid(size: usize, random: &mut Random) -> Grid {
     let codes: Vec<_> = (0..size * size).map(|_| random.below(11) as u8).collect();
     let mut slid = Grid::with_room(size);
-    tiles::search::kernel::select(Kernel::Auto).slide(
-        &Grid::from_codes(size, &codes),
-        false,
-        &mut slid,
-    );
+    kernel::select(Kernel::Auto).slide(&Grid::from_codes(size, &codes), false, &mut slid);
     slid
 }
 
-fn kernels(criterion: &mut Criterion) {
-    for (kernel, size) in tiles::search::kernel::available()
-        .iter()
-        .flat_map(|kernel| [4, 20, 64, 200].map(|size| (kernel, size)))
-    {
+/// Each kernel with each size.
+fn cases() -> impl Iterator<Item = (&'static dyn kernel::Kernel, usize)> {
+    let kernels = kernel::available().iter();
+    kernels.flat_map(|kernel| [4, 20, 64, 200].map(|size| (kernel.as_ref(), size)))
+}
+
+fn grids(criterion: &mut Criterion) {
+    for (kernel, size) in cases() {
         let random = &mut Random::new(1, 0);
         let from = grid(size, random);
         let mut to = Grid::with_room(size);
@@ -49,18 +50,36 @@ fn kernels(criterion: &mut Criterion) {
         group.bench_function("survey", |bencher| {
             bencher.iter(|| kernel.survey(black_box(&from), 9))
         });
-        if size <= MAX_SIDE {
-            let mut from = Batch::with_room(size);
-            let mut to = Batch::with_room(size);
-            (0..LANES).for_each(|lane| from.insert(&grid(size, random), lane));
-            group.throughput(Throughput::Elements((LANES * size * size) as u64));
-            let demand = Demand { code: 9, weight: 8 };
-            group.bench_function("slide batch", |bencher| {
-                bencher.iter(|| kernel.slide_batch(black_box(&from), true, &mut to, demand))
-            });
-        }
     }
 }
 
-criterion_group!(benches, kernels);
+fn batches(criterion: &mut Criterion) {
+    for (kernel, size) in cases().filter(|&(_, size)| size <= MAX_SIDE) {
+        let random = &mut Random::new(1, 0);
+        let room = Room::new(size, kernel);
+        let mut batch = Batch::new(room);
+        let mut children = Batch::new(room);
+        (0..BATCH_LANES).for_each(|_| batch.push_grid(&grid(size, random), [true; 2], false));
+        let mut group = criterion.benchmark_group(format!("{}/{size}/batch", kernel.name()));
+        group.throughput(Throughput::Elements((BATCH_LANES * size * size) as u64));
+        group.bench_function("scan", |bencher| bencher.iter(|| batch.scan(black_box(false))));
+        group.bench_function("turn and scan twice", |bencher| {
+            bencher.iter(|| [batch.scan(true), batch.scan(false)])
+        });
+        let demand = Demand { codes: &[9; BATCH_LANES], weight: 8 };
+        batch.scan(true);
+        batch.slide(true, false, demand, &mut children);
+        group.bench_function("slide", |bencher| {
+            bencher.iter(|| batch.slide(black_box(true), false, demand, &mut children))
+        });
+        group.bench_function("gather every other lane", |bencher| {
+            bencher.iter(|| {
+                batch.clear();
+                batch.gather(&children, black_box(0x5555_5555_5555_5555))
+            })
+        });
+    }
+}
+
+criterion_group!(benches, grids, batches);
 criterion_main!(benches);

@@ -20,6 +20,14 @@ fn measure<B: Puzzle>(
             boards.iter().filter_map(|board| session.solve(board).ok()?.answer).sum::<u64>()
         });
     });
+    group.bench_function("solve all", |bencher| {
+        let mut session = solver.session();
+        let mut solutions = Vec::new();
+        bencher.iter(|| {
+            solutions.clear();
+            session.solve_all(&boards, &mut solutions)
+        });
+    });
     group.throughput(Throughput::Bytes(text.len() as u64));
     group.bench_function("read", |bencher| {
         bencher.iter(|| Reader::<B>::new(text.as_bytes()).count())
@@ -27,7 +35,8 @@ fn measure<B: Puzzle>(
 }
 
 fn solves(criterion: &mut Criterion) {
-    for (size, depth, count) in [(4, 10, 500), (20, 5, 200), (20, 10, 10), (64, 7, 4)] {
+    for (size, depth, count) in [(4, 5, 2000), (4, 10, 500), (20, 5, 200), (20, 10, 10), (64, 7, 4)]
+    {
         let boards = tiles::Generator::new(size).unwrap();
         measure(
             criterion,

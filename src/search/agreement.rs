@@ -27,12 +27,13 @@ pub fn level_solvers(depth: Depth) -> Vec<Solver> {
     fast_solvers(depth).into_iter().chain(more.map(Solver::new)).collect()
 }
 
-/// So many cases, the same on every run.
+/// So many cases, the same on every run. A search is too slow to shrink for long.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        max_shrink_iters: 64,
         ..ProptestConfig::default()
     }
 }

@@ -1,8 +1,12 @@
 use crate::{BoardError, Direction};
+use smallvec::SmallVec;
 use std::fmt;
 
 /// The code of the largest tile that a board may start with.
 const MAX_CODE: u8 = 41;
+
+/// The cells of the usual 4×4 board need no allocation, which would cost as much as its search.
+type Cells = SmallVec<[u8; 16]>;
 
 /// A cell's byte: 0 if it is empty, else one more than the tile's exponent.
 pub(crate) fn code_of(tile: u64) -> Result<u8, BoardError> {
@@ -32,7 +36,7 @@ pub(super) fn tile_of(code: u8) -> u64 {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
-    codes: Box<[u8]>,
+    codes: Cells,
 }
 
 impl Board {
@@ -64,7 +68,22 @@ impl Board {
     /// The caller vouches for the size and the codes.
     pub(crate) fn from_codes(size: usize, codes: Box<[u8]>) -> Self {
         debug_assert_eq!(codes.len(), size * size);
+        let inline = codes.len() <= Cells::new().inline_size();
+        let codes = if inline { Cells::from_slice(&codes) } else { codes.into_vec().into() };
         Self { size, codes }
+    }
+
+    /// A board with no tile, for [`codes_mut`](Self::codes_mut) to fill. The caller vouches for the
+    /// size.
+    #[inline]
+    pub(crate) fn empty(size: usize) -> Self {
+        Self { size, codes: Cells::from_elem(0, size * size) }
+    }
+
+    /// The cells, row by row. The caller vouches for the codes that it writes.
+    #[inline]
+    pub(crate) fn codes_mut(&mut self) -> &mut [u8] {
+        &mut self.codes
     }
 
     /// The number of rows, and of columns.
@@ -85,15 +104,48 @@ impl Board {
     /// The board after a move.
     #[must_use]
     pub fn slide(&self, direction: Direction) -> Self {
-        Self { size: self.size, codes: super::naive::slide(self.size, &self.codes, direction) }
+        let mut next = Self::empty(self.size);
+        slide(self.size, &self.codes, direction, &mut next.codes);
+        next
     }
 
+    #[inline]
     pub(super) fn codes(&self) -> &[u8] {
         &self.codes
     }
 
+    #[inline]
     pub(super) fn top_code(&self) -> u8 {
         self.codes.iter().fold(0, |top, &code| top.max(code))
+    }
+}
+
+/// The rule of a move, played into the empty cells of `next`. Cells hold codes, so a merge adds one.
+fn slide(size: usize, cells: &[u8], direction: Direction, next: &mut [u8]) {
+    // The cell in a line that is so many steps from the edge that the tiles slide towards.
+    let at = |line: usize, step: usize| match direction {
+        Direction::Up => step * size + line,
+        Direction::Down => (size - 1 - step) * size + line,
+        Direction::Left => line * size + step,
+        Direction::Right => line * size + (size - 1 - step),
+    };
+    for line in 0..size {
+        let mut placed = 0;
+        let mut may_merge = false;
+        for step in 0..size {
+            let tile = cells[at(line, step)];
+            if tile == 0 {
+                continue;
+            }
+            if may_merge && next[at(line, placed - 1)] == tile {
+                next[at(line, placed - 1)] += 1;
+                may_merge = false;
+            } else {
+                next[at(line, placed)] = tile;
+                placed += 1;
+                may_merge = true;
+            }
+        }
     }
 }
 

@@ -48,12 +48,13 @@ impl Generator {
         let kinds = usize::from(self.largest - self.smallest) + 1;
         let tile = |random: &mut Random| self.smallest + random.below(kinds) as u8;
         let cells = self.size * self.size;
-        let mut codes: Box<[u8]> =
-            (0..cells).map(|_| tile(random) * u8::from(random.chance(self.fill))).collect();
+        let mut board = Board::empty(self.size);
+        let codes = board.codes_mut();
+        codes.fill_with(|| tile(random) * u8::from(random.chance(self.fill)));
         if codes.iter().all(|&code| code == 0) {
             let cell = random.below(cells);
             codes[cell] = tile(random);
         }
-        Board::from_codes(self.size, codes)
+        board
     }
 }

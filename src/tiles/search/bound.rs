@@ -24,12 +24,18 @@ pub fn ceiling(grid: &Grid) -> u8 {
     (u64::BITS - grid.sum(tile_of).leading_zeros()) as u8
 }
 
-/// What a position must have to make the `target` code within `left` moves, of which there are
-/// from 1 to [`SURVEY_REACH`]. `None` if every tile is large enough to help.
+/// The code of the smallest tile that can help to make the `target` code within `left` moves.
+/// It is 0 if every tile can.
 #[inline]
-pub fn demand(target: u8, left: u64) -> Option<Demand> {
-    (left < u64::from(target))
-        .then(|| Demand { code: target - left as u8, weight: 1 << (left - 1) })
+pub fn smallest_useful(target: u8, left: u8) -> u8 {
+    target.saturating_sub(left)
+}
+
+/// What lanes must have, given the [smallest useful](smallest_useful) code of each, with from 1 to
+/// [`SURVEY_REACH`] moves left.
+#[inline]
+pub fn demand(codes: &[u8], left: u8) -> Demand<'_> {
+    Demand { codes, weight: 1 << (left - 1) }
 }
 
 /// Whether a move along the columns, and one along the rows, could start a way to the `target`
@@ -39,7 +45,7 @@ pub fn open_axes(kernel: &dyn Kernel, grid: &Grid, target: u8, left: u64) -> [bo
     if left >= u64::from(target) {
         return [true; 2];
     }
-    let smallest = target - left as u8;
+    let smallest = smallest_useful(target, left as u8);
     let survey = kernel.survey(grid, smallest);
     let in_reach = left <= SURVEY_REACH.into();
     let weight =

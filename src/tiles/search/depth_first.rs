@@ -8,9 +8,9 @@
 //!              └─► another thread                        └─► this thread
 //! ```
 
-use super::cascade::Standing;
 use super::expand::{Expander, Node};
 use super::grid::Grid;
+use super::score::Score;
 use super::table::{self, Table};
 use super::{bound, kernel};
 use crate::search::Context;
@@ -32,7 +32,7 @@ const CLOSURE_NODES: u64 = 1 << 21;
 
 /// A search for the largest code above `floor`. It ends early on reaching `goal`.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct DepthFirst<'a> {
     context: &'a Context<'a>,
     board: &'a Board,
     depth: u64,
@@ -41,9 +41,17 @@ pub struct Search<'a> {
 }
 
 /// The best code found, and the budget that ran out if it is not proved the best.
-pub struct Best {
+pub struct Reached {
     pub best: u8,
     pub ended: Result<(), Budget>,
+}
+
+/// What a search with no limit on its depth found.
+struct Closure {
+    best: u8,
+    /// The moves that made `best`.
+    moves: u64,
+    complete: bool,
 }
 
 /// What the threads of one search share.
@@ -65,7 +73,7 @@ struct Worker {
     key: Vec<u64>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> DepthFirst<'a> {
     /// For the largest tile within `depth` moves.
     pub fn largest(context: &'a Context, board: &'a Board, depth: u64) -> Self {
         Self { context, board, depth, floor: board.top_code(), goal: u8::MAX }
@@ -76,78 +84,79 @@ impl<'a> Search<'a> {
         Self { context, board, depth, floor: board.top_code().max(code - 1), goal: code }
     }
 
-    pub fn run(mut self, stats: &mut Stats) -> Best {
+    pub fn run(mut self, stats: &mut Stats) -> Reached {
         let root = Grid::from_codes(self.board.size(), self.board.codes());
         if self.context.options().prune {
             self.goal = self.goal.min(bound::ceiling(&root));
         }
         if self.depth == 0 || self.floor == 0 || self.floor >= self.goal {
-            return Best { best: self.floor, ended: Ok(()) };
+            return Reached { best: self.floor, ended: Ok(()) };
         }
         if (DEEP..u64::MAX).contains(&self.depth) && self.context.options().memo {
             // Depth first, a position is searched anew each time that a shorter path reaches it.
             // With no limit each is searched once, and what that cannot make, no depth can.
-            let (closure, after, complete) =
-                Self { depth: u64::MAX, ..self }.alone(&root, CLOSURE_NODES, stats);
-            self.floor = if after <= self.depth { closure } else { self.floor };
-            self.goal = if complete { closure } else { self.goal };
+            let closure = Self { depth: u64::MAX, ..self }.explore_closure(&root, stats);
+            self.floor = if closure.moves <= self.depth { closure.best } else { self.floor };
+            self.goal = if closure.complete { closure.best } else { self.goal };
         }
-        self.search(root, stats)
+        self.start_alone(root, stats)
     }
 
-    /// Searches on this thread for about `nodes`. Returns the best code, the moves that made it,
-    /// and whether the search was complete.
-    fn alone(&self, root: &Grid, nodes: u64, stats: &mut Stats) -> (u8, u64, bool) {
-        let mut worker = self.worker(Node::root(root.clone()), self.floor);
+    /// Searches on this thread for about [`CLOSURE_NODES`], or fewer on a larger board.
+    fn explore_closure(&self, root: &Grid, stats: &mut Stats) -> Closure {
+        let mut worker = self.new_worker(Node::root(root.clone()), self.floor);
         let mut ended = Ok(());
-        let nodes = nodes * 16 / (root.height * root.width).max(16) as u64;
-        while ended.is_ok()
-            && self.unfinished(&worker)
-            && worker.expander.standing.stats.nodes < nodes
+        let nodes = CLOSURE_NODES * 16 / (root.height * root.width).max(16) as u64;
+        while ended.is_ok() && self.unfinished(&worker) && worker.expander.score.stats.nodes < nodes
         {
-            ended = self.expand_some(&mut worker, None);
+            ended = self.expand_until_check(&mut worker, None);
         }
-        *stats += worker.expander.standing.stats;
-        (
-            worker.expander.standing.best,
-            worker.expander.best_after,
-            ended.is_ok() && !self.unfinished(&worker),
-        )
+        *stats += worker.expander.score.stats;
+        Closure {
+            best: worker.expander.score.best,
+            moves: worker.expander.best_after,
+            complete: ended.is_ok() && !self.unfinished(&worker),
+        }
     }
 
-    fn search(&self, root: Grid, stats: &mut Stats) -> Best {
+    fn start_alone(&self, root: Grid, stats: &mut Stats) -> Reached {
         let node_cost = ((root.height * root.width) as u64).max(LEAST_NODE_COST);
-        let mut worker = self.worker(Node::root(root), self.floor);
+        let mut worker = self.new_worker(Node::root(root), self.floor);
         let mut ended = Ok(());
         while ended.is_ok() && self.unfinished(&worker) {
-            let long = worker.expander.standing.stats.nodes * node_cost >= WORTH_SHARING;
+            let long = worker.expander.score.stats.nodes * node_cost >= WORTH_SHARING;
             if let Some(pool) = self.context.helpers(long) {
-                return self.together(pool, worker, stats);
+                return self.finish_together(pool, worker, stats);
             }
-            ended = self.expand_some(&mut worker, None);
+            ended = self.expand_until_check(&mut worker, None);
         }
-        *stats += worker.expander.standing.stats;
-        self.outcome(worker.expander.standing.best, ended)
+        *stats += worker.expander.score.stats;
+        self.outcome(worker.expander.score.best, ended)
     }
 
-    fn together(&self, pool: &rayon::ThreadPool, mut worker: Worker, stats: &mut Stats) -> Best {
+    fn finish_together(
+        &self,
+        pool: &rayon::ThreadPool,
+        mut worker: Worker,
+        stats: &mut Stats,
+    ) -> Reached {
         // The shared table may need the memory.
-        worker.table = self.table();
+        worker.table = self.new_table();
         let threads = pool.current_num_threads();
         let team = Team {
-            best: AtomicU8::new(worker.expander.standing.best),
+            best: AtomicU8::new(worker.expander.score.best),
             tasks: AtomicUsize::new(1),
             threads,
-            table: Sharded::new(threads, || self.table()),
+            table: Sharded::new(threads, || self.new_table()),
             stats: Mutex::default(),
             stopped: OnceLock::new(),
         };
-        pool.scope(|scope| self.task(scope, &team, worker));
+        pool.scope(|scope| self.run_task(scope, &team, worker));
         *stats += team.stats.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.outcome(team.best.into_inner(), team.stopped.into_inner().map_or(Ok(()), Err))
     }
 
-    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, team: &'s Team, mut worker: Worker) {
+    fn run_task<'s>(&'s self, scope: &rayon::Scope<'s>, team: &'s Team, mut worker: Worker) {
         worker.expander.shares_search = true;
         while self.unfinished(&worker) && team.stopped.get().is_none() {
             // One task more than there are threads, so that none falls asleep between two.
@@ -155,35 +164,34 @@ impl<'a> Search<'a> {
                 let node = worker.stack.remove(0);
                 team.tasks.fetch_add(1, Relaxed);
                 scope.spawn(move |scope| {
-                    self.task(scope, team, self.worker(node, team.best.load(Relaxed)))
+                    self.run_task(scope, team, self.new_worker(node, team.best.load(Relaxed)))
                 });
             }
-            let ended = self.expand_some(&mut worker, Some(&team.table));
-            if worker.expander.standing.best > team.best.load(Relaxed) {
-                team.best.fetch_max(worker.expander.standing.best, Relaxed);
+            let ended = self.expand_until_check(&mut worker, Some(&team.table));
+            if worker.expander.score.best > team.best.load(Relaxed) {
+                team.best.fetch_max(worker.expander.score.best, Relaxed);
             }
-            worker.expander.standing.best = team.best.load(Relaxed);
+            worker.expander.score.best = team.best.load(Relaxed);
             if let Err(budget) = ended {
                 let _ = team.stopped.set(budget);
             }
         }
         team.tasks.fetch_sub(1, Relaxed);
-        *team.stats.lock().unwrap_or_else(PoisonError::into_inner) +=
-            worker.expander.standing.stats;
+        *team.stats.lock().unwrap_or_else(PoisonError::into_inner) += worker.expander.score.stats;
     }
 
-    /// Expands a few nodes.
+    /// Expands a few nodes, and then looks at the clock.
     #[inline]
-    fn expand_some(
+    fn expand_until_check(
         &self,
         worker: &mut Worker,
         shared: Option<&Sharded<Table>>,
     ) -> Result<(), Budget> {
         let Worker { expander, stack, table, hasher, key } = worker;
         let memo = self.context.options().memo;
-        let before = expander.standing.stats.nodes;
+        let before = expander.score.stats.nodes;
         for _ in 0..EXPANSIONS_BETWEEN_CHECKS {
-            let Some(node) = stack.pop().filter(|_| expander.standing.best < self.goal) else {
+            let Some(node) = stack.pop().filter(|_| !expander.score.has_reached_goal()) else {
                 break;
             };
             expander.search(node, stack, |child, left, stats| {
@@ -204,34 +212,33 @@ impl<'a> Search<'a> {
         if stack.is_empty() {
             expander.drain();
         }
-        self.context.advance(expander.standing.stats.nodes - before)
+        self.context.advance(expander.score.stats.nodes - before)
     }
 
     fn unfinished(&self, worker: &Worker) -> bool {
-        !worker.stack.is_empty() && worker.expander.standing.best < self.goal
+        !worker.stack.is_empty() && !worker.expander.score.has_reached_goal()
     }
 
-    fn outcome(&self, best: u8, ended: Result<(), Budget>) -> Best {
-        Best { best, ended: if best >= self.goal { Ok(()) } else { ended } }
+    fn outcome(&self, best: u8, ended: Result<(), Budget>) -> Reached {
+        Reached { best, ended: if best >= self.goal { Ok(()) } else { ended } }
     }
 
-    fn worker(&self, node: Node, best: u8) -> Worker {
+    fn new_worker(&self, node: Node, best: u8) -> Worker {
         let options = self.context.options();
         let kernel = kernel::select(options.kernel);
-        let standing =
-            Standing { prune: options.prune, best, goal: self.goal, stats: Stats::default() };
+        let score = Score { prune: options.prune, best, goal: self.goal, stats: Stats::default() };
         let expander =
-            Expander::new(kernel, self.board.size(), self.depth, standing, self.context.lease());
+            Expander::new(kernel, self.board.size(), self.depth, score, self.context.lease());
         Worker {
             expander,
             stack: vec![node],
-            table: self.table(),
+            table: self.new_table(),
             hasher: self.context.hasher(),
             key: Vec::new(),
         }
     }
 
-    fn table(&self) -> Table {
+    fn new_table(&self) -> Table {
         // No path in memory is as long as such a depth, so it limits nothing.
         let limited = self.depth < u32::MAX.into();
         Table::new(if limited { self.context.spare_lease() } else { self.context.lease() }, limited)

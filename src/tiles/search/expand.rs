@@ -1,13 +1,14 @@
 //! One step of the search: a position's children, less those that provably gain nothing.
 
-use super::batch::{self, Batch};
-use super::bound;
-use super::cascade::{self, Queue, Standing};
-use super::grid::{Grid, LANES};
+use super::batch::Room;
+use super::cascade::Cascade;
+use super::grid::Grid;
 use super::kernel::Kernel;
+use super::score::Score;
+use super::spares::Spares;
+use super::{bound, slab};
 use crate::Stats;
 use crate::search::memory::{Full, Lease};
-use std::cell::Cell;
 
 /// Positions go to the cascade with at most this many moves left,
 const CASCADE_MOVES: u64 = 7;
@@ -34,28 +35,18 @@ impl Node {
     }
 }
 
-/// Room for positions of one size.
-#[derive(Default)]
-struct Buffers {
-    side: usize,
-    grids: Vec<Grid>,
-    queues: Vec<Queue>,
-}
-
-thread_local! {
-    /// A short search would spend a third of its time allocating. Only small buffers are kept.
-    static RETIRED: Cell<Buffers> = Cell::default();
-}
-
 /// One thread's buffers and counts.
 pub struct Expander {
     kernel: &'static dyn Kernel,
     depth: u64,
     turned: Grid,
     child: Grid,
-    buffers: Buffers,
+    side: usize,
+    grids: Spares<Grid>,
+    /// Made when the first position goes there.
+    cascade: Option<Cascade>,
     lease: Lease,
-    pub standing: Standing,
+    pub score: Score,
     /// Other threads search the same board, so the search is long whatever this one has counted.
     pub shares_search: bool,
     /// The moves in which a [`Node`] of this thread last raised the best tile.
@@ -67,21 +58,20 @@ impl Expander {
         kernel: &'static dyn Kernel,
         side: usize,
         depth: u64,
-        standing: Standing,
+        score: Score,
         lease: Lease,
     ) -> Self {
-        let buffers = Some(RETIRED.take()).filter(|buffers| buffers.side == side);
-        let mut buffers = buffers.unwrap_or(Buffers { side, ..Buffers::default() });
-        let [turned, child] =
-            [(); 2].map(|()| buffers.grids.pop().unwrap_or_else(|| Grid::with_room(side)));
+        let mut grids = Spares::for_grids(side);
         Self {
             kernel,
             depth,
-            turned,
-            child,
-            buffers,
+            turned: grids.take_unpaid(),
+            child: grids.take_unpaid(),
+            side,
+            grids,
+            cascade: None,
             lease,
-            standing,
+            score,
             shares_search: false,
             best_after: 0,
         }
@@ -100,59 +90,49 @@ impl Expander {
         // Only the root may have gaps in its columns.
         let suits = node.used > 0
             && left <= CASCADE_MOVES
-            && (self.shares_search || self.standing.stats.nodes >= CASCADE_AFTER)
-            && node.grid.height * node.grid.width > CASCADE_CELLS;
-        if !(suits && self.has_queues(left as usize)) {
-            return self.expand(node, children, admit);
+            && (self.shares_search || self.score.stats.nodes >= CASCADE_AFTER)
+            && node.grid.height * node.grid.width > CASCADE_CELLS
+            && self.side <= slab::MAX_SIDE;
+        if suits {
+            let room = Room::new(self.side, self.kernel);
+            let cascade = self.cascade.get_or_insert_with(|| Cascade::new(room));
+            let left = left as usize;
+            if cascade.reserve(left, &mut self.lease).is_ok() {
+                cascade.push(&node.grid, left, node.open, node.mirrors_sibling, &mut self.score);
+                self.grids.put_back(node.grid);
+                return Ok(());
+            }
         }
-        let queues = &mut self.buffers.queues[..left as usize];
-        cascade::push(
-            self.kernel,
-            queues,
-            &node.grid,
-            node.open,
-            node.mirrors_sibling,
-            &mut self.standing,
-        );
-        self.recycle(node);
-        Ok(())
+        self.expand(node, children, admit)
     }
 
-    fn has_queues(&mut self, count: usize) -> bool {
-        let Buffers { side, queues, .. } = &mut self.buffers;
-        while queues.len() < count
-            && *side <= batch::MAX_SIDE
-            && self.lease.grow_sparingly(2 * Batch::bytes(*side)).is_ok()
-        {
-            queues.push(Queue::with_room(*side));
-        }
-        queues.len() >= count
-    }
-
+    /// Plays whatever waits in the cascade.
     pub fn drain(&mut self) {
-        cascade::drain(self.kernel, &mut self.buffers.queues, &mut self.standing);
+        if let Some(cascade) = &mut self.cascade {
+            cascade.drain(&mut self.score);
+        }
     }
 
     /// Plays the moves of a node. Of the children that may beat the best tile, it pushes those
     /// that `admit` accepts, given their moves left.
     #[inline]
-    pub fn expand(
+    fn expand(
         &mut self,
         node: Node,
         children: &mut Vec<Node>,
         mut admit: impl FnMut(&Grid, u64, &mut Stats) -> Result<bool, Full>,
     ) -> Result<(), Full> {
-        let stale = node.used > 0 && node.target <= self.standing.best;
+        let stale = node.used > 0 && node.target <= self.score.best;
         let open =
             if stale { self.open_axes(&node.grid, self.depth - node.used) } else { node.open };
         for (open, sideways) in open.into_iter().zip([false, true]) {
             if open {
                 self.play_axis(&node, sideways, children, &mut admit)?;
             } else {
-                self.standing.stats.cuts += 2;
+                self.score.stats.cuts += 2;
             }
         }
-        self.recycle(node);
+        self.grids.put_back(node.grid);
         Ok(())
     }
 
@@ -166,26 +146,23 @@ impl Expander {
     ) -> Result<(), Full> {
         let used = node.used + 1;
         let left = self.depth - node.used - 1;
-        self.standing.stats.nodes += 2;
+        self.score.stats.nodes += 2;
         if sideways {
             self.kernel.transpose(&node.grid, &mut self.turned);
         }
         // Both directions make the same tiles, so the scan alone tells the largest.
         let scan = self.kernel.scan(if sideways { &self.turned } else { &node.grid });
-        if scan.merged > self.standing.best {
-            self.standing.best = scan.merged;
+        if scan.merged > self.score.best {
+            self.score.best = scan.merged;
             self.best_after = used;
         }
         if left == 0 {
             return Ok(());
         }
-        let merges = scan.merged != 0;
-        // Undoing the last move without a merge only pushes its tiles to the far edge. If it
-        // mirrors its sibling, that is where the sibling has them, a move sooner.
-        let echoes = self.standing.prune && !sideways && !merges && node.mirrors_sibling;
-        for (useful, reversed) in [(merges || scan.gaps, false), (!echoes, true)] {
+        let mirrors_sibling = self.score.prune && !sideways && node.mirrors_sibling;
+        for reversed in [false, true] {
             let mut open = [false; 2];
-            if useful {
+            if scan.is_worth_sliding(reversed, mirrors_sibling) {
                 self.kernel.slide(
                     if sideways { &self.turned } else { &node.grid },
                     reversed,
@@ -194,15 +171,15 @@ impl Expander {
                 open = self.open_axes(&self.child, left);
             }
             if open == [false; 2] {
-                self.standing.stats.cuts += 1;
-            } else if admit(&self.child, left, &mut self.standing.stats)? {
-                let blank = self.blank()?;
+                self.score.stats.cuts += 1;
+            } else if admit(&self.child, left, &mut self.score.stats)? {
+                let blank = self.grids.take(&mut self.lease)?;
                 let grid = std::mem::replace(&mut self.child, blank);
                 children.push(Node {
                     grid,
                     used,
                     open,
-                    target: self.standing.best + 1,
+                    target: self.score.best + 1,
                     mirrors_sibling: !scan.triples,
                 });
             }
@@ -211,40 +188,18 @@ impl Expander {
     }
 
     #[inline]
-    pub fn recycle(&mut self, node: Node) {
-        self.buffers.grids.push(node.grid);
-    }
-
-    #[inline]
     fn open_axes(&self, grid: &Grid, left: u64) -> [bool; 2] {
-        if self.standing.prune {
-            bound::open_axes(self.kernel, grid, self.standing.best + 1, left)
+        if self.score.prune {
+            bound::open_axes(self.kernel, grid, self.score.best + 1, left)
         } else {
             [true; 2]
-        }
-    }
-
-    #[inline]
-    fn blank(&mut self) -> Result<Grid, Full> {
-        let side = self.buffers.side;
-        match self.buffers.grids.pop() {
-            Some(grid) => Ok(grid),
-            None => self.lease.grow(Grid::bytes(side)).map(|()| Grid::with_room(side)),
         }
     }
 }
 
 impl Drop for Expander {
     fn drop(&mut self) {
-        let mut buffers = std::mem::take(&mut self.buffers);
-        if buffers.side <= LANES {
-            buffers.grids.truncate(32);
-            buffers.grids.shrink_to(64);
-            buffers
-                .grids
-                .extend([std::mem::take(&mut self.turned), std::mem::take(&mut self.child)]);
-            buffers.queues.iter_mut().filter(|queue| !queue.is_empty()).for_each(Queue::clear);
-            RETIRED.set(buffers);
-        }
+        self.grids.put_back(std::mem::take(&mut self.turned));
+        self.grids.put_back(std::mem::take(&mut self.child));
     }
 }

@@ -19,6 +19,20 @@ pub const ROW_GROUP: usize = 4;
 #[repr(align(32))]
 pub struct Row(pub [u8; LANES]);
 
+impl AsRef<[u8]> for Row {
+    #[inline(always)]
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl AsMut<[u8]> for Row {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
     pub rows: Box<[Row]>,
@@ -58,7 +72,8 @@ impl Grid {
 
     /// Becomes an empty grid of this shape.
     pub fn clear(&mut self, height: usize, width: usize) {
-        (self.height, self.width) = (height, width);
+        self.height = height;
+        self.width = width;
         for strip in 0..self.strips() {
             self.rows[strip * self.stride..][..height.next_multiple_of(ROW_GROUP)]
                 .fill(Row::default());

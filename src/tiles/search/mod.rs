@@ -11,18 +11,24 @@ mod kernel;
 #[cfg(test)]
 mod kernel_tests;
 mod moves;
+mod score;
+mod short;
+mod slab;
+mod solve;
+mod spares;
 mod table;
 #[cfg(test)]
 mod tests;
 mod textbook;
 
-use super::{Board, naive};
+use super::Board;
 use crate::search::naive::count as count_naively;
 use crate::search::{Context, Searchable};
 use crate::{Census, Direction, Engine, Kernel, Known, Puzzle, SearchError, Solution};
 
 impl Kernel {
-    /// What this choice comes to on this processor: `avx2`, `sse4.2`, `neon` or `scalar`.
+    /// What this choice comes to on this processor: `avx512`, `avx2`, `sse4.2`, `neon` or
+    /// `scalar`.
     pub fn name(self) -> &'static str {
         kernel::select(self).name()
     }
@@ -46,10 +52,16 @@ impl Searchable for Board {
     }
 
     fn solve_in(&self, context: &Context, (): &mut ()) -> Result<Solution, SearchError> {
-        match context.options().engine {
-            Engine::Naive => naive::solve(self, context),
-            Engine::Fast => moves::solve(self, context),
-        }
+        solve::solve(self, context)
+    }
+
+    fn solve_all_in<'b>(
+        boards: impl Iterator<Item = &'b Self>,
+        context: &Context,
+        (): &mut (),
+        solutions: &mut Vec<Solution>,
+    ) -> Result<(), SearchError> {
+        solve::solve_all(boards, context, solutions)
     }
 
     fn count_in(&self, context: &Context, (): &mut ()) -> Result<Census, SearchError> {

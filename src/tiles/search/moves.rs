@@ -1,30 +1,14 @@
-//! The fast engine's answer, and the first of the shortest ways to it.
+//! The first of the shortest ways to an answer.
 //!
 //! The search forgets which way up a board is, so the way is found by asking it questions: how few
 //! moves reach the answer, and then, move by move, the first direction from which the rest do.
 
-use super::depth_first::Search;
-use crate::search::{Context, naive};
+use super::depth_first::DepthFirst;
+use crate::search::Context;
 use crate::tiles::Board;
-use crate::tiles::board::tile_of;
-use crate::{Budget, Direction, Known, SearchError, Solution, Stats};
+use crate::{Budget, Direction, Stats};
 
-pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
-    let options = context.options();
-    if !options.memo {
-        naive::require_limit(context)?;
-    }
-    let mut stats = Stats::default();
-    let outcome = Search::largest(context, board, options.depth.limit()).run(&mut stats);
-    let way =
-        || options.moves.then(|| first_shortest_way(board, outcome.best, context, &mut stats));
-    match outcome.ended.map(|()| way).and_then(|mut way| way().transpose()) {
-        Ok(moves) => Ok(Solution { answer: Some(tile_of(outcome.best)), moves, stats }),
-        Err(budget) => Err(budget.ran_out(Known::AtLeast(tile_of(outcome.best)), stats)),
-    }
-}
-
-fn first_shortest_way(
+pub fn first_shortest_way(
     start: &Board,
     code: u8,
     context: &Context,
@@ -34,8 +18,8 @@ fn first_shortest_way(
         if board.top_code() >= code {
             return Ok::<_, Budget>(true);
         }
-        let outcome = Search::reaching(context, board, depth, code).run(stats);
-        outcome.ended.map(|()| outcome.best >= code)
+        let reached = DepthFirst::reaching(context, board, depth, code).run(stats);
+        reached.ended.map(|()| reached.best >= code)
     };
     // Each move more multiplies the cost, so counting up costs little more than its last step.
     let mut fewest = u64::from(code - start.top_code());

@@ -1,6 +1,6 @@
 //! How much work a board is for the search that most people write.
 
-use super::depth_first::Search;
+use super::depth_first::DepthFirst;
 use super::grid::Grid;
 use super::kernel::{self, Kernel};
 use crate::search::Context;
@@ -33,20 +33,19 @@ impl Session<'_, Board> {
             return Err(SearchError::Endless);
         }
         let mut stats = Stats::default();
-        let outcome = Search::largest(context, board, depth).run(&mut stats);
+        let reached = DepthFirst::largest(context, board, depth).run(&mut stats);
         let kernel = kernel::select(context.options().kernel);
-        let mut counter =
-            Counter { context, kernel, size: board.size(), answer: outcome.best, nodes: 0 };
+        let mut walk =
+            TextbookWalk { context, kernel, size: board.size(), answer: reached.best, nodes: 0 };
         let mut grids = vec![Grid::with_room(board.size()); 2 * depth as usize];
         let root = Grid::from_codes(board.size(), board.codes());
-        let counted =
-            outcome.ended.and_then(|()| counter.visit(&root, board.top_code(), &mut grids));
+        let counted = reached.ended.and_then(|()| walk.visit(&root, board.top_code(), &mut grids));
         counted.map_err(|budget| budget.ran_out(Known::AtLeast(board.largest()), stats))?;
-        Ok(counter.nodes)
+        Ok(walk.nodes)
     }
 }
 
-struct Counter<'a> {
+struct TextbookWalk<'a> {
     context: &'a Context<'a>,
     kernel: &'static dyn Kernel,
     size: usize,
@@ -54,7 +53,7 @@ struct Counter<'a> {
     nodes: u64,
 }
 
-impl Counter<'_> {
+impl TextbookWalk<'_> {
     fn is_searched(&self, top: u8, left: usize) -> bool {
         top > 0 && left > 0 && usize::from(top) + left > self.answer.into()
     }

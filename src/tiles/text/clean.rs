@@ -8,15 +8,15 @@ pub fn rows(size: usize, mut rest: &[u8]) -> Option<(Board, &[u8])> {
     if size > Board::MAX_SIZE || rest.len() < 2 * size * size {
         return None;
     }
-    let mut codes = vec![0; size * size].into_boxed_slice();
-    for row in codes.chunks_exact_mut(size) {
+    let mut board = Board::empty(size);
+    for row in board.codes_mut().chunks_exact_mut(size) {
         let (last, others) = row.split_last_mut()?;
         for cell in others {
             rest = tile(rest, cell)?.strip_prefix(b" ")?;
         }
         rest = line_break(tile(rest, last)?)?;
     }
-    Some((Board::from_codes(size, codes), rest))
+    Some((board, rest))
 }
 
 /// Reads the tile that starts the bytes, and returns those after it.

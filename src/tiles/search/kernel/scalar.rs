@@ -1,37 +1,45 @@
 //! The twin of the vector kernel, one cell at a time.
 
-use super::{Batch, BatchScan, Demand, Grid, Kernel, LANES, Lanes, SURVEY_REACH, Scan, Survey};
-use crate::tiles::search::grid::Row;
+use super::operations::{Demand, Kernel, LaneScan, Picks, SURVEY_REACH, Scan, Survey};
+use crate::tiles::search::grid::{Grid, LANES};
+use crate::tiles::search::slab::{ANY, Lanes, MAX_SIDE, Slab};
+
+/// Its slabs have one lane.
+type Cell = [u8; 1];
 
 pub struct Scalar;
 
-fn scan_column(rows: &[Row], lane: usize, scan: &mut Scan) {
+fn scan_column(rows: &[impl AsRef<[u8]>], lane: usize, scan: &mut Scan) {
     let mut last = 0;
     let mut run = 0;
-    let mut tiles = 0;
-    for (row, code) in rows.iter().map(|row| row.0[lane]).enumerate().filter(|&(_, code)| code != 0)
-    {
+    let tiles =
+        rows.iter().map(|row| row.as_ref()[lane]).enumerate().filter(|&(_, code)| code != 0);
+    for (tiles_above, (row, code)) in tiles.enumerate() {
         run = if code == last { run + 1 } else { 1 };
         scan.merged = scan.merged.max(if run > 1 { code + 1 } else { 0 });
         scan.triples |= run > 2;
-        scan.gaps |= tiles < row;
+        scan.gaps |= tiles_above < row;
         last = code;
-        tiles = tiles + 1;
     }
 }
 
 /// Slides one lane into an empty one, and returns its length.
-fn slide_column(source: &[Row], lane: usize, reversed: bool, target: &mut [Row]) -> usize {
+fn slide_column(
+    source: &[impl AsRef<[u8]>],
+    lane: usize,
+    reversed: bool,
+    target: &mut [impl AsMut<[u8]>],
+) -> usize {
     let mut placed = 0;
     let mut unmerged = 0;
     for step in 0..source.len() {
-        let code = source[if reversed { source.len() - 1 - step } else { step }].0[lane];
+        let code = source[if reversed { source.len() - 1 - step } else { step }].as_ref()[lane];
         if code != 0 && code == unmerged {
-            target[placed - 1].0[lane] = code + 1;
+            target[placed - 1].as_mut()[lane] = code + 1;
             unmerged = 0;
         } else if code != 0 {
-            target[placed].0[lane] = code;
-            placed = placed + 1;
+            target[placed].as_mut()[lane] = code;
+            placed += 1;
             unmerged = code;
         }
     }
@@ -39,9 +47,15 @@ fn slide_column(source: &[Row], lane: usize, reversed: bool, target: &mut [Row])
 }
 
 /// Surveys the next column. `latest` has the latest tile of each row.
-fn survey_column(rows: &[Row], lane: usize, code: u8, latest: &mut [u8], survey: &mut Survey) {
+fn survey_column(
+    rows: &[impl AsRef<[u8]>],
+    lane: usize,
+    code: u8,
+    latest: &mut [u8],
+    survey: &mut Survey,
+) {
     let mut above = 0;
-    for (cell, latest) in rows.iter().map(|row| row.0[lane]).zip(latest) {
+    for (cell, latest) in rows.iter().map(|row| row.as_ref()[lane]).zip(latest) {
         if cell > code {
             survey.weight =
                 (survey.weight + (1 << (cell - code - 1).min(SURVEY_REACH - 1))).min(128);
@@ -97,57 +111,57 @@ impl Kernel for Scalar {
         survey
     }
 
-    fn scan_batch(&self, batch: &Batch) -> BatchScan {
-        let mut all = BatchScan::default();
-        for lane in 0..LANES {
-            let mut scan = Scan::default();
-            batch.columns().for_each(|(_, column)| scan_column(column, lane, &mut scan));
-            all.merged = all.merged.max(scan.merged);
-            all.merges |= Lanes::from(scan.merged != 0) << lane;
-            all.gaps |= Lanes::from(scan.gaps) << lane;
-            all.triples |= Lanes::from(scan.triples) << lane;
-        }
-        all
+    fn slab_lanes(&self) -> usize {
+        size_of::<Cell>()
     }
 
-    fn slide_batch(
-        &self,
-        from: &Batch,
-        reversed: bool,
-        to: &mut Batch,
-        demand: Demand,
-    ) -> [Lanes; 2] {
-        to.heights.fill(0);
-        for (col, source) in from.columns() {
-            let target = to.column_mut(col, source.len());
-            target.fill(Row::default());
-            let lengths = (0..LANES).map(|lane| slide_column(source, lane, reversed, target));
-            to.heights[col] = lengths.max().unwrap_or(0) as u8;
+    fn scan_slab(&self, slab: &Slab, merged: &mut [u8]) -> LaneScan {
+        let slab = slab.columns::<Cell, ANY>();
+        let mut scan = Scan::default();
+        (0..slab.side()).for_each(|col| scan_column(slab.column(col), 0, &mut scan));
+        merged[0] = scan.merged;
+        LaneScan {
+            merges: Lanes::from(scan.merged != 0),
+            gaps: Lanes::from(scan.gaps),
+            triples: Lanes::from(scan.triples),
         }
-        let mut passing = [0; 2];
-        for lane in 0..LANES {
-            let mut survey = Survey::default();
-            let mut latest = [0; 256];
-            to.columns().for_each(|(_, column)| {
-                survey_column(column, lane, demand.code, &mut latest, &mut survey)
+    }
+
+    fn slide_slab(&self, from: &Slab, reversed: bool, to: &mut Slab, demand: Demand) -> [Lanes; 2] {
+        let from = from.columns::<Cell, ANY>();
+        let mut to = to.columns_mut::<Cell, ANY>();
+        let code = demand.codes[0];
+        let mut survey = Survey::default();
+        let mut latest = [0; MAX_SIDE];
+        for col in 0..from.side() {
+            let source = from.column(col);
+            to.overwrite(col, source.len(), |target| {
+                target.fill([0]);
+                slide_column(source, 0, reversed, target)
             });
-            for (lanes, pairs) in passing.iter_mut().zip([survey.column_pairs, survey.row_pairs]) {
-                *lanes |= Lanes::from(survey.weight + pairs >= demand.weight.into()) << lane;
-            }
+            survey_column(to.column(col), 0, code, &mut latest, &mut survey);
         }
-        passing
+        [survey.column_pairs, survey.row_pairs]
+            .map(|pairs| Lanes::from(code == 0 || survey.weight + pairs >= demand.weight.into()))
     }
 
-    fn gather(&self, from: &Batch, picks: &[u8; LANES], to: &mut Batch) {
-        for (col, source) in from.columns() {
-            for (lane, &pick) in
-                picks.iter().enumerate().filter(|(_, pick)| usize::from(**pick) < LANES)
-            {
-                for (target, source) in to.column_mut(col, source.len()).iter_mut().zip(source) {
-                    target.0[lane] = source.0[usize::from(pick)];
-                }
+    fn gather(&self, from: &Slab, picks: Picks, to: &mut Slab) {
+        if picks.sources[0] == picks.first {
+            let from = from.columns::<Cell, ANY>();
+            let mut to = to.columns_mut::<Cell, ANY>();
+            for col in 0..from.side() {
+                let source = from.column(col);
+                to.column_mut(col, source.len()).copy_from_slice(source);
             }
-            to.heights[col] = to.heights[col].max(from.heights[col]);
+            to.cover(&from);
         }
+    }
+
+    fn transpose_slab(&self, slab: &mut Slab) {
+        slab.columns_mut::<Cell, ANY>().transpose();
+    }
+
+    fn clear_slab(&self, slab: &mut Slab) {
+        slab.columns_mut::<Cell, ANY>().clear();
     }
 }

@@ -1,9 +1,30 @@
 //! The operations on one position.
 
+use super::codes::Codes;
 use super::strip::{self, Findings};
-use super::{Grid, LANES, MAX_HEIGHT, ROW_GROUP, Scan, Survey, TALL, load, ones, weigh};
+use super::unroll::{MAX_HEIGHT, TALL, each_row, for_height};
+use crate::tiles::search::grid::{Grid, LANES, ROW_GROUP};
+use crate::tiles::search::kernel::operations::{Scan, Survey};
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{mask8x32, u8x32};
+
+pub fn scan<S: Simd>(simd: S, grid: &Grid) -> Scan {
+    for_height!(simd, rows_of(grid), H => scan_rows::<S, H>(simd, grid))
+}
+
+pub fn slide<S: Simd>(simd: S, from: &Grid, reversed: bool, to: &mut Grid) {
+    for_height!(simd, rows_of(from), H => slide_rows::<S, H>(simd, from, reversed, to));
+}
+
+pub fn survey<S: Simd>(simd: S, grid: &Grid, code: u8) -> Survey {
+    for_height!(simd, rows_of(grid), H => survey_rows::<S, H>(simd, grid, code))
+}
+
+/// The unrolled instances are for a single strip.
+#[inline]
+fn rows_of(grid: &Grid) -> usize {
+    if grid.width <= LANES { grid.height } else { MAX_HEIGHT }
+}
 
 /// The strips and the padded rows of a grid, as constants where the height is one.
 #[inline(always)]
@@ -16,21 +37,23 @@ fn extent<const HEIGHT: usize>(grid: &Grid) -> (usize, usize) {
 }
 
 #[inline(always)]
-pub fn scan<S: Simd, const HEIGHT: usize>(simd: S, grid: &Grid) -> Scan {
+fn scan_rows<S: Simd, const HEIGHT: usize>(simd: S, grid: &Grid) -> Scan {
     let (strips, height) = extent::<HEIGHT>(grid);
-    let mut found = Findings::none(simd);
+    let mut found = Findings::<S, u8x32<S>>::none(simd);
     for strip in 0..strips {
-        found.scan::<HEIGHT>(&grid.rows[strip * grid.stride..][..height]);
+        found.start_column(simd);
+        found.scan::<HEIGHT>(simd, &grid.rows[strip * grid.stride..][..height]);
     }
+    let paired = found.paired.reduce_max();
     Scan {
-        merged: found.merged(),
+        merged: paired + u8::from(paired != 0),
         gaps: found.gaps.simd_eq(0).any_false(),
         triples: found.triples.simd_eq(0).any_false(),
     }
 }
 
 #[inline(always)]
-pub fn slide<S: Simd, const HEIGHT: usize>(simd: S, from: &Grid, reversed: bool, to: &mut Grid) {
+fn slide_rows<S: Simd, const HEIGHT: usize>(simd: S, from: &Grid, reversed: bool, to: &mut Grid) {
     let (strips, height) = extent::<HEIGHT>(from);
     to.height = 0;
     to.width = from.width;
@@ -39,17 +62,20 @@ pub fn slide<S: Simd, const HEIGHT: usize>(simd: S, from: &Grid, reversed: bool,
         let target = &mut to.rows[strip * to.stride..][..height];
         if HEIGHT == TALL {
             // The strips on the low side of a staircase end early.
-            while source.len() > 1 && load(simd, &source[source.len() - 1]).simd_eq(0).all_true() {
+            while source.len() > 1
+                && u8x32::load(simd, &source[source.len() - 1]).simd_eq(0).all_true()
+            {
                 source = &source[..source.len() - 1];
                 u8x32::splat(simd, 0).store_array(&mut target[source.len()].0);
             }
         }
-        to.height = to.height.max(strip::slide::<S, HEIGHT>(simd, source, reversed, target));
+        let length = strip::slide::<S, u8x32<S>, _, HEIGHT>(simd, source, reversed, target);
+        to.height = to.height.max(length);
     }
 }
 
 #[inline(always)]
-pub fn survey<S: Simd, const HEIGHT: usize>(simd: S, grid: &Grid, code: u8) -> Survey {
+fn survey_rows<S: Simd, const HEIGHT: usize>(simd: S, grid: &Grid, code: u8) -> Survey {
     let zero = u8x32::splat(simd, 0);
     let wanted = u8x32::splat(simd, code);
     let (strips, height) = extent::<HEIGHT>(grid);
@@ -60,13 +86,13 @@ pub fn survey<S: Simd, const HEIGHT: usize>(simd: S, grid: &Grid, code: u8) -> S
     for strip in 0..strips {
         let rows = &grid.rows[strip * grid.stride..][..height];
         let mut pairs = zero;
-        let mut found_above = zero;
+        let mut found_above = mask8x32::splat(simd, false);
         each_row!(row in height, HEIGHT, {
-            let cells = load(simd, &rows[row]);
-            weights = weights.saturating_add(weigh(cells, wanted));
+            let cells = u8x32::load(simd, &rows[row]);
+            weights = weights.saturating_add(cells.weigh(wanted));
             let found = cells.simd_eq(wanted);
-            pairs -= ones(found) & found_above;
-            found_above = ones(found);
+            pairs = pairs.plus_one(found & found_above);
+            found_above = found;
             // Adding a bit just past each tile found carries it through the empty cells that
             // follow, and lands it on the next tile of the row.
             let found = found.to_bitmask();

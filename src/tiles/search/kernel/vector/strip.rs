@@ -1,82 +1,78 @@
-//! What the kernel does to 32 columns at once: those of one grid, or one column of 32 positions.
+//! What the kernel does to a vector of columns: those of one grid, or one column of many positions.
 
-use super::{Row, TALL, load, ones};
+use super::codes::{Codes, Stored};
+use super::unroll::{MAX_HEIGHT, TALL, each_row};
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
 
 /// What sliding would do, in each lane; 0 for nothing.
-pub struct Findings<S: Simd> {
+pub struct Findings<S: Simd, V: Codes<S>> {
     /// The largest code that would merge.
-    pub paired: u8x32<S>,
-    pub gaps: u8x32<S>,
-    pub triples: u8x32<S>,
+    pub paired: V,
+    pub gaps: V,
+    pub triples: V,
+    /// The column's latest tile.
+    last: V,
+    /// That tile, if it equalled the one before.
+    repeated: V,
+    /// Whether the latest cell was empty.
+    hole: V::Mask,
 }
 
-impl<S: Simd> Findings<S> {
+impl<S: Simd, V: Codes<S>> Findings<S, V> {
     #[inline(always)]
     pub fn none(simd: S) -> Self {
-        let zero = u8x32::splat(simd, 0);
-        Self { paired: zero, gaps: zero, triples: zero }
+        let zero = V::splat(simd, 0);
+        let hole = V::Mask::splat(simd, false);
+        Self { paired: zero, gaps: zero, triples: zero, last: zero, repeated: zero, hole }
     }
 
     #[inline(always)]
-    pub fn scan<const HEIGHT: usize>(&mut self, rows: &[Row]) {
-        let simd = self.gaps.simd;
+    pub fn start_column(&mut self, simd: S) {
+        self.last = V::splat(simd, 0);
+        self.repeated = self.last;
+        self.hole = V::Mask::splat(simd, false);
+    }
+
+    /// Scans the next rows of the column.
+    #[inline(always)]
+    pub fn scan<const HEIGHT: usize>(&mut self, simd: S, rows: &[impl Stored]) {
         let rows = if HEIGHT == TALL { rows } else { &rows[..HEIGHT] };
-        let zero = u8x32::splat(simd, 0);
-        // The last tile in each column, whether it equalled the one before, and any empty cell.
-        let mut last = zero;
-        let mut repeated = zero;
-        let mut hole = zero;
         each_row!(row in rows.len(), HEIGHT, {
-            let cells = load(simd, &rows[row]);
-            let empty = ones(cells.simd_eq(zero));
-            let equal = cells & ones(cells.simd_eq(last));
+            let cells = V::load(simd, &rows[row]);
+            let empty = cells.simd_eq(V::splat(simd, 0));
+            let equal = cells.only(cells.simd_eq(self.last));
             self.paired = self.paired.max(equal);
-            self.triples |= equal & repeated;
-            self.gaps |= cells & hole;
-            last = cells | (last & empty);
-            repeated = equal | (repeated & empty);
-            hole = empty;
+            self.triples |= equal & self.repeated;
+            self.gaps |= cells.only(self.hole);
+            self.last = cells.fill(empty, self.last);
+            self.repeated = equal.fill(empty, self.repeated);
+            self.hole = empty;
         });
-        let _ = (last, repeated, hole);
-    }
-
-    /// The code of the largest tile that a merge would make.
-    #[inline(always)]
-    pub fn merged(&self) -> u8 {
-        let paired = self.paired.reduce_max();
-        paired + u8::from(paired != 0)
     }
 }
 
 /// Slides columns of up to `HEIGHT` rows, and returns the length of the longest.
 #[inline(always)]
-pub fn slide<S: Simd, const HEIGHT: usize>(
+pub fn slide<S: Simd, V: Codes<S>, R: Stored, const HEIGHT: usize>(
     simd: S,
-    source: &[Row],
+    source: &[R],
     reversed: bool,
-    target: &mut [Row],
+    target: &mut [R],
 ) -> usize {
     let height = if HEIGHT == TALL { source.len() } else { HEIGHT };
     let source = &source[..height];
     let target = &mut target[..height];
+    let zero = V::splat(simd, 0);
     if HEIGHT != TALL {
-        let mut cells = [Row::default(); HEIGHT];
+        let mut cells = [zero.to_stored(); HEIGHT];
         let length =
-            settle::<S, HEIGHT>(simd, source, reversed, &mut cells, &mut [Row::default(); HEIGHT]);
-        each_row!(row in height, HEIGHT, { load(simd, &cells[row]).store_array(&mut target[row].0) });
+            settle::<S, V, HEIGHT>(simd, source, reversed, &mut cells, &mut [zero; HEIGHT]);
+        each_row!(row in height, HEIGHT, { V::load(simd, &cells[row]).store(&mut target[row]) });
         length
     } else if height <= 64 {
-        settle::<S, TALL>(simd, source, reversed, target, &mut [Row::default(); 64][..height])
+        settle::<S, V, TALL>(simd, source, reversed, target, &mut [zero; 64][..height])
     } else {
-        settle::<S, TALL>(
-            simd,
-            source,
-            reversed,
-            target,
-            &mut [Row::default(); super::MAX_HEIGHT][..height],
-        )
+        settle::<S, V, TALL>(simd, source, reversed, target, &mut [zero; MAX_HEIGHT][..height])
     }
 }
 
@@ -91,60 +87,63 @@ pub fn slide<S: Simd, const HEIGHT: usize>(
 /// risen by the low digits `d` of its number finds a number smaller by at most `d`, which
 /// therefore has the same high digits.
 #[inline(always)]
-fn settle<S: Simd, const HEIGHT: usize>(
+fn settle<S: Simd, V: Codes<S>, const HEIGHT: usize>(
     simd: S,
-    source: &[Row],
+    source: &[impl Stored],
     reversed: bool,
-    cells: &mut [Row],
-    holes: &mut [Row],
+    cells: &mut [impl Stored],
+    holes: &mut [V],
 ) -> usize {
     let height = cells.len();
-    let zero = u8x32::splat(simd, 0);
+    let zero = V::splat(simd, 0);
     let mut above = zero;
     macro_rules! merge {
         ($at:expr) => {{
-            let mut held = load(simd, &source[$at(0)]);
+            let mut held = V::load(simd, &source[$at(0)]);
             each_row!(row in height, HEIGHT, {
-                above.store_array(&mut holes[row].0);
+                holes[row] = above;
                 if row + 1 < height {
-                    let next = load(simd, &source[$at(row + 1)]);
-                    let empty = ones(next.simd_eq(zero));
-                    let equal = ones(next.simd_eq(held));
-                    let tile = (held - equal) & !empty;
-                    tile.store_array(&mut cells[row].0);
-                    held = (held & empty) | (next & !equal);
-                    above -= ones(tile.simd_eq(zero));
+                    let next = V::load(simd, &source[$at(row + 1)]);
+                    let empty = next.simd_eq(zero);
+                    let equal = next.simd_eq(held);
+                    let tile = held.plus_one(equal).except(empty);
+                    tile.store(&mut cells[row]);
+                    held = next.except(equal).fill(empty, held);
+                    above = above.plus_one(tile.simd_eq(zero));
                 }
             });
             held
         }};
     }
     let last = if reversed { merge!(|row| height - 1 - row) } else { merge!(|row| row) };
-    last.store_array(&mut cells[height - 1].0);
+    last.store(&mut cells[height - 1]);
     // One less than the length of each column that ends in a held tile.
-    let written = u8x32::splat(simd, (height - 1) as u8) - above;
-    let rises = (above & !ones((written | last).simd_eq(zero))).reduce_max();
+    let written = V::splat(simd, (height - 1) as u8) - above;
+    let rises = above.except((written | last).simd_eq(zero));
 
     macro_rules! rise_by {
-        ($($distance:literal)*) => {$(if $distance < height && ($distance < 4 || rises >= $distance) {
-            let digit = u8x32::splat(simd, $distance);
-            each_row!(row in height, HEIGHT, {
-                if row >= $distance {
-                    let here = load(simd, &cells[row]);
-                    let there = row.wrapping_sub($distance);
-                    let staying = ones((load(simd, &holes[row]) & digit).simd_eq(zero));
-                    (here & staying).store_array(&mut cells[row].0);
-                    (load(simd, &cells[there]) | (here & !staying)).store_array(&mut cells[there].0);
-                }
-            });
-        })*};
+        ($($distance:literal)*) => {$(
+            if $distance < height && ($distance < 4 || rises.simd_ge(V::splat(simd, $distance)).any_true()) {
+                each_row!(row in height, HEIGHT, {
+                    if row >= $distance {
+                        let here = V::load(simd, &cells[row]);
+                        let there = row.wrapping_sub($distance);
+                        let (staying, rising) = here.split_by_bit(holes[row], $distance);
+                        staying.store(&mut cells[row]);
+                        (V::load(simd, &cells[there]) | rising).store(&mut cells[there]);
+                    }
+                });
+            }
+        )*};
     }
     rise_by!(1 2 4 8 16);
     if HEIGHT == TALL {
         rise_by!(32 64 128);
     }
     // Only a full column of 256 would overflow a byte.
-    let length = written.saturating_add(last.min(u8x32::splat(simd, 1))).reduce_max();
-    usize::from(length)
-        + usize::from(HEIGHT == TALL && length == u8::MAX && cells[height - 1] != Row::default())
+    let length = written.saturating_add(last.min(V::splat(simd, 1))).reduce_max();
+    let overflowed = HEIGHT == TALL
+        && height == MAX_HEIGHT
+        && V::load(simd, &cells[height - 1]).simd_eq(zero).any_false();
+    usize::from(length) + usize::from(overflowed)
 }

@@ -1,14 +1,22 @@
 //! Transposing, 32 rows by 16 columns at a time.
 
-use super::{Grid, LANES, ROW_GROUP, Row};
+use crate::tiles::search::grid::{Grid, LANES, ROW_GROUP, Row};
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32};
 
 const BLOCK: usize = 16;
 
-#[inline(always)]
 pub fn transpose<S: Simd>(simd: S, from: &Grid, to: &mut Grid) {
-    (to.height, to.width) = (from.width, from.height);
+    simd.vectorize(
+        #[inline(always)]
+        || transpose_blocks(simd, from, to),
+    );
+}
+
+#[inline(always)]
+fn transpose_blocks<S: Simd>(simd: S, from: &Grid, to: &mut Grid) {
+    to.height = from.width;
+    to.width = from.height;
     for strip in 0..to.strips() {
         let rows = from.height - strip * LANES;
         for block in 0..from.width.div_ceil(BLOCK) {
@@ -32,7 +40,8 @@ fn gather<S: Simd>(simd: S, source: &[Row], rows: usize, first: usize) -> [u8x32
     let group = |start: usize| if start < rows { &source[start..][..ROW_GROUP] } else { &EMPTY };
     let mut lines = [u8x32::splat(simd, 0); BLOCK];
     for start in (0..BLOCK).step_by(ROW_GROUP) {
-        let (upper, lower) = (group(start), group(start + BLOCK));
+        let upper = group(start);
+        let lower = group(start + BLOCK);
         for row in 0..ROW_GROUP {
             let upper = u8x16::from_slice(simd, &upper[row].0[first..][..BLOCK]);
             lines[start + row] =
