@@ -8,11 +8,8 @@
 //! The reader takes those boards only if it comes to stand exactly at the first, where it would
 //! parse the same ones itself. Otherwise it reads the bytes. So blocks change no reading.
 
-use super::clean;
-use super::error::ReadError;
-use super::format::Format;
-use super::reader::Reader;
-use std::io;
+use super::grammar::Grammar;
+use super::{Extent, Format, ReadError, Reader, clean};
 use std::ops::Range;
 
 /// How many lines of a block that look like sizes are tried as the start of its clean boards.
@@ -22,29 +19,14 @@ const TRIES: usize = 8;
 pub struct BoardRun<B> {
     pub boards: Vec<B>,
     /// The line on which each ends, less `lines_before`.
-    ends: Vec<u64>,
-    lines_before: u64,
+    pub ends: Vec<u64>,
+    pub lines_before: u64,
 }
 
-impl<B> BoardRun<B> {
-    fn with_capacity(boards: usize) -> Self {
-        Self {
-            boards: Vec::with_capacity(boards),
-            ends: Vec::with_capacity(boards),
-            lines_before: 0,
-        }
-    }
-
-    /// The line on which the board of that index ends.
-    pub fn line(&self, index: usize) -> u64 {
-        self.lines_before + self.ends[index]
-    }
-}
-
-/// The bytes of a block of input, and the first stretch of clean boards in them.
+/// The bytes of a block of input, and the first stretch of clean boards, with its last size.
 pub struct Block<B> {
     pub bytes: Vec<u8>,
-    clean: Option<(Range<usize>, BoardRun<B>)>,
+    clean: Option<(Range<usize>, BoardRun<B>, Extent)>,
 }
 
 impl<B: Format> Block<B> {
@@ -56,73 +38,56 @@ impl<B: Format> Block<B> {
     }
 }
 
-fn clean_run<B: Format>(bytes: &[u8], start: usize) -> Option<(Range<usize>, BoardRun<B>)> {
+fn clean_run<B: Format>(bytes: &[u8], start: usize) -> Option<(Range<usize>, BoardRun<B>, Extent)> {
     let mut rest = &bytes[start..];
-    let first_length = rest.len() - clean::board::<B>(rest, false)?.1.len();
-    let mut run = BoardRun::with_capacity(rest.len() / first_length * 9 / 8);
-    let mut lines = 0;
-    while let Some((board, after)) = clean::board::<B>(rest, false) {
-        lines += board.text_summary().size.rows as u64 + 1;
-        run.ends.push(lines);
-        run.boards.push(board);
-        rest = after;
+    let (_, mut last_size, after_first) = clean::board::<B>(rest, false)?;
+    let likely = rest.len() / (rest.len() - after_first.len()) * 9 / 8;
+    let (mut boards, mut ends) = (Vec::with_capacity(likely), Vec::with_capacity(likely));
+    while let Some((board, size, after)) = clean::board::<B>(rest, false) {
+        ends.push(ends.last().unwrap_or(&0) + size.rows as u64 + 1);
+        boards.push(board);
+        (last_size, rest) = (size, after);
     }
-    Some((start..bytes.len() - rest.len(), run))
+    Some((start..bytes.len() - rest.len(), BoardRun { boards, ends, lines_before: 0 }, last_size))
 }
 
+type Runs<B> = Vec<BoardRun<B>>;
+
 impl<B: Format> Reader<'_, B> {
-    /// Appends the boards that a block completes. The reader must have no input of its own.
-    pub(crate) fn read_block(
+    /// Appends the boards that a block completes. An empty block ends the input.
+    pub(crate) fn feed(
         &mut self,
         block: &mut Block<B>,
-        runs: &mut Vec<BoardRun<B>>,
+        runs: &mut Runs<B>,
     ) -> Result<(), ReadError> {
         let mut rest = &block.bytes[..];
-        if let Some((span, mut run)) = block.clean.take() {
+        self.grammar.source.ended = rest.is_empty();
+        if let Some((span, mut run, size)) = block.clean.take() {
             // The board before the run needs to see the run's first size line.
-            let (_, after_size) = clean::size_line::<B>(&rest[span.start..]).expect("it is clean");
-            let head = &rest[..rest.len() - after_size.len()];
-            self.read_bytes(head, runs)?;
-            rest = after_size;
-            if self.source.unread().len() == head.len() - span.start && self.margin.open == 0 {
-                let last = run.boards.len() - 1;
-                run.lines_before = self.source.consumed_lines;
-                self.source.consume_bytes(head.len() - span.start, run.ends[last]);
-                self.margin.pass_clean(
-                    last as u64 + 1,
-                    run.line(last),
-                    run.boards[last].text_summary(),
-                );
+            (_, rest) = clean::size_line::<B>(&rest[span.start..]).expect("it is clean");
+            let seen = span.start..block.bytes.len() - rest.len();
+            self.feed_bytes(&block.bytes[..seen.end], runs)?;
+            let Grammar { source, margin, .. } = &mut self.grammar;
+            if source.unread().len() == seen.len() && margin.open == 0 {
+                run.lines_before = source.consumed_lines;
+                source.consume_bytes(seen.len(), run.ends[run.ends.len() - 1]);
+                margin.pass_clean(&run.boards, size, source.consumed_lines);
                 runs.push(run);
                 rest = &block.bytes[span.end..];
             }
         }
-        self.read_bytes(rest, runs)
+        self.feed_bytes(rest, runs)
     }
 
-    /// Appends the boards that the end of the input completes.
-    pub(crate) fn read_end(&mut self, runs: &mut Vec<BoardRun<B>>) -> Result<(), ReadError> {
-        self.source.ended = true;
-        self.read_bytes(&[], runs)
-    }
-
-    pub(crate) fn unreadable(&self, error: &io::Error) -> ReadError {
-        self.source.unreadable(error)
-    }
-
-    fn read_bytes(&mut self, bytes: &[u8], runs: &mut Vec<BoardRun<B>>) -> Result<(), ReadError> {
-        self.source.append(bytes);
-        let mut run = BoardRun::with_capacity(0);
-        let mut outcome = Ok(());
-        while let Some(board) = self.next_buffered() {
-            outcome = board.map(|board| {
-                run.boards.push(board);
-                run.ends.push(self.line());
-            });
-        }
-        if !run.boards.is_empty() {
-            runs.push(run);
-        }
+    fn feed_bytes(&mut self, bytes: &[u8], runs: &mut Runs<B>) -> Result<(), ReadError> {
+        self.grammar.source.append(bytes);
+        let mut run = BoardRun { boards: Vec::new(), ends: Vec::new(), lines_before: 0 };
+        let mut read = std::iter::from_fn(|| Some((self.next_buffered()?, self.line())));
+        let outcome = read.try_for_each(|(board, line)| {
+            run.ends.push(line);
+            board.map(|board| run.boards.push(board))
+        });
+        runs.extend(Some(run).filter(|run| !run.boards.is_empty()));
         outcome
     }
 }

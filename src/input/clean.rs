@@ -3,8 +3,7 @@
 //! This path reports no errors: whatever it declines goes to the grammar. It takes a board only if
 //! a size line or the end follows, since there the grammar would take the same board.
 
-use super::format::Format;
-use super::line::Extent;
+use super::{Extent, Format};
 
 /// A number of up to four digits, and the bytes after it.
 #[inline]
@@ -28,16 +27,15 @@ pub fn line_break(bytes: &[u8]) -> Option<&[u8]> {
 #[inline]
 pub fn size_line<B: Format>(bytes: &[u8]) -> Option<(Extent, &[u8])> {
     let (rows, rest) = number(bytes)?;
-    let (cols, rest) =
-        if B::SIZE_NUMBERS == 1 { (rows, rest) } else { number(rest.strip_prefix(b" ")?)? };
+    let (cols, rest) = if B::IS_NUMERIC { (rows, rest) } else { number(rest.strip_prefix(b" ")?)? };
     Some((Extent { rows, cols }, line_break(rest)?))
 }
 
-/// The board that starts the bytes, and the bytes after it. `may_end` lets those be none.
+/// The board that starts the bytes, its size, and the bytes after it. `may_end` lets those be none.
 #[inline]
-pub fn board<B: Format>(bytes: &[u8], may_end: bool) -> Option<(B, &[u8])> {
+pub fn board<B: Format>(bytes: &[u8], may_end: bool) -> Option<(B, Extent, &[u8])> {
     // A 1 may be a count of boards or an answer, which only the grammar can tell.
     let (size, text) = size_line::<B>(bytes).filter(|(size, _)| size.rows > 1)?;
     let (board, rest) = B::from_clean_rows(size, text)?;
-    (size_line::<B>(rest).is_some() || may_end && rest.is_empty()).then_some((board, rest))
+    (size_line::<B>(rest).is_some() || may_end && rest.is_empty()).then_some((board, size, rest))
 }

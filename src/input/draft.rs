@@ -1,16 +1,17 @@
-//! Gathers the cells of one board, each with its place for an error. It consumes nothing.
+//! Gathers the cells of one board. It consumes nothing.
 
 use super::error::{Halt, ReadError};
 use super::format::Format;
 use super::line::{Class, Extent, Line, Word};
 use super::lookahead::Lookahead;
-use super::tidy::{CLOSERS, OPENERS};
+use super::tidy::CLOSERS;
 use std::rc::Rc;
 
 /// How a board's cells lie in its lines.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Layout {
     /// A row on each line that is not blank.
+    #[default]
     Lines,
     /// A row on each line that has fields, which may be empty.
     Fields,
@@ -20,6 +21,10 @@ pub enum Layout {
     List,
 }
 
+/// The board that starts at a line, if one does.
+pub type Started = Result<Option<Draft>, Halt>;
+
+#[derive(Default)]
 pub struct Draft {
     pub layout: Layout,
     /// The size, if a line gave it.
@@ -35,109 +40,89 @@ pub struct Draft {
     /// The rows that have ended.
     pub size: Extent,
     codes: Vec<u8>,
-    places: Vec<(Rc<Line>, usize)>,
+    /// The lines that have cells, each with the number of its first.
+    lines: Vec<(Rc<Line>, usize)>,
 }
 
 impl Draft {
     pub fn new(line: &Rc<Line>, layout: Layout, stated: Option<Extent>) -> Self {
         let size = Extent { rows: 0, cols: stated.map_or(0, |size| size.cols) };
-        let line = Rc::clone(line);
-        Self {
-            layout,
-            stated,
-            skip: 0,
-            depth: 0,
-            line,
-            spacing: 1,
-            size,
-            codes: vec![],
-            places: vec![],
-        }
+        Self { layout, stated, line: Rc::clone(line), size, ..Self::default() }
     }
 
     pub fn gather<B: Format>(&mut self, source: &mut Lookahead) -> Result<(), Halt> {
         let first = Rc::clone(&self.line);
-        loop {
-            if self.layout == Layout::Lines && self.stated.is_none() && self.line.has_hole(&first) {
-                let cause = "the row has an empty field, and the table is not square";
-                Err(self.line.error(cause, "write 0 for an empty cell, or give a size line"))?;
-            }
-            self.push_line::<B>()?;
-            if self.is_complete::<B>(source, &first)? {
-                return Ok(());
-            }
-            let is_size = |line: &Line| B::SIZE_NUMBERS > 1 && matches!(line.class, Class::Size(_));
+        self.push_line::<B>(&first)?;
+        while !self.is_complete::<B>(source, &first)? {
+            let is_size = |line: &Line| !B::IS_NUMERIC && matches!(line.class, Class::Size(_));
             match (source.line(self.line.number + 1)?.filter(|next| !is_size(next)), self.stated) {
                 (Some(next), _) => self.line = next,
                 (None, Some(size)) => Err(cut_short(self.last_row(), self.size.rows, size))?,
-                (None, None) => return Ok(self.end_row()?),
+                (None, None) => return Ok(self.end_row::<B>()?),
             }
+            self.push_line::<B>(&first)?;
         }
-    }
-
-    fn last_row(&self) -> &Line {
-        self.places.last().map_or(&self.line, |(line, _)| line)
-    }
-
-    fn push_line<B: Format>(&mut self) -> Result<(), ReadError> {
-        let line = Rc::clone(&self.line);
-        if line.class != Class::Blank {
-            let spacing = (line.number - self.last_row().number).max(1);
-            let Extent { rows, cols } = self.size;
-            let follows_squares = self.stated.is_none() && rows > 1 && cols.is_multiple_of(rows);
-            if follows_squares
-                && B::SIZE_NUMBERS == 1
-                && self.layout == Layout::Lines
-                && spacing > self.spacing
-            {
-                let cause = "this reads both as one board and as boards that stand side by side";
-                return Err(line.error(cause, "put boards under each other, or give a size line"));
-            }
-            self.spacing = spacing;
-        }
-        if let (Layout::Fields, Some(text)) = (self.layout, B::EMPTY_FIELD) {
-            let mut words = line.words();
-            for &is_filled in line.fields.iter().take(self.size.cols) {
-                let word = if is_filled { words.next() } else { None };
-                self.push::<B>(word.unwrap_or(Word { text, column: 0 }))?;
-            }
-            return self.end_row();
-        }
-        for cell in line.cells().skip(self.skip) {
-            self.push::<B>(cell)?;
-            if self.layout != Layout::Lines && line.ends_row(cell) {
-                self.end_row()?;
-            }
-        }
-        self.depth += line.plain.matches(OPENERS).count() as isize;
-        self.depth -= line.plain.matches(CLOSERS).count() as isize;
-        let closes = self.depth <= 0 || line.class == Class::Blank && line.plain.contains(CLOSERS);
-        if self.layout != Layout::List || closes { self.end_row() } else { Ok(()) }
-    }
-
-    fn push<B: Format>(&mut self, cell: Word) -> Result<(), ReadError> {
-        if self.codes.len() > B::MAX_SIDE.pow(2) || self.size.rows.max(self.size.cols) > B::MAX_SIDE
-        {
-            check_size::<B>(&self.line, Extent { rows: usize::MAX, cols: usize::MAX })?;
-        }
-        self.codes.push(code::<B>(&self.line, cell)?);
-        self.places.push((Rc::clone(&self.line), cell.column));
         Ok(())
     }
 
-    /// Ends the row, if one has begun. On one line, several may end at once.
-    fn end_row(&mut self) -> Result<(), ReadError> {
-        let row = &self.places[self.size.rows * self.size.cols..];
-        let Some((line, _)) = row.last() else { return Ok(()) };
-        let cols = if self.size.cols == 0 { row.len() } else { self.size.cols };
-        if row.len() == cols || self.layout == Layout::Flat && row.len().is_multiple_of(cols) {
-            self.size = Extent { rows: self.places.len() / cols, cols };
-            return Ok(());
+    fn last_row(&self) -> &Line {
+        self.lines.last().map_or(&self.line, |(line, _)| line)
+    }
+
+    fn push_line<B: Format>(&mut self, first: &Line) -> Result<(), ReadError> {
+        let line = Rc::clone(&self.line);
+        if line.class != Class::Blank {
+            let spacing = (line.number - self.last_row().number).max(1);
+            self.check_sizeless::<B>(first, spacing)?;
+            self.spacing = spacing;
+            self.lines.push((Rc::clone(&line), self.codes.len()));
         }
-        let plural = if row.len() == 1 { "" } else { "s" };
-        let cause = format!("the row has {} cell{plural}, not {cols}", row.len());
-        let (line, column) = row.get(cols).map_or((line, line.end()), |(line, at)| (line, *at));
-        Err(line.error_at(column, cause, "every row has as many cells as the board is wide"))
+        let mut cells = line.cells().skip(self.skip);
+        if self.layout == Layout::Fields {
+            for &is_filled in line.fields.iter().take(self.size.cols) {
+                let cell = if is_filled { cells.next() } else { None };
+                self.codes.push(code::<B>(&line, cell.unwrap_or(Word { text: "0", column: 0 }))?);
+            }
+        }
+        for cell in cells {
+            self.codes.push(code::<B>(&line, cell)?);
+            if matches!(self.layout, Layout::Flat | Layout::List) && line.ends_row(cell) {
+                self.end_row::<B>()?;
+            }
+        }
+        self.depth += line.left_open();
+        let closes = self.depth <= 0 || line.class == Class::Blank && line.plain.contains(CLOSERS);
+        if self.layout != Layout::List || closes { self.end_row::<B>() } else { Ok(()) }
+    }
+
+    /// Refuses a row that only a size line could tell how to read.
+    fn check_sizeless<B: Format>(&self, first: &Line, spacing: u64) -> Result<(), ReadError> {
+        let Extent { rows, cols } = self.size;
+        let follows_squares = B::IS_NUMERIC && rows > 1 && cols.is_multiple_of(rows);
+        let cause = match (self.layout, self.stated) {
+            (Layout::Lines, None) if self.line.has_hole(first) => {
+                "the row has an empty field, and the table is not square"
+            }
+            (Layout::Lines, None) if follows_squares && spacing > self.spacing => {
+                "this reads both as one board and as boards that stand side by side"
+            }
+            _ => return Ok(()),
+        };
+        Err(self.line.error(cause, "give a size line, and put boards under each other"))
+    }
+
+    /// Ends the row, if one has begun. On one line, several may end at once.
+    fn end_row<B: Format>(&mut self) -> Result<(), ReadError> {
+        let length @ 1.. = self.codes.len() - self.size.cells() else { return Ok(()) };
+        let cols = if self.size.cols == 0 { length } else { self.size.cols };
+        if length == cols || self.layout == Layout::Flat && length.is_multiple_of(cols) {
+            self.size = Extent { rows: self.codes.len() / cols, cols };
+            return check_size::<B>(&self.line, Extent::square(cols.max(self.size.rows).max(3)));
+        }
+        let plural = if length == 1 { "" } else { "s" };
+        let cause = format!("the row has {length} cell{plural}, not {cols}");
+        let mend = "every row has as many cells as the board is wide";
+        Err(self.error_at(self.size.cells() + cols, cause, mend))
     }
 
     fn is_complete<B: Format>(&self, source: &mut Lookahead, first: &Line) -> Result<bool, Halt> {
@@ -145,25 +130,25 @@ impl Draft {
             (Layout::List, ..) => self.depth <= 0,
             (_, Some(size), _) => self.size.rows == size.rows,
             _ if !B::may_end(self.size.cols, &self.codes) => false,
-            (.., Class::Edge(_)) => {
-                !source.within(&self.line, 1)?.is_some_and(|next| continues(first, &next))
+            (.., Class::Edge(_)) if self.line.left_open() >= 0 => {
+                !source.within(&self.line, 1)?.is_some_and(|it| it.continues(first))
             }
             _ => true,
         })
     }
 
-    pub fn board<B: Format>(&self) -> Result<B, ReadError> {
-        check_size::<B>(&self.places[0].0, self.size)?;
-        B::from_cell_codes(self.size, &self.codes, self.stated.is_some()).map_err(|error| {
-            let (line, column) = &self.places[error.cell.unwrap_or(0)];
-            line.error_at(*column, error.cause, error.mend)
-        })
+    /// An error at the cell of that number or, if there is none, after the last.
+    fn error_at(&self, cell: usize, cause: String, mend: &'static str) -> ReadError {
+        let (line, first) = &self.lines[self.lines.partition_point(|it| it.1 <= cell) - 1];
+        let word = line.cells().nth(self.skip + cell - first);
+        line.error_at(word.map_or(line.end(), |word| word.column), cause, mend)
     }
-}
 
-/// Whether a line may be one more row of the board whose top edge is `first`.
-pub fn continues(first: &Line, next: &Line) -> bool {
-    matches!(next.class, Class::Row(_)) || next.class == first.class
+    pub fn board<B: Format>(&self) -> Result<B, ReadError> {
+        B::check_text_size(self.size)
+            .and_then(|()| B::from_cell_codes(self.size, &self.codes, self.stated.is_some()))
+            .map_err(|error| self.error_at(error.cell.unwrap_or(0), error.cause, error.mend))
+    }
 }
 
 pub fn cut_short(last: &Line, found: usize, size: Extent) -> ReadError {

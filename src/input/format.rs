@@ -1,19 +1,13 @@
-//! What the grammar asks of a puzzle.
-
 use super::line::{Class, Extent, Line};
 use crate::base::BoardError;
 
-/// The text of a puzzle. It cannot be named outside the crate.
+/// What the grammar asks of a puzzle. It cannot be named outside the crate.
 #[doc(hidden)]
 pub trait Format: Sized + Send + Sync + 'static {
-    /// How many numbers a size line has: a square's side, or rows and columns.
-    const SIZE_NUMBERS: usize;
-    /// The most rows, and columns.
-    const MAX_SIDE: usize;
-    /// Whether each character is a cell. Otherwise each word is.
-    const CELL_PER_CHARACTER: bool;
-    /// The cell that an empty field of a table stands for, if any.
-    const EMPTY_FIELD: Option<&str>;
+    /// Whether a board is a square of numbers under its side, and an empty field is 0. Otherwise
+    /// its size is rows and columns, and each character is a cell.
+    const IS_NUMERIC: bool;
+    const SIZE_NUMBERS: usize = if Self::IS_NUMERIC { 1 } else { 2 };
     /// The cause and the mend, for an input whose boards are [`Class::Foreign`].
     const FOREIGN: [&str; 2];
 
@@ -37,15 +31,6 @@ pub trait Format: Sized + Send + Sync + 'static {
     /// The board of some cells, whose size has been checked. `stated` says that a line gave it.
     fn from_cell_codes(size: Extent, codes: &[u8], stated: bool) -> Result<Self, BoardError>;
 
-    /// What the board leaves behind for judging the lines after it.
-    fn text_summary(&self) -> Summary;
-
-    /// Whether what reads as a size may be an answer, to the board before it if there is one.
-    fn may_be_answer(size: Extent, before: Option<Summary>) -> bool;
-}
-
-#[derive(Clone, Copy)]
-pub struct Summary {
-    pub size: Extent,
-    pub least_answer: u64,
+    /// The least number under this board that may be its answer as well as a size.
+    fn least_answer(&self) -> u64;
 }

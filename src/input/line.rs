@@ -3,22 +3,27 @@
 use super::error::ReadError;
 use super::tidy::{self, CLOSERS, OPENERS, QUOTES, is_separator};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Extent {
     pub rows: usize,
     pub cols: usize,
 }
 
 impl Extent {
+    pub fn square(side: usize) -> Self {
+        Self { rows: side, cols: side }
+    }
+
     pub fn cells(self) -> usize {
         self.rows * self.cols
     }
 }
 
 /// What a line is, taken alone. A number is how many cells it has.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Class {
     /// No words: only spaces, separators, a comment prefix or the rule of a table.
+    #[default]
     Blank,
     Note,
     /// A number that names a puzzle or a problem.
@@ -40,6 +45,7 @@ pub enum Class {
     RowOrWhole(usize, Extent),
 }
 
+#[derive(Default)]
 pub struct Line {
     pub number: u64,
     pub class: Class,
@@ -49,10 +55,9 @@ pub struct Line {
     pub plain: String,
     /// If it is the row of a table, whether each field has a word.
     pub fields: Vec<bool>,
-    pub is_table_rule: bool,
     /// The line as the user sees it.
     text: String,
-    cell_per_character: bool,
+    is_numeric: bool,
 }
 
 /// A run of characters between separators, or one cell of it.
@@ -80,31 +85,13 @@ pub fn natural(text: &str) -> Option<u64> {
 
 impl Line {
     /// A line that has yet to be classed.
-    pub fn new(
-        number: u64,
-        bytes: &[u8],
-        is_comment: fn(&str) -> bool,
-        cell_per_character: bool,
-    ) -> Self {
+    pub fn new(number: u64, bytes: &[u8], is_comment: fn(&str) -> bool, is_numeric: bool) -> Self {
         let text = tidy::visible(bytes);
         let mut plain: String = text.chars().map(tidy::to_ascii).collect();
         let prefix = tidy::blank_comment(&mut plain, is_comment);
         tidy::blank_code(&mut plain);
-        let is_table_rule = tidy::is_table_rule(&plain);
-        if is_table_rule {
-            plain.clear();
-        }
         let fields = tidy::fields(&plain);
-        Self {
-            number,
-            class: Class::Blank,
-            prefix,
-            plain,
-            fields,
-            is_table_rule,
-            text,
-            cell_per_character,
-        }
+        Self { number, class: Class::Blank, prefix, plain, fields, text, is_numeric }
     }
 
     pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
@@ -115,7 +102,7 @@ impl Line {
 
     pub fn cells(&self) -> impl Iterator<Item = Word<'_>> {
         self.words().flat_map(move |word| {
-            let length = if self.cell_per_character { 1 } else { word.text.len() };
+            let length = if self.is_numeric { word.text.len() } else { 1 };
             let columns = (word.column..word.end()).step_by(length);
             columns.map(move |column| Word { text: &self.plain[column..][..length], column })
         })
@@ -129,6 +116,10 @@ impl Line {
     /// The word of that index, if it is a number.
     pub fn size_at(&self, index: usize) -> Option<usize> {
         Some(usize::try_from(natural(self.words().nth(index)?.text)?).unwrap_or(usize::MAX))
+    }
+
+    pub fn is_all_numbers(&self) -> bool {
+        self.words().all(|word| word.is_integer())
     }
 
     pub fn lone_number(&self) -> Option<u64> {
@@ -152,6 +143,11 @@ impl Line {
         self.prefix.contains('#') && self.words().count() == 2
     }
 
+    /// Whether it may be one more row of the board whose top edge is `first`.
+    pub fn continues(&self, first: &Self) -> bool {
+        matches!(self.class, Class::Row(_)) || self.class == first.class
+    }
+
     /// Whether it would be a row of so many numbers, but for one word.
     pub fn resembles_row(&self, cols: usize) -> bool {
         let numbers = self.words().filter(Word::is_integer).count();
@@ -172,24 +168,29 @@ impl Line {
         if is_longer && self.plain.trim_start().starts_with(hidden) { hidden.len() } else { 0 }
     }
 
+    /// The separators from that column on.
+    fn gap_at(&self, column: usize) -> &str {
+        self.plain[column..].split(|mark| !is_separator(mark)).next().unwrap_or("")
+    }
+
     /// The brackets that open before the first word.
     pub fn openers(&self) -> usize {
-        self.plain
-            .chars()
-            .take_while(|&mark| is_separator(mark))
-            .filter(|it| OPENERS.contains(it))
-            .count()
+        self.gap_at(0).matches(OPENERS).count()
+    }
+
+    /// The brackets that it opens, less those that it closes.
+    pub fn left_open(&self) -> isize {
+        self.plain.matches(OPENERS).count() as isize - self.plain.matches(CLOSERS).count() as isize
     }
 
     /// Whether a row of a list ends with this cell: at a closing bracket, or where a word or a
     /// string of several cells ends.
     pub fn ends_row(&self, cell: Word) -> bool {
-        let before =
-            self.plain[..cell.column].rsplit(|mark| !is_separator(mark)).next().unwrap_or("");
-        let after = self.plain[cell.end()..].split(|mark| !is_separator(mark)).next().unwrap_or("");
-        let ends_run = before.is_empty()
-            && cell.column > 0
-            && (!after.is_empty() || cell.end() == self.plain.len());
+        let before = &self.plain[..cell.column];
+        let before = &before[before.trim_end_matches(is_separator).len()..];
+        let after = self.gap_at(cell.end());
+        let is_last = !after.is_empty() || cell.end() == self.plain.len();
+        let ends_run = before.is_empty() && cell.column > 0 && is_last;
         ends_run || after.contains(CLOSERS) || after.contains(QUOTES) && !before.contains(QUOTES)
     }
 
@@ -215,18 +216,13 @@ impl Line {
         self.text.chars().skip(word.column).take(word.text.len().min(24)).collect()
     }
 
-    pub fn error_at(
-        &self,
-        column: usize,
-        cause: impl Into<String>,
-        mend: &'static str,
-    ) -> ReadError {
+    pub fn error_at(&self, at: usize, cause: impl Into<String>, mend: &'static str) -> ReadError {
         let mut error = ReadError::new(self.number, cause, mend);
-        error.place = Some(Box::new((self.text.replace('\t', " "), column + 1)));
+        error.place = Some(Box::new((self.text.replace('\t', " "), at + 1)));
         error
     }
 
     pub fn error(&self, cause: impl Into<String>, mend: &'static str) -> ReadError {
-        self.error_at(self.words().next().map_or(0, |word| word.column), cause, mend)
+        self.error_at(self.gap_at(0).len(), cause, mend)
     }
 }

@@ -3,7 +3,7 @@
 use super::error::{Halt, ReadError};
 use super::line::{Class, Line};
 use std::collections::VecDeque;
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::rc::Rc;
 
 /// Twice the largest board on one line.
@@ -17,7 +17,7 @@ const NOT_TEXT: &str = "check that this is a text file of boards";
 pub type Peeked = Result<Option<Rc<Line>>, Halt>;
 
 pub struct Lookahead<'a> {
-    input: Box<dyn BufRead + 'a>,
+    input: Box<dyn Read + 'a>,
     make_line: fn(u64, &[u8]) -> Line,
     buffer: Vec<u8>,
     /// The bytes at the buffer's start that have been consumed.
@@ -34,7 +34,7 @@ pub struct Lookahead<'a> {
 }
 
 impl<'a> Lookahead<'a> {
-    pub fn new(input: Box<dyn BufRead + 'a>, make_line: fn(u64, &[u8]) -> Line) -> Self {
+    pub fn new(input: Box<dyn Read + 'a>, make_line: fn(u64, &[u8]) -> Line) -> Self {
         Self {
             input,
             make_line,
@@ -148,19 +148,13 @@ impl<'a> Lookahead<'a> {
     }
 
     fn refill(&mut self) -> Result<(), Halt> {
-        if !self.may_wait {
-            return Err(Halt::Wait);
-        }
-        self.append(&[]);
-        match self.input.fill_buf() {
+        self.may_wait.then_some(()).ok_or(Halt::Wait)?;
+        let mut bytes = [0; 1 << 15];
+        match self.input.read(&mut bytes) {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => Err(self.unreadable(&error))?,
-            Ok(bytes) => {
-                let count = bytes.len();
-                self.buffer.extend_from_slice(bytes);
-                self.input.consume(count);
-                self.ended = count == 0;
-            }
+            Ok(0) => self.ended = true,
+            Ok(count) => self.append(&bytes[..count]),
         }
         Ok(())
     }

@@ -1,20 +1,19 @@
 //! What the reader has passed: boards, and between them notes, answers and the count at the top.
 
 use super::draft::Layout;
-use super::error::ReadError;
-use super::format::Summary;
-use super::line::{Class, Line};
 use super::tidy::{CLOSERS, OPENERS};
+use super::{Class, Extent, Format, Line, ReadError};
 use std::rc::Rc;
 
 /// How a board ended.
 #[derive(Clone, Copy)]
 pub struct Ending {
     pub line: u64,
-    pub summary: Summary,
+    pub cols: usize,
+    pub least_answer: u64,
     pub layout: Layout,
     pub spacing: u64,
-    pub is_sized: bool,
+    pub sized: bool,
 }
 
 #[derive(Default)]
@@ -30,26 +29,25 @@ pub struct Margin {
     count: Option<(u64, Rc<Line>)>,
     /// Numbers stood alone between boards, so a 1 at the top may have numbered a case.
     numbered: bool,
-    foreign: Option<Rc<Line>>,
     skipped: usize,
     first_skipped: Vec<String>,
 }
 
 impl Margin {
     #[inline]
-    pub fn pass(&mut self, boards: u64, last: Ending) {
+    pub fn pass(&mut self, boards: usize, last: Ending) {
         self.last = Some(last);
-        self.boards += boards;
-        self.above = None;
-        self.note = None;
-        self.open = 0;
+        self.boards += boards as u64;
+        (self.above, self.note, self.open) = (None, None, 0);
     }
 
     #[inline]
-    pub fn pass_clean(&mut self, boards: u64, line: u64, summary: Summary) {
+    pub fn pass_clean<B: Format>(&mut self, boards: &[B], Extent { cols, .. }: Extent, line: u64) {
+        let least_answer = boards.last().map_or(0, B::least_answer);
+        let layout = Layout::Lines;
         self.pass(
-            boards,
-            Ending { line, summary, layout: Layout::Lines, spacing: 1, is_sized: true },
+            boards.len(),
+            Ending { line, cols, least_answer, layout, spacing: 1, sized: true },
         );
     }
 
@@ -78,9 +76,6 @@ impl Margin {
             }
             self.numbered |= self.boards > 0;
         }
-        if line.class == Class::Foreign {
-            self.foreign.get_or_insert_with(|| Rc::clone(line));
-        }
         self.note = Some(Rc::clone(line));
         self.skipped += 1;
         if self.first_skipped.len() < 3 {
@@ -91,22 +86,17 @@ impl Margin {
     }
 
     /// Checks the whole, at the end of the input.
-    pub fn finish(&self, [foreign, mend]: [&'static str; 2]) -> Result<(), ReadError> {
+    pub fn finish(&self) -> Result<(), ReadError> {
         let no_board = "there is no board in the input";
-        Err(match (self.boards, &self.foreign, &self.count) {
-            (0, Some(line), _) => line.error(foreign, mend),
-            (0, _, None) => ReadError::new(1, no_board, "give a size line and then the rows"),
-            (0, _, Some((_, line))) => line.error(no_board, "put the rows under the size line"),
-            (boards, _, Some((count, line)))
-                if *count != boards && !(*count == 1 && self.numbered) =>
-            {
-                let cause = format!(
-                    "this reads as a count of boards, but they number {boards}, not {count}"
-                );
-                line.error(cause, "correct the count, or remove the line")
+        match (self.boards, &self.count) {
+            (0, None) => Err(ReadError::new(1, no_board, "give a size line and then the rows")),
+            (0, Some((_, line))) => Err(line.error(no_board, "put the rows under the size line")),
+            (found, Some((count, line))) if *count != found && !(*count == 1 && self.numbered) => {
+                let cause = format!("this reads as a count of boards, but they number {found}");
+                Err(line.error(format!("{cause}, not {count}"), "correct it, or remove the line"))
             }
-            _ => return Ok(()),
-        })
+            _ => Ok(()),
+        }
     }
 
     pub fn skipped(&self) -> Option<String> {

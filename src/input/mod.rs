@@ -23,11 +23,12 @@ mod reader;
 mod table;
 mod tidy;
 
+#[cfg(feature = "cli")]
+pub use block::{Block, BoardRun};
 pub use clean::line_break;
+pub use decode::decoded;
 pub use error::ReadError;
-pub use format::{Format, Summary};
+pub use format::Format;
 pub use line::{Class, Extent, Line, Word, natural};
 pub use reader::{Reader, only_board};
 pub use tidy::is_separator;
-#[cfg(feature = "cli")]
-pub use {block::Block, block::BoardRun, decode::decoded};

@@ -1,11 +1,9 @@
-use super::clean;
-use super::decode::decoded;
-use super::error::{Halt, ReadError};
-use super::format::Format;
-use super::grammar::{make_line, next_board};
+use super::error::Halt;
+use super::grammar::{Grammar, make_line};
 use super::lookahead::Lookahead;
 use super::margin::Margin;
-use std::io::{BufReader, Read};
+use super::{Format, ReadError, clean, decoded};
+use std::io::Read;
 use std::marker::PhantomData;
 
 /// Reads boards one at a time, in constant memory, as people save and paste them.
@@ -24,18 +22,16 @@ use std::marker::PhantomData;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Reader<'a, B> {
-    pub(super) source: Lookahead<'a>,
-    pub(super) margin: Margin,
+    pub(crate) grammar: Grammar<'a, B>,
     finished: bool,
-    puzzle: PhantomData<B>,
 }
 
 impl<'a, B: Format> Reader<'a, B> {
     /// A reader of UTF-8, UTF-16 or any encoding that extends ASCII. It does its own buffering.
     pub fn new(input: impl Read + 'a) -> Self {
-        let input = BufReader::with_capacity(1 << 15, decoded(input));
-        let source = Lookahead::new(Box::new(input), make_line::<B>);
-        Self { source, margin: Margin::default(), finished: false, puzzle: PhantomData }
+        let source = Lookahead::new(Box::new(decoded(input)), make_line::<B>);
+        let grammar = Grammar { source, margin: Margin::default(), puzzle: PhantomData };
+        Self { grammar, finished: false }
     }
 
     /// For a terminal or a pipe: yield a complete board without waiting to see what follows it.
@@ -43,7 +39,7 @@ impl<'a, B: Format> Reader<'a, B> {
     /// decides between two readings, it is still awaited, up to two blank lines.
     #[must_use]
     pub fn eager(mut self, eager: bool) -> Self {
-        self.source.eager = eager;
+        self.grammar.source.eager = eager;
         self
     }
 
@@ -54,12 +50,12 @@ impl<'a, B: Format> Reader<'a, B> {
 
     /// The line on which the latest board ended, counted from 1.
     pub fn line(&self) -> u64 {
-        self.margin.last.map_or(0, |last| last.line)
+        self.grammar.margin.last.map_or(0, |last| last.line)
     }
 
     /// A sentence on the lines that were no part of any board, if there were any.
     pub fn skipped(&self) -> Option<String> {
-        self.margin.skipped()
+        self.grammar.margin.skipped()
     }
 
     #[inline]
@@ -67,14 +63,11 @@ impl<'a, B: Format> Reader<'a, B> {
         if self.finished {
             return None;
         }
-        let source = &mut self.source;
-        if self.margin.open == 0
-            && let Some((board, rest)) =
-                clean::board::<B>(source.unread(), source.ended || source.eager)
-        {
-            let summary = board.text_summary();
-            source.consume_bytes(source.unread().len() - rest.len(), summary.size.rows as u64 + 1);
-            self.margin.pass_clean(1, source.consumed_lines, summary);
+        let Grammar { source, margin, .. } = &mut self.grammar;
+        let clean = clean::board::<B>(source.unread(), source.ended || source.eager);
+        if let Some((board, size, rest)) = clean.filter(|_| margin.open == 0) {
+            source.consume_bytes(source.unread().len() - rest.len(), size.rows as u64 + 1);
+            margin.pass_clean(std::slice::from_ref(&board), size, source.consumed_lines);
             return Some(Ok(board));
         }
         self.read_any(may_wait)
@@ -82,15 +75,14 @@ impl<'a, B: Format> Reader<'a, B> {
 
     #[inline(never)]
     fn read_any(&mut self, may_wait: bool) -> Option<Result<B, ReadError>> {
-        self.source.may_wait = may_wait;
-        let error = match next_board(&mut self.source, &mut self.margin) {
-            Ok(Some(board)) => return Some(Ok(board)),
+        self.grammar.source.may_wait = may_wait;
+        let board = match self.grammar.next_board() {
+            Ok(board) => board.map(Ok),
             Err(Halt::Wait) => return None,
-            Ok(None) => None,
             Err(Halt::Refuse(error)) => Some(Err(error)),
         };
-        self.finished = true;
-        error
+        self.finished = !matches!(board, Some(Ok(_)));
+        board
     }
 }
 
@@ -106,10 +98,7 @@ impl<B: Format> Iterator for Reader<'_, B> {
 pub fn only_board<B: Format>(text: &str) -> Result<B, ReadError> {
     let mut reader = Reader::new(text.as_bytes());
     let board = reader.next().expect("an input without boards is an error")?;
-    match reader.next().transpose()? {
-        None => Ok(board),
-        Some(_) => {
-            Err(ReadError::new(reader.line(), "there is more than one board", "use a Reader"))
-        }
-    }
+    let is_alone = reader.next().transpose()?.is_none();
+    let crowded = || ReadError::new(reader.line(), "there is more than one board", "use a Reader");
+    is_alone.then_some(board).ok_or_else(crowded)
 }

@@ -1,17 +1,13 @@
 //! Tables with empty fields, as spreadsheets save them. There even a blank line may be a row.
 
-use super::draft::{Draft, Layout};
+use super::draft::{Draft, Layout, Started};
 use super::error::Halt;
 use super::line::{Class, Extent, Line};
 use super::lookahead::Lookahead;
 use std::rc::Rc;
 
 /// The square table that starts at this line, or under it if it is a size.
-pub fn table(
-    source: &mut Lookahead,
-    above: Option<&Line>,
-    line: &Rc<Line>,
-) -> Result<Option<Draft>, Halt> {
+pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> Started {
     // Without a size, only a block of as many lines as fields shows which blank lines are rows.
     let side = line.fields.len();
     let may_start =
@@ -21,6 +17,7 @@ pub fn table(
         && !source.line(block[side - 1].number + 1)?.is_some_and(|next| belongs(&next, side));
 
     if let Class::Size(size) = line.class
+        && line.fields.first() != Some(&false)
         && let Some(first) = source.line(line.number + 1)?
     {
         let under = square(source, &first, size.rows)?;
@@ -34,8 +31,7 @@ pub fn table(
             return Ok(Some(Draft::new(&first, Layout::Fields, Some(size))));
         }
     }
-    Ok(is_sizeless
-        .then(|| Draft::new(line, Layout::Fields, Some(Extent { rows: side, cols: side }))))
+    Ok(is_sizeless.then(|| Draft::new(line, Layout::Fields, Some(Extent::square(side)))))
 }
 
 /// Whether a line has so many fields, and is no title.
@@ -52,7 +48,8 @@ fn square(source: &mut Lookahead, first: &Line, side: usize) -> Result<Vec<Rc<Li
     while block.len() < side {
         match source.line(number)? {
             Some(line) if belongs(&line, first.fields.len()) && fits(&line) => block.push(line),
-            Some(line) if line.is_table_rule && !block.is_empty() => {}
+            Some(rule) if rule.plain.is_empty() && !rule.text().is_empty() && !block.is_empty() => {
+            }
             _ => return Ok(Vec::new()),
         }
         number += 1;

@@ -7,8 +7,7 @@ pub const QUOTES: [char; 2] = ['"', '\''];
 /// What lists, spreadsheets and source code put between and around cells.
 pub fn is_separator(character: char) -> bool {
     matches!(character, ' ' | '\t' | ',' | ';' | '|' | '"' | '\'' | '`')
-        || OPENERS.contains(&character)
-        || CLOSERS.contains(&character)
+        || matches!(character, '[' | '{' | '(' | ']' | '}' | ')')
 }
 
 pub fn visible(bytes: &[u8]) -> String {
@@ -63,8 +62,12 @@ pub fn blank_comment(plain: &mut String, is_comment: fn(&str) -> bool) -> String
     prefix
 }
 
-/// Blanks the code around a list of lists or strings, as in `b = array([[2, 2]], dtype=int)`.
+/// Blanks a table's rule, and the code around a list, as in `b = array([[2, 2]], dtype=int)`.
 pub fn blank_code(plain: &mut String) {
+    let is_ruled = plain.contains(['|', '+']) && plain.bytes().all(|it| b"|+-: ".contains(&it));
+    if is_ruled && ["--", "|-", ":-"].iter().any(|dashes| plain.contains(dashes)) {
+        plain.clear();
+    }
     let next_mark = |at: usize| plain[at + 1..].trim_start();
     let opens = |&(at, opener): &(usize, &str)| match next_mark(at).strip_prefix(QUOTES) {
         Some(string) => !string.starts_with(char::is_alphabetic),
@@ -82,13 +85,6 @@ pub fn blank_code(plain: &mut String) {
     {
         plain.truncate(end + 1);
     }
-}
-
-/// `|---|:-:|` or `+---+---+`.
-pub fn is_table_rule(plain: &str) -> bool {
-    plain.bytes().all(|byte| b"|+-: ".contains(&byte))
-        && plain.contains(['|', '+'])
-        && ["--", "|-", ":-"].iter().any(|dashes| plain.contains(dashes))
 }
 
 /// Whether each field has a word, if the line is delimiters with a word or none between them.

@@ -106,19 +106,21 @@ impl Solver {
         let deliver =
             |batch: &Items<I, T>| sink(&batch.items[..batch.results.len()], &batch.results);
         self.stream_batches(gather, search, deliver)
-            .map_err(|(mut batch, error)| (batch.items.swap_remove(batch.results.len()), error))
+            .map(|(mut batch, error)| (batch.items.swap_remove(batch.results.len()), error))
+            .map_or(Ok(()), Err)
     }
 
     /// As [`stream_runs`](Self::stream_runs), for a caller that has batches of its own.
     ///
     /// `gather` gets the most items that the next should hold, and a delivered one for its
-    /// buffers. `work` does the items that a batch still has waiting.
+    /// buffers. `work` does the items that a batch still has waiting. Returns the batch that
+    /// failed, if one did.
     pub(crate) fn stream_batches<B: Puzzle, J: Job>(
         &self,
         gather: impl FnMut(usize, Option<J>, &Patience) -> Option<J>,
         work: impl Fn(&mut Session<B>, &mut J) -> Result<(), SearchError> + Sync,
         sink: impl FnMut(&J) -> ControlFlow<()> + Send,
-    ) -> Result<(), (J, SearchError)> {
+    ) -> Option<(J, SearchError)> {
         let done = VecDeque::new();
         let spare = Vec::new();
         let order = Order { done, first: 0, spare, sink, failure: None, stalled: false };
@@ -134,7 +136,7 @@ impl Solver {
         };
         stream.run(gather);
         let order = stream.order.into_inner().unwrap_or_else(PoisonError::into_inner);
-        order.failure.map_or(Ok(()), Err)
+        order.failure
     }
 
     /// Queues a short task among the batches, or does it now if there is no pool.

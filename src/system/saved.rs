@@ -2,8 +2,8 @@
 
 use super::failure::{Failure, Outcome, refuse};
 use super::files;
+use crate::input::decoded;
 use crate::text::printable;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::io::Read;
@@ -33,11 +33,7 @@ impl Saved {
 
     pub fn read(name: String, input: impl Read) -> Outcome<Self> {
         let mut bytes = Vec::new();
-        let read = DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(input)
-            .take(MAX_BYTES + 1)
-            .read_to_end(&mut bytes);
+        let read = decoded(input).take(MAX_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|error| Failure::Refused(format!("cannot read {name}: {error}")))?;
         if bytes.len() as u64 > MAX_BYTES {
             return refuse(format_args!("cannot read {name}: it is past the limit of 64 MiB"));

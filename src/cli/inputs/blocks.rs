@@ -29,12 +29,6 @@ pub enum Fault {
     Read(io::Error),
 }
 
-pub enum Next<B> {
-    Block(Block<B>),
-    NotYet,
-    End,
-}
-
 type Piece = Result<Vec<u8>, Fault>;
 
 enum Supply {
@@ -75,8 +69,8 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
         Self { live, supply, solver, block_size, delivered_bytes: 0, pending, spare: Vec::new() }
     }
 
-    /// The next block, if it comes within about `patience`.
-    pub fn next(&mut self, patience: Duration) -> Result<Next<B>, Fault> {
+    /// The next block, if it comes within about `patience`. An empty one is the end.
+    pub fn next(&mut self, patience: Duration) -> Result<Option<Block<B>>, Fault> {
         // A short input is not worth starting the pool.
         let solver = self.solver.filter(|_| self.delivered_bytes >= self.block_size);
         let solver = solver.filter(|solver| solver.threads() > 1);
@@ -92,9 +86,9 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
             self.pending.push_back(receiver);
         }
         let Some(oldest) = self.pending.front() else {
-            return Ok(if matches!(self.supply, Supply::Ended) { Next::End } else { Next::NotYet });
+            return Ok(matches!(self.supply, Supply::Ended).then(|| Block::parse(Vec::new())));
         };
-        let Ok(block) = oldest.recv_timeout(patience) else { return Ok(Next::NotYet) };
+        let Ok(block) = oldest.recv_timeout(patience) else { return Ok(None) };
         let block = block?;
         self.pending.pop_front();
         self.delivered_bytes = self.delivered_bytes.saturating_add(block.bytes.len());
@@ -102,7 +96,7 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
             self.supply = Supply::Ended;
             self.pending.clear();
         }
-        Ok(Next::Block(block))
+        Ok(Some(block))
     }
 
     pub fn recycle(&mut self, block: Block<B>) {

@@ -1,6 +1,6 @@
 //! The boards of several files in turn, a slice at a time.
 
-use super::blocks::{Blocks, Fault, Next};
+use super::blocks::{Blocks, Fault};
 use crate::cli::output;
 use crate::input::BoardRun;
 use crate::system::failure::{Failure, Outcome};
@@ -32,7 +32,7 @@ impl<B> Slice<'_, B> {
 
     /// Where its first board is.
     pub fn place(&self) -> String {
-        let line = self.run.line(self.range.start);
+        let line = self.run.lines_before + self.run.ends[self.range.start];
         format!("{}, the board that ends on line {line}", name_of(self.path))
     }
 }
@@ -134,14 +134,13 @@ impl<B: Puzzle> Open<'_, B> {
     /// Reads a block, if one comes soon. False at the end of the file.
     fn advance(&mut self, runs: &mut Vec<BoardRun<B>>) -> Outcome<bool> {
         let read = match self.blocks.next(POLL) {
-            Ok(Next::Block(mut block)) => {
-                let read = self.reader.read_block(&mut block, runs);
+            Ok(Some(mut block)) => {
+                let read = self.reader.feed(&mut block, runs).map(|()| !block.bytes.is_empty());
                 self.blocks.recycle(block);
-                read.map(|()| true)
+                read
             }
-            Ok(Next::NotYet) => Ok(true),
-            Ok(Next::End) => self.reader.read_end(runs).map(|()| false),
-            Err(Fault::Read(error)) => Err(self.reader.unreadable(&error)),
+            Ok(None) => Ok(true),
+            Err(Fault::Read(error)) => Err(self.reader.grammar.source.unreadable(&error)),
             Err(Fault::Open(failure)) => return Err(failure),
         };
         read.map_err(|error| Failure::Refused(explain(&name_of(self.path), &error)))

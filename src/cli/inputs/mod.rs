@@ -115,12 +115,11 @@ pub fn search_all<B: Puzzle>(
         printed = output::print(&results.text);
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let searched =
+    let failed =
         progress::during(status(solver, &done), || solver.stream_batches(gather, search, print));
     printed?;
     let read = boards.finish();
-    searched.map_err(|(batch, error)| Failure::search(batch.waiting[0].place(), &error))?;
-    read
+    failed.map_or(read, |(batch, error)| Err(Failure::search(batch.waiting[0].place(), &error)))
 }
 
 /// Shows the counts while they move, and nothing while the program waits for input.

@@ -4,9 +4,7 @@ mod clean;
 
 use super::board::{Board, Cells, HOLE, RED, WALL};
 use crate::base::BoardError;
-use crate::input::{
-    Class, Extent, Format, Line, ReadError, Summary, Word, is_separator, only_board,
-};
+use crate::input::{Class, Extent, Format, Line, ReadError, Word, is_separator, only_board};
 use std::str::FromStr;
 
 impl FromStr for Board {
@@ -18,10 +16,7 @@ impl FromStr for Board {
 }
 
 impl Format for Board {
-    const SIZE_NUMBERS: usize = 2;
-    const MAX_SIDE: usize = Self::MAX_SIZE;
-    const CELL_PER_CHARACTER: bool = true;
-    const EMPTY_FIELD: Option<&str> = None;
+    const IS_NUMERIC: bool = false;
     const FOREIGN: [&str; 2] =
         ["this looks like a 2048 board", "solve it as `2048`, not as marble"];
 
@@ -49,18 +44,15 @@ impl Format for Board {
         let has_text = words.clone().any(is_text) && words.clone().any(|word| word.text.len() > 1);
         let few_slips = slips * 4 <= cells.len() || is_walled && slips == 1;
         let is_row = cells.len() >= 3 && cells.contains(&WALL) && few_slips && !has_text;
+        let is_tile = |word: Word| word.text.parse().is_ok_and(|it: u64| it.count_ones() <= 1);
         match size {
             Some(size) if is_row => Class::Whole(size),
             _ if is_row && is_wall(&cells) => Class::Edge(cells.len()),
-            _ if is_row && is_side_by_side(line, &cells) => {
-                Class::Stray("two boards stand side by side")
-            }
+            _ if is_row && is_paired(line, &cells) => Class::Stray("two boards stand side by side"),
             _ if is_row => Class::Row(cells.len()),
-            _ if hides_rows(line, &cells) => {
-                Class::Stray("this looks like part of a board, amid text")
-            }
+            _ if hides_rows(line, &cells) => Class::Stray("this is part of a board, amid text"),
             Some(size) if line.ends_after(2) => Class::Size(size),
-            Some(_) if line.words().all(|word| word.is_integer()) => Class::Foreign,
+            Some(_) if line.words().skip(1).all(is_tile) => Class::Foreign,
             _ => Class::Note,
         }
     }
@@ -78,11 +70,8 @@ impl Format for Board {
         Self::check_size(size.rows, size.cols)
     }
 
-    fn from_cell_codes(
-        Extent { rows, cols }: Extent,
-        cells: &[u8],
-        stated: bool,
-    ) -> Result<Self, BoardError> {
+    fn from_cell_codes(size: Extent, cells: &[u8], stated: bool) -> Result<Self, BoardError> {
+        let Extent { rows, cols } = size;
         let first_red = cells.iter().position(|&cell| cell == RED).unwrap_or(0) / cols;
         let last_red = cells.iter().rposition(|&cell| cell == RED).unwrap_or(0) / cols;
         let is_doubled = |&row: &usize| !stated && is_wall(&cells[(row - 1) * cols..][..2 * cols]);
@@ -94,14 +83,9 @@ impl Format for Board {
         Self::from_symbols(rows, cols, Cells::from_slice(cells))
     }
 
-    #[inline]
-    fn text_summary(&self) -> Summary {
-        Summary { size: Extent { rows: self.rows(), cols: self.cols() }, least_answer: 0 }
-    }
-
-    /// As in `1 5`, which numbers a case.
-    fn may_be_answer(size: Extent, _: Option<Summary>) -> bool {
-        size.rows.min(size.cols) < 3
+    /// An answer is one number, and a size is two.
+    fn least_answer(&self) -> u64 {
+        u64::MAX
     }
 }
 
@@ -124,7 +108,7 @@ fn is_inner_row(cells: &[u8]) -> bool {
 }
 
 /// Whether an inner row is followed by a gap unlike its own, and by another wall.
-fn is_side_by_side(line: &Line, cells: &[u8]) -> bool {
+fn is_paired(line: &Line, cells: &[u8]) -> bool {
     let gaps: Vec<_> = line.plain.split(|mark| !is_separator(mark)).collect();
     let second = (2..cells.len() - 2).find(|&cell| gaps[cell] != gaps[1]);
     second.is_some_and(|at| is_inner_row(&cells[..at]) && is_wall(&cells[at - 1..=at]))

@@ -4,7 +4,7 @@ mod clean;
 
 use super::board::{Board, code_of};
 use crate::base::BoardError;
-use crate::input::{Class, Extent, Format, Line, ReadError, Summary, Word, natural, only_board};
+use crate::input::{Class, Extent, Format, Line, ReadError, Word, natural, only_board};
 use std::str::FromStr;
 
 impl FromStr for Board {
@@ -16,10 +16,7 @@ impl FromStr for Board {
 }
 
 impl Format for Board {
-    const SIZE_NUMBERS: usize = 1;
-    const MAX_SIDE: usize = Self::MAX_SIZE;
-    const CELL_PER_CHARACTER: bool = false;
-    const EMPTY_FIELD: Option<&str> = Some("0");
+    const IS_NUMERIC: bool = true;
     const FOREIGN: [&str; 2] =
         ["this looks like a marble board", "solve it as `marble`, not as 2048"];
 
@@ -34,10 +31,9 @@ impl Format for Board {
 
     fn line_class(line: &Line) -> Class {
         let count = line.words().count();
-        let all_numbers = line.words().all(|word| word.is_integer());
-        let Some(side) = line.size_at(0) else { return class_of_cells(line, all_numbers) };
-        let size = Extent { rows: side, cols: side };
-        let is_whole = all_numbers && side.checked_mul(side) == Some(count - 1);
+        let Some(side) = line.size_at(0) else { return class_of_cells(line) };
+        let size = Extent::square(side);
+        let is_whole = line.is_all_numbers() && side.checked_mul(side) == Some(count - 1);
         match side {
             2048 if count == 1 => Class::Title,
             _ if line.ends_after(1) => Class::Size(size),
@@ -46,7 +42,7 @@ impl Format for Board {
             1 | 2 | 4 | 8 if is_whole => Class::RowOrWhole(count, size),
             3.. if count - 1 > side && !side.is_power_of_two() => Class::Whole(size),
             _ if is_whole => Class::Whole(size),
-            _ => class_of_cells(line, all_numbers),
+            _ => class_of_cells(line),
         }
     }
 
@@ -76,23 +72,13 @@ impl Format for Board {
     }
 
     #[inline]
-    fn text_summary(&self) -> Summary {
-        let side = self.size();
-        Summary { size: Extent { rows: side, cols: side }, least_answer: self.largest() }
-    }
-
-    /// No answer is below the largest tile or above the sum. Past the size limit, it is no size.
-    fn may_be_answer(Extent { rows: number, .. }: Extent, before: Option<Summary>) -> bool {
-        before.is_some_and(|Summary { size, least_answer }| {
-            let answers = least_answer..=least_answer * size.cells() as u64;
-            number > Self::MAX_SIZE
-                || number.count_ones() <= 1 && answers.contains(&(number as u64))
-        })
+    fn least_answer(&self) -> u64 {
+        self.largest()
     }
 }
 
 /// A row, even with slips or code in it, or else some kind of note.
-fn class_of_cells(line: &Line, all_numbers: bool) -> Class {
+fn class_of_cells(line: &Line) -> Class {
     let is_tile = |text: &str| natural(text).is_some_and(|tile| code_of(tile).is_ok());
     let count = line.words().count();
     let tiles = line.words().filter(|word| is_tile(word.text)).count();
@@ -104,7 +90,7 @@ fn class_of_cells(line: &Line, all_numbers: bool) -> Class {
     };
     let leading = line.words().take_while(stands_for_cell).count();
     let is_marble = |cell| "#.ORBorb0 ".contains(cell);
-    if all_numbers
+    if line.is_all_numbers()
         || tiles >= 3 && tiles * 3 > count * 2
         || tiles >= 4 && (ends_in_tiles || line.plain.contains(['[', '{']))
         || tiles >= 2 && line.openers() > 1
