@@ -10,6 +10,7 @@ mod puzzles;
 mod reports;
 #[cfg(test)]
 mod saved_tests;
+mod sliced;
 
 use crate::system::interrupt;
 use clap::Parser;

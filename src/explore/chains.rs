@@ -58,8 +58,10 @@ pub struct Exhaustive<B: Editable> {
     /// The steps in a piece of work.
     pub piece: u64,
     /// Takes the steps with these numbers.
-    pub work: fn(&Chains<B>, Steps, Session<B>) -> Result<(), SearchError>,
+    pub work: Work<B>,
 }
+
+type Work<B> = fn(&Chains<B>, Steps, Session<B>) -> Result<(), SearchError>;
 
 pub trait Huntable: Editable + Generate {
     /// What makes a board hard.

@@ -5,9 +5,9 @@ use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
 use crate::generate::{Generate, Recipe};
 use crate::problem::{Problem, Techniques};
-use crate::system::budgets::Budgets;
+use crate::system::budgets::{Budgets, ran_out};
 use crate::system::failure::{Outcome, Stop};
-use crate::{Feed, SearchError, Session, Solution, Solver};
+use crate::{Budget, Feed, SearchError, Session, Solution, Solver};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -111,7 +111,7 @@ impl Sweep {
         let mut boards = Vec::with_capacity(indices.len());
         let made = self.plan.recipe.boards::<B>(self.plan.seed, indices, budgets, &mut boards);
         let mut solutions = Vec::with_capacity(boards.len());
-        let solved = session.solve_all(&boards, &mut solutions);
+        let solved = solve_repeatably(session, &boards, &mut solutions);
         let bar = self.bar.load(Relaxed);
         results.extend(boards.iter().zip(&solutions).map(|(board, solution)| {
             let score = B::hardness(solution);
@@ -142,6 +142,26 @@ impl Sweep {
         }
         None
     }
+}
+
+/// Where work is the score, a search that was refused memory has run out of it, though it went on.
+/// The stream then tries again with no other search beside it.
+fn solve_repeatably<B: Sweepable>(
+    session: &mut Session<B>,
+    boards: &[B],
+    solutions: &mut Vec<Solution>,
+) -> Result<(), SearchError> {
+    let before = solutions.len();
+    let refusals = session.context().refusals();
+    let solved = session.solve_all(boards, solutions);
+    if !B::RANKS_BY_WORK || boards.is_empty() || session.context().refusals() == refusals {
+        return solved;
+    }
+    solutions.truncate(before);
+    if boards.len() == 1 {
+        return Err(ran_out(Budget::Memory));
+    }
+    boards.chunks(1).try_for_each(|board| solve_repeatably(session, board, solutions))
 }
 
 impl Totals {

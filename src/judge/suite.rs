@@ -1,12 +1,12 @@
 //! The tests of each problem: boards chosen by mutation testing, in every orientation, and a broad
 //! draw from every family and size for the mistakes that no catalogue has.
 
-use super::case::{Case, Explain};
+use super::case::{self, Case, Explain};
 use crate::generate::{Generate, Recipe};
 use crate::problem::{Editable, Named, Problem, Size};
 use crate::system::budgets::Budgets;
 use crate::system::failure::Outcome;
-use crate::{Random, Reader};
+use crate::{Random, Reader, SearchError};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -77,30 +77,53 @@ pub fn solved<B: Explain>(problem: Problem, boards: Vec<B>) -> Outcome<Vec<Case<
 
 /// A problem's tests, smallest first.
 pub fn tests<B: Suite>(problem: Problem) -> Outcome<Vec<Case<B>>> {
+    Ok(tests_within(problem, &Budgets::ample())?)
+}
+
+/// As [`tests`]. A budget may stop it, but never changes a test.
+pub fn tests_within<B: Suite>(
+    problem: Problem,
+    budgets: &Budgets,
+) -> Result<Vec<Case<B>>, SearchError> {
     let mut boards: Vec<B> = read::<B>(B::chosen(problem).1)
         .into_iter()
         .flat_map(|board| (0..8).map(move |orientation| board.oriented(orientation)))
         .collect();
-    boards.par_extend(
-        (0..B::breadth(problem))
-            .into_par_iter()
-            .filter_map(|index| fresh::<B>(problem, SEED, index)),
-    );
+    let drawn = (0..B::breadth(problem)).into_par_iter();
+    let drawn =
+        drawn.filter_map(|index| fresh_within::<B>(problem, SEED, index, budgets).transpose());
+    boards.extend(drawn.collect::<Result<Vec<_>, _>>()?);
     let mut seen = HashSet::new();
     boards.retain(|board| seen.insert(board.clone()));
-    let mut cases = solved(problem, boards)?;
+    let solve = |board: B| {
+        let solution = budgets.solver(case::options(problem)).solve(&board)?;
+        Ok(Case::solved(problem, board, solution))
+    };
+    let mut cases: Vec<_> =
+        boards.into_par_iter().map(solve).collect::<Result<_, SearchError>>()?;
     cases.sort_by_key(|case| (Size::of(&case.board).cells(), case.test.input.len()));
     Ok(cases)
 }
 
 /// A valid board of a random family and size, or `None` if that pair has none.
 pub fn fresh<B: Suite>(problem: Problem, seed: u64, index: u64) -> Option<B> {
+    fresh_within(problem, seed, index, &Budgets::ample()).ok()?
+}
+
+fn fresh_within<B: Suite>(
+    problem: Problem,
+    seed: u64,
+    index: u64,
+    budgets: &Budgets,
+) -> Result<Option<B>, SearchError> {
+    budgets.check()?;
     let random = &mut Random::new(seed, index);
     let profiles = B::Profile::CHOICES;
     let profile = profiles[random.below(profiles.len())].value;
     let recipe = B::recipe(problem, profile, index, random);
-    recipe.check::<B>(problem).ok()?;
-    (0..4)
-        .filter_map(|_| B::generate(&recipe, random, &Budgets::ample()).ok()?)
-        .find(|board| board.is_quick_enough(problem))
+    let tries = if recipe.check::<B>(problem).is_ok() { 4 } else { 0 };
+    (0..tries)
+        .filter_map(|_| B::generate(&recipe, random, budgets).transpose())
+        .find(|made| made.as_ref().map_or(true, |board| board.is_quick_enough(problem)))
+        .transpose()
 }

@@ -2,7 +2,7 @@
 
 use super::Board;
 use crate::Depth;
-use crate::problem::{Described, Prints, Problem, Size};
+use crate::problem::{Bracketed, Described, Prints, Problem, Size};
 use std::time::Duration;
 
 pub const FREE: Problem = Problem {
@@ -36,6 +36,8 @@ pub const UNLIMITED: Problem = Problem {
     depth: Depth::Unlimited,
     ..FEWEST
 };
+
+impl Bracketed for Board {}
 
 impl Described for Board {
     const PROBLEMS: &[Problem] = &[FREE, POSSIBLE, FEWEST, MOVES, UNLIMITED];

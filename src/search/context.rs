@@ -39,6 +39,7 @@ impl<'a> Context<'a> {
     pub(super) fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.abandon.is_some_and(|flag| flag.load(Relaxed))
+            || self.options().stop.is_some_and(|stop| stop())
     }
 
     /// Many searches are too short to look at the clock themselves.
@@ -57,6 +58,13 @@ impl<'a> Context<'a> {
 
     pub(crate) fn spare_lease(&self) -> Lease {
         self.resources.memory.spare_lease()
+    }
+
+    /// How often the budget has refused memory to any search. One that goes on without has the
+    /// same answer, but other counts.
+    #[cfg(feature = "cli")]
+    pub(crate) fn refusals(&self) -> usize {
+        self.resources.memory.refusals.load(Relaxed)
     }
 
     pub(crate) fn hasher(&self) -> Hasher {

@@ -1,4 +1,5 @@
 use super::results::Stats;
+use crate::Direction;
 use std::fmt;
 
 /// Why a search has no proved answer.
@@ -18,7 +19,35 @@ pub enum SearchError {
         known: Known,
         /// The work done until then.
         stats: Stats,
+        #[doc(hidden)]
+        leads: Vec<Lead>,
     },
+}
+
+impl SearchError {
+    pub(crate) fn with_leads(mut self, found: Vec<Lead>) -> Self {
+        if let Self::Unfinished { leads, .. } = &mut self {
+            *leads = found;
+        }
+        self
+    }
+}
+
+/// Where a search stood when it first met a tile. It is a hint at a way, and proves nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lead {
+    pub(crate) tile: u64,
+    pub(crate) moves: Vec<Direction>,
+}
+
+#[cfg(feature = "cli")]
+impl Lead {
+    /// The best hint at a way to `tile` within `depth` moves; at worst, one of no moves.
+    pub(crate) fn nearest(leads: &[Self], tile: u64, depth: u64) -> Self {
+        let useful = leads.iter().filter(|it| it.tile >= tile && it.moves.len() as u64 <= depth);
+        let nearest = useful.min_by_key(|lead| (lead.tile, lead.moves.len()));
+        Self { tile, moves: nearest.map_or(Vec::new(), |lead| lead.moves.clone()) }
+    }
 }
 
 /// A limit on a search.
@@ -33,7 +62,7 @@ pub enum Budget {
 
 impl Budget {
     pub(crate) fn ran_out(self, known: Known, stats: Stats) -> SearchError {
-        SearchError::Unfinished { budget: self, known, stats }
+        SearchError::Unfinished { budget: self, known, stats, leads: Vec::new() }
     }
 }
 

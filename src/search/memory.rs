@@ -7,16 +7,17 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 #[derive(Debug)]
 pub struct Full;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Memory {
     limit: usize,
     used: AtomicUsize,
     peak: AtomicUsize,
+    pub(super) refusals: AtomicUsize,
 }
 
 impl Memory {
     pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self { limit, used: AtomicUsize::new(0), peak: AtomicUsize::new(0) })
+        Arc::new(Self { limit, ..Self::default() })
     }
 
     pub fn peak(&self) -> usize {
@@ -63,8 +64,10 @@ impl Lease {
 
     fn grow_within(&mut self, bytes: usize, ceiling: usize) -> Result<(), Full> {
         let with_more = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= ceiling);
-        let before =
-            self.memory.used.fetch_update(Relaxed, Relaxed, with_more).map_err(|_| Full)?;
+        let Ok(before) = self.memory.used.fetch_update(Relaxed, Relaxed, with_more) else {
+            self.memory.refusals.fetch_add(1, Relaxed);
+            return Err(Full);
+        };
         self.memory.peak.fetch_max(before + bytes, Relaxed);
         self.bytes += bytes;
         Ok(())

@@ -19,6 +19,7 @@ pub(crate) mod visited;
 mod visited_tests;
 
 pub(crate) use context::Context;
+pub(crate) use error::Lead;
 pub use error::{Budget, Known, SearchError};
 pub use options::{Depth, Engine, Kernel, Options, Split};
 pub use puzzle::{Puzzle, Searchable};

@@ -25,6 +25,13 @@ impl Solver {
         Self { resources }
     }
 
+    /// A solver for a little more work once this one has been stopped, with every technique.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overtime(&self, time: std::time::Duration) -> Self {
+        let options = Options::new(self.resources.options.depth).threads(self.threads());
+        Self::sharing(options.time_limit(time), self.resources.memory.clone())
+    }
+
     /// The exact answer for a board.
     pub fn solve<B: Puzzle>(&self, board: &B) -> Result<Solution, SearchError> {
         self.session().solve(board)

@@ -37,9 +37,12 @@ impl Stop {
     pub fn of(error: &SearchError) -> Self {
         match error {
             SearchError::Unfinished { budget: Budget::Memory, .. } => Self::Memory,
-            _ if interrupt::requested() => Self::Interrupt,
-            _ => Self::Time,
+            _ => Self::late(),
         }
+    }
+
+    pub fn late() -> Self {
+        if interrupt::requested() { Self::Interrupt } else { Self::Time }
     }
 
     /// `when` completes the sentence, as in "after 3 boards".

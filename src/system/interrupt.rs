@@ -3,7 +3,7 @@
 use super::platform;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 type Cleanups = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
@@ -11,6 +11,7 @@ type Cleanups = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
 /// The handler holds this lock until the process is gone.
 static CLEANUPS: Mutex<Cleanups> = Mutex::new(BTreeMap::new());
 static WIND_DOWN: AtomicBool = AtomicBool::new(false);
+static WIND_DOWN_LIMIT: OnceLock<Duration> = OnceLock::new();
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 pub const STATUS: u8 = 130;
@@ -30,7 +31,8 @@ pub fn install(farewell: fn()) {
         REQUESTED.store(true, Relaxed);
         let is_first = first_request.get_or_insert_with(Instant::now).elapsed() < ECHO;
         if is_first && WIND_DOWN.load(Relaxed) && !at_once {
-            return;
+            let Some(&limit) = WIND_DOWN_LIMIT.get() else { return };
+            std::thread::sleep(limit);
         }
         let mut cleanups = lock();
         std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
@@ -42,6 +44,12 @@ pub fn install(farewell: fn()) {
 /// From now on, the first interrupt only sets [`requested`].
 pub fn wind_down_first() {
     WIND_DOWN.store(true, Relaxed);
+}
+
+/// As [`wind_down_first`], for a command that may be stuck in a write: it gets only so long.
+pub fn wind_down_within(limit: Duration) {
+    WIND_DOWN_LIMIT.get_or_init(|| limit);
+    wind_down_first();
 }
 
 pub fn requested() -> bool {

@@ -16,8 +16,13 @@ pub(crate) fn code_of(tile: u64) -> Result<u8, BoardError> {
     } else if tile & tile.wrapping_sub(1) != 0 {
         Err(BoardError::new(format!("{tile} is no power of two"), mend))
     } else {
-        Ok((u64::BITS - tile.leading_zeros()) as u8)
+        Ok(code_of_made(tile))
     }
+}
+
+/// As [`code_of`], for a tile that moves may have made.
+pub(super) fn code_of_made(tile: u64) -> u8 {
+    (u64::BITS - tile.leading_zeros()) as u8
 }
 
 pub(super) fn tile_of(code: u8) -> u64 {

@@ -11,6 +11,8 @@ mod search;
 mod text;
 
 #[cfg(feature = "cli")]
+mod bracket;
+#[cfg(feature = "cli")]
 mod canvas;
 #[cfg(feature = "cli")]
 mod hunt;
@@ -22,6 +24,8 @@ mod mistakes;
 mod problems;
 #[cfg(feature = "cli")]
 mod profiles;
+#[cfg(feature = "cli")]
+pub(crate) mod shards;
 #[cfg(feature = "cli")]
 mod suite;
 #[cfg(feature = "cli")]

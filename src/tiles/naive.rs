@@ -1,7 +1,7 @@
 //! The reference engine: every move sequence, one cell at a time.
 
 use super::Board;
-use crate::search::{Context, naive};
+use crate::search::{Context, Lead, naive};
 use crate::{Known, SearchError, Solution, Stats};
 
 pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> {
@@ -17,6 +17,9 @@ pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> 
         }
         true
     });
-    outcome.map_err(|budget| budget.ran_out(Known::AtLeast(best), stats))?;
+    if let Err(budget) = outcome {
+        let lead = Lead { tile: best, moves: best_path };
+        return Err(budget.ran_out(Known::AtLeast(best), stats).with_leads(vec![lead]));
+    }
     Ok(Solution { answer: Some(best), moves: context.options().moves.then_some(best_path), stats })
 }

@@ -3,6 +3,15 @@ use std::fs;
 
 const MEMORY_MIB: u64 = 32;
 
+/// A whole search's result, with a floor that takes very long to prove or refute.
+fn unproved_floor() -> String {
+    let board = run("gen 2048 --size 60 --seed 1", "").ok();
+    let mut result = json(&run("solve 2048 --depth 0 --shard 0/1 --format json", &board).ok());
+    result["plan"]["depth"] = 23.into();
+    result["at_least"] = (1 << 19).into();
+    result.to_string()
+}
+
 /// Runs a command under both budgets, in a folder with some hard boards. It must end by itself.
 /// Returns the most memory that it was seen to hold, where the system tells.
 fn run_within_budgets(arguments: &str) -> (Ran, u64) {
@@ -11,6 +20,7 @@ fn run_within_budgets(arguments: &str) -> (Ran, u64) {
         |name: &str, arguments: &str| fs::write(folder.path().join(name), run(arguments, "").ok());
     save("tiles", "gen 2048 --seed 1").unwrap();
     save("crowd", "gen marble --size 30 --reds 6 --blues 6 --seed 1").unwrap();
+    fs::write(folder.path().join("unproved"), unproved_floor()).unwrap();
     let arguments = format!("{arguments} --memory {MEMORY_MIB}M --time-limit 700ms");
     let mut command = command(folder.path(), &arguments);
     let mut child =
@@ -31,6 +41,9 @@ fn every_command_keeps_both_budgets() {
     let stopped = [
         "solve 2048 --depth 40 --no-prune tiles",
         "solve 15653 crowd --threads 64",
+        "solve 2048 --depth 40 --no-prune --partial tiles",
+        "solve 2048 --depth 40 --no-prune --shard 1/64 tiles",
+        "solve 2048 --shard 1/1000000 --depth 40 tiles",
         "count 2048 --depth 40 tiles",
         "count 15653 crowd",
         "gen 2048 --profile exact-depth --depth 40 --seed 1",
@@ -39,6 +52,8 @@ fn every_command_keeps_both_budgets() {
         "gen marble --size 60 --reds 6 --blues 6 --profile unsolvable --seed 1",
         "gen 2048 --size 100 --depth 1 --count 100000 --out tests --seed 1",
         "gen 13460 --count 100000 --out tests --seed 1",
+        "gen 12094 --suite --out tests",
+        "merge unproved",
         "sweep 2048 --count 1 --profile exact-depth --depth 40 --seed 1",
         "sweep 15653 --count 1000000000000 --seed 1",
         "hunt marble --size 7 --exhaustive",

@@ -11,6 +11,8 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod signals;
 mod solve;
+mod solve_shards;
+mod stopping;
 
 use serde_json::Value;
 use std::io::Write;

@@ -1,7 +1,9 @@
+use crate::Session;
 use crate::cli::flags::search::SearchFlags;
-use crate::cli::inputs::{self, Answered};
+use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::Format;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::reports::partial;
 use crate::problem::Problem;
 use crate::system::failure::Outcome;
 use crate::text::json_line;
@@ -19,6 +21,9 @@ pub struct Args {
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// If a budget runs out or Ctrl-C comes, print the finished levels, marked as unfinished
+    #[arg(long)]
+    partial: bool,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -32,19 +37,21 @@ pub fn run(args: &Args) -> Outcome {
 
 fn count<B: Supported>(args: &Args) -> Outcome {
     let solver = args.search.solver(args.puzzle, false)?;
-    let mut totals = Answered::default();
-    inputs::search_all(&args.files, &solver, &mut totals, |session, boards: &[B], results| {
+    let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
         for board in boards {
             results.text += &line(&session.count(board)?.levels, args.format);
             results.totals.boards += 1;
         }
         Ok(())
+    };
+    inputs::search_all(&args.files, &solver, &mut Answered::default(), work, |board, error| {
+        args.partial.then(|| partial::result(board, error, &solver, args.format, None::<()>))?
     })
 }
 
 fn line(levels: &[u64], format: Format) -> String {
     match format {
-        Format::Text => levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n",
+        Format::Text => partial::levels_in_line(levels) + "\n",
         Format::Json => json_line(&serde_json::json!({
             "levels": levels,
             "states": levels.iter().sum::<u64>(),

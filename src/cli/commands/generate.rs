@@ -74,7 +74,8 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
         output::note("a problem's suite is fixed, so --seed changes nothing");
     }
     let budgets = Budgets::new(args.search.allot(0, 0)?.search_bytes, args.search.time_limit);
-    let cases = suite::tests::<B>(args.puzzle)?;
+    let cases = suite::tests_within::<B>(args.puzzle, &budgets)
+        .map_err(|error| Stop::of(&error).failure("in making the suite"))?;
     let count = cases.len() as u64;
     let folder = Folder::open(root, args.layout, count, &budgets)?;
     folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;

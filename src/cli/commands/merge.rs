@@ -6,12 +6,14 @@ use crate::cli::reports;
 use crate::explore::hunt::HuntResult;
 use crate::explore::merge::{Sliced, merge, problem_of};
 use crate::system::budgets::Budgets;
+use crate::system::capacity::cores;
 use crate::system::failure::Outcome;
 use crate::system::saved::Saved;
+use crate::tiles::{self, shards::SolveResult};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Join the JSON results of all the shards of a sweep or a hunt
+/// Join the JSON results of all the shards of a solve, a sweep or a hunt
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -26,17 +28,28 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     memory: MemoryFlag,
-    /// Stop scoring a hunt's boards again after this long
+    /// Stop checking a hunt's scores, or a solve's --at-least, after this long
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     time_limit: Option<Duration>,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let files = args.files.iter().map(|path| Saved::open(path)).collect::<Outcome<Vec<_>>>()?;
+    if files[0].kind == SolveResult::KIND {
+        return print_answer(&files, args);
+    }
     match puzzles::find(&problem_of(&files[0])?) {
         Some(problem) => for_puzzle!(problem, print_merged(&files, args)),
         None => files[0].damaged("its puzzle is unknown"),
     }
+}
+
+fn print_answer(files: &[Saved], args: &Args) -> Outcome {
+    let memory = args.memory.budget();
+    let threads = memory.threads(cores(), 0);
+    let budgets = Budgets::new(memory.for_search(threads), args.time_limit);
+    let whole = merge::<tiles::Board, SolveResult>(files, &budgets)?;
+    reports::explore::solve(&whole.proved(threads, &budgets)?, args.format)
 }
 
 fn print_merged<B: Supported>(files: &[Saved], args: &Args) -> Outcome {

@@ -3,10 +3,12 @@ use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::{self, Format};
 use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::reports::{self, partial};
+use crate::cli::sliced::SliceFlags;
 use crate::problem::{Problem, picture};
-use crate::system::failure::Outcome;
+use crate::system::failure::{Failure, Outcome};
 use crate::text::{json_line, units};
-use crate::{SearchError, Session, Solution};
+use crate::{SearchError, Session, Solution, Stats, tiles};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -17,7 +19,9 @@ use std::time::{Duration, Instant};
 Examples:
   tiltbench solve 12100 board.txt
   tiltbench solve marble --depth unlimited --show board.txt
-  tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats")]
+  tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats
+  tiltbench solve 2048 --depth 30 --time-limit 10s --partial board.txt
+  tiltbench solve 2048 --depth 24 --shard 0/64 --format json board.txt > 0.json")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
@@ -33,11 +37,16 @@ pub struct Args {
     /// Report nodes, table hits, cuts, time and kernel
     #[arg(long)]
     stats: bool,
+    /// If a budget runs out or Ctrl-C comes, print what is known, marked as unfinished
+    #[arg(long)]
+    partial: bool,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    slice: SliceFlags,
 }
 
 #[derive(Serialize)]
@@ -62,7 +71,7 @@ struct JsonStats {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    for_puzzle!(args.puzzle, solve(args))
+    if args.slice.is_given() { solve_slice(args) } else { for_puzzle!(args.puzzle, solve(args)) }
 }
 
 fn solve<B: Supported>(args: &Args) -> Outcome {
@@ -71,15 +80,46 @@ fn solve<B: Supported>(args: &Args) -> Outcome {
     search.techniques().require_end::<B>(search.depth(name))?;
     let solver = search.solver(name, args.wants_moves())?;
     let started = Instant::now();
-    let threads = solver.threads();
     let mut totals = Answered::default();
     let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
         args.solve_into(session, boards, results)
     };
-    let outcome = inputs::search_all(&args.files, &solver, &mut totals, work);
-    if args.stats && !args.times_each_board() {
+    let unfinished = |board: &B, error: &SearchError| {
+        let &SearchError::Unfinished { stats, .. } = error else { return None };
+        let stats = args.stats.then(|| args.json_stats::<B>(stats, started.elapsed()));
+        args.partial.then(|| partial::result(board, error, &solver, args.format, stats))?
+    };
+    let outcome = inputs::search_all(&args.files, &solver, &mut totals, work, unfinished);
+    let was_stopped = matches!(outcome, Err(Failure::Budget(_) | Failure::Interrupted(_)));
+    if args.stats && (!args.times_each_board() || was_stopped) {
+        args.say_totals::<B>(&totals, started.elapsed(), solver.threads());
+    }
+    outcome
+}
+
+fn solve_slice(args: &Args) -> Outcome {
+    let started = Instant::now();
+    let searched = args.slice.search(args.puzzle, &args.files, &args.search, args.wants_moves())?;
+    let totals = Answered { boards: searched.result.is_ok().into(), stats: searched.stats };
+    let has_own_stats = args.times_each_board() && args.slice.shard.is_none() && totals.boards > 0;
+    if args.stats && !has_own_stats {
+        args.say_totals::<tiles::Board>(&totals, started.elapsed(), searched.threads);
+    }
+    let result = searched.result?;
+    if args.slice.shard.is_some() {
+        return reports::explore::solve(&result, args.format);
+    }
+    let moves = result.directions().filter(|_| args.wants_moves());
+    let solution = Solution { answer: result.answer, moves, stats: totals.stats };
+    let mut text = String::new();
+    args.write(&searched.board, &solution, has_own_stats.then(|| started.elapsed()), &mut text);
+    output::print(text)
+}
+
+impl Args {
+    fn say_totals<B: Supported>(&self, totals: &Answered, time: Duration, threads: usize) {
         let total = totals.stats;
-        let seconds = started.elapsed().as_secs_f64();
+        let seconds = time.as_secs_f64();
         output::say(format_args!(
             "boards      {}\nnodes       {} ({}/s)\ntable hits  {} of {}\ncuts        {}\n\
              time        {}\nthreads     {threads}\nkernel      {}",
@@ -90,13 +130,10 @@ fn solve<B: Supported>(args: &Args) -> Outcome {
             units::exact(total.table_probes),
             units::exact(total.cuts),
             units::seconds(seconds),
-            args.kernel::<B>(),
+            self.kernel::<B>(),
         ));
     }
-    outcome
-}
 
-impl Args {
     fn solve_into<B: Supported>(
         &self,
         session: &mut Session<B>,
@@ -159,21 +196,24 @@ impl Args {
         time: Option<Duration>,
     ) -> JsonResult {
         let moves = solution.moves.as_deref();
-        let stats = solution.stats;
         let replay =
             || picture::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
         JsonResult {
             answer: self.puzzle.number(solution.answer),
             moves: self.wants_moves().then(|| moves.map(picture::letters)),
             boards: self.show.then(|| replay().collect()),
-            stats: time.map(|time| JsonStats {
-                nodes: stats.nodes,
-                table_probes: stats.table_probes,
-                table_hits: stats.table_hits,
-                cuts: stats.cuts,
-                time_seconds: time.as_secs_f64(),
-                kernel: self.kernel::<B>(),
-            }),
+            stats: time.map(|time| self.json_stats::<B>(solution.stats, time)),
+        }
+    }
+
+    fn json_stats<B: Supported>(&self, stats: Stats, time: Duration) -> JsonStats {
+        JsonStats {
+            nodes: stats.nodes,
+            table_probes: stats.table_probes,
+            table_hits: stats.table_hits,
+            cuts: stats.cuts,
+            time_seconds: time.as_secs_f64(),
+            kernel: self.kernel::<B>(),
         }
     }
 }

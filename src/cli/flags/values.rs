@@ -57,6 +57,11 @@ pub fn bytes(text: &str) -> Result<u64, String> {
     bytes.map(|bytes| bytes as u64).ok_or("give a size such as 512M or 2G, from 1K to 1024T".into())
 }
 
+pub fn tile(text: &str) -> Result<u64, String> {
+    let tile = text.parse().ok().filter(|tile: &u64| tile.is_power_of_two());
+    tile.ok_or("give a power of two, such as 4096".into())
+}
+
 pub fn fraction(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()

@@ -3,9 +3,9 @@
 use super::blocks::{Blocks, Fault};
 use crate::cli::output;
 use crate::input::BoardRun;
-use crate::system::failure::{Failure, Outcome};
+use crate::system::failure::{Failure, Outcome, Stop};
 use crate::system::files::name_of;
-use crate::{Budget, Puzzle, ReadError, Reader, Solver};
+use crate::{Puzzle, ReadError, Reader, Solver};
 use console::{measure_text_width, style};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -85,11 +85,11 @@ impl<'a, B: Puzzle> Boards<'a, B> {
             let Some(mut open) = self.open.take().or_else(|| self.open_next()) else { break };
             let mut runs = Vec::new();
             let goes_on = if barren > BLOCKS_OF_GRACE && is_late() {
-                let place = format!("{}, while reading", name_of(open.path));
-                Err(Failure::Budget(format!(
-                    "{place}: {}\n  help: raise --time-limit",
-                    Budget::Time
-                )))
+                let message = format!("{}, while reading: {}", name_of(open.path), Stop::late());
+                Err(match Stop::late() {
+                    Stop::Interrupt => Failure::Interrupted(message),
+                    _ => Failure::Budget(format!("{message}\n  help: raise --time-limit")),
+                })
             } else {
                 open.advance(&mut runs)
             };

@@ -12,16 +12,22 @@ mod positioned;
 use super::output;
 use super::progress::{self, Status};
 use crate::search::stream::{Job, Patience};
-use crate::system::failure::{Failure, Outcome};
+use crate::system::budgets::Budgets;
+use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::interrupt;
 use crate::text::units;
 use crate::{Puzzle, SearchError, Session, Solver, Stats};
 use boards::{Boards, Slice};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 /// The most boards that are searched together, so that their solutions stay in the cache.
 const TOGETHER: usize = 1024;
+
+/// How long an interrupted command has for saying what it knows.
+pub const WIND_DOWN: Duration = Duration::from_secs(5);
 
 /// The files named, or standard input if there are none.
 pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
@@ -47,7 +53,20 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     boards.finish().map(|()| all)
 }
 
-/// How many boards have results, and the work that those took.
+/// The only board of the files, for some `flags` that take no more.
+pub fn read_one<B: Puzzle>(files: &[PathBuf], budgets: &Budgets, flags: &str) -> Outcome<B> {
+    let files = or_stdin(files);
+    let mut boards = Boards::<B>::new(&files, None);
+    let mut next = || boards.wait(|| budgets.is_late()).then(|| boards.take_ready(1))?;
+    let first = next();
+    if let Some(second) = next() {
+        return refuse(format_args!("{}: {flags} take one board, not two", second.place()));
+    }
+    boards.finish()?;
+    Ok(first.expect("an input without boards is an error").boards()[0].clone())
+}
+
+/// How many boards have results, and the work on those and on one that was stopped.
 #[derive(Default)]
 pub struct Answered {
     pub boards: u64,
@@ -75,13 +94,16 @@ impl<B: Puzzle> Job for FileBatch<'_, B> {
 
 /// Searches every board of the files, and prints the results in input order.
 ///
-/// `work` adds the result of each board in turn. An error belongs to the first without one.
+/// `work` adds the result of each board in turn. An error belongs to the first without one,
+/// and `partial` gives what to print for that.
 pub fn search_all<B: Puzzle>(
     files: &[PathBuf],
     solver: &Solver,
     totals: &mut Answered,
     work: impl Fn(&mut Session<B>, &[B], &mut Results) -> Result<(), SearchError> + Sync,
+    partial: impl FnOnce(&B, &SearchError) -> Option<String>,
 ) -> Outcome {
+    interrupt::wind_down_within(WIND_DOWN);
     let files = or_stdin(files);
     let mut boards = Boards::new(&files, Some(solver));
     let gather = |most: usize, _, patience: &Patience| {
@@ -119,7 +141,16 @@ pub fn search_all<B: Puzzle>(
         progress::during(status(solver, &done), || solver.stream_batches(gather, search, print));
     printed?;
     let read = boards.finish();
-    failed.map_or(read, |(batch, error)| Err(Failure::search(batch.waiting[0].place(), &error)))
+    let Some((batch, error)) = failed else { return read };
+    if let SearchError::Unfinished { stats, .. } = error {
+        totals.stats += stats;
+    }
+    let stopped = &batch.waiting[0];
+    // A reader that has left must not turn the failure into a success.
+    match partial(&stopped.boards()[0], &error).map(output::print) {
+        Some(Err(unwritten @ Failure::Refused(_))) => Err(unwritten),
+        _ => Err(Failure::search(stopped.place(), &error)),
+    }
 }
 
 /// Shows the counts while they move, and nothing while the program waits for input.

@@ -1,10 +1,11 @@
-//! The results of sweeps and hunts.
+//! The results that `merge` joins: of sweeps, hunts and the shards of a search.
 
 use crate::cli::output::{self, Format};
 use crate::explore::hunt::HuntResult;
 use crate::explore::sweep::{SweepPlan, SweepResult, Sweepable};
 use crate::system::failure::Outcome;
 use crate::text::{json_line, printable, units};
+use crate::tiles::shards::SolveResult;
 
 pub fn sweep<B: Sweepable>(result: &SweepResult, format: Format) -> Outcome {
     if format == Format::Json {
@@ -53,4 +54,15 @@ pub fn hunt(result: &HuntResult, format: Format) -> Outcome {
         output::note(format_args!("proved: no {} board scores higher", result.plan.recipe.size));
     }
     Ok(())
+}
+
+/// As text, a merged result is what `solve` prints on one machine.
+pub fn solve(result: &SolveResult, format: Format) -> Outcome {
+    let SolveResult { shard, tile, way, .. } = result;
+    output::print(match (format, result.answer, &result.moves) {
+        (Format::Json, ..) => json_line(result),
+        (Format::Text, Some(answer), Some(moves)) => format!("{answer}\n{moves}\n"),
+        (Format::Text, Some(answer), None) => format!("{answer}\n"),
+        (Format::Text, None, _) => format!("Shard {shard}: at least {tile}\n{way}\n"),
+    })
 }

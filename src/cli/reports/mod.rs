@@ -2,4 +2,5 @@
 
 pub mod bench;
 pub mod explore;
+pub mod partial;
 pub mod verdict;

@@ -13,10 +13,11 @@ use super::grid::Grid;
 use super::score::Score;
 use super::table::{self, Table};
 use super::{bound, kernel};
-use crate::search::Context;
 use crate::search::store::{Hasher, Sharded};
+use crate::search::{Context, Lead};
 use crate::tiles::Board;
-use crate::{Budget, Stats};
+use crate::tiles::board::tile_of;
+use crate::{Budget, Direction, Stats};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -38,6 +39,7 @@ pub struct DepthFirst<'a> {
     depth: u64,
     floor: u8,
     goal: u8,
+    leads: Option<&'a Mutex<Vec<Lead>>>,
 }
 
 /// The best code found, and the budget that ran out if it is not proved the best.
@@ -68,6 +70,8 @@ struct Team {
 struct Worker {
     expander: Expander,
     stack: Vec<Node>,
+    /// The moves to the latest node. Every node on the stack is the child of one on this way.
+    trail: Vec<Direction>,
     table: Table,
     hasher: Hasher,
     key: Vec<u64>,
@@ -76,12 +80,30 @@ struct Worker {
 impl<'a> DepthFirst<'a> {
     /// For the largest tile within `depth` moves.
     pub fn largest(context: &'a Context, board: &'a Board, depth: u64) -> Self {
-        Self { context, board, depth, floor: board.top_code(), goal: u8::MAX }
+        Self { context, board, depth, floor: board.top_code(), goal: u8::MAX, leads: None }
     }
 
     /// For a tile of this code within `depth` moves.
     pub fn reaching(context: &'a Context, board: &'a Board, depth: u64, code: u8) -> Self {
-        Self { context, board, depth, floor: board.top_code().max(code - 1), goal: code }
+        Self {
+            context,
+            board,
+            depth,
+            floor: board.top_code().max(code - 1),
+            goal: code,
+            leads: None,
+        }
+    }
+
+    /// As `largest`, but only a code above `floor` counts.
+    #[cfg(feature = "cli")]
+    pub fn above(context: &'a Context, board: &'a Board, depth: u64, floor: u8) -> Self {
+        Self { floor: board.top_code().max(floor), ..Self::largest(context, board, depth) }
+    }
+
+    /// It adds a lead each time that its best tile rises.
+    pub fn leaving(self, leads: &'a Mutex<Vec<Lead>>) -> Self {
+        Self { leads: Some(leads), ..self }
     }
 
     pub fn run(mut self, stats: &mut Stats) -> Reached {
@@ -162,9 +184,14 @@ impl<'a> DepthFirst<'a> {
             // One task more than there are threads, so that none falls asleep between two.
             while worker.stack.len() > 1 && team.tasks.load(Relaxed) <= team.threads {
                 let node = worker.stack.remove(0);
+                let trail = worker.trail[..node.used as usize - 1].to_vec();
                 team.tasks.fetch_add(1, Relaxed);
                 scope.spawn(move |scope| {
-                    self.run_task(scope, team, self.new_worker(node, team.best.load(Relaxed)))
+                    self.run_task(
+                        scope,
+                        team,
+                        Worker { trail, ..self.new_worker(node, team.best.load(Relaxed)) },
+                    )
                 });
             }
             let ended = self.expand_until_check(&mut worker, Some(&team.table));
@@ -187,14 +214,19 @@ impl<'a> DepthFirst<'a> {
         worker: &mut Worker,
         shared: Option<&Sharded<Table>>,
     ) -> Result<(), Budget> {
-        let Worker { expander, stack, table, hasher, key } = worker;
+        let Worker { expander, stack, trail, table, hasher, key } = worker;
         let memo = self.context.options().memo;
         let before = expander.score.stats.nodes;
         for _ in 0..EXPANSIONS_BETWEEN_CHECKS {
             let Some(node) = stack.pop().filter(|_| !expander.score.has_reached_goal()) else {
                 break;
             };
-            expander.search(node, stack, |child, left, stats| {
+            if let Some(earlier) = node.used.checked_sub(1) {
+                trail.truncate(earlier as usize);
+                trail.push(node.heading.top);
+            }
+            let best = expander.score.best;
+            let searched = expander.search(node, stack, |child, left, stats| {
                 if !memo || !table::is_worth_a_probe(child, left) {
                     return Ok(true);
                 }
@@ -207,12 +239,24 @@ impl<'a> DepthFirst<'a> {
                 stats.table_probes += 1;
                 stats.table_hits += u64::from(!new);
                 Ok(new)
-            })?;
+            });
+            self.note_rise(best, expander.score.best, trail);
+            searched?;
         }
         if stack.is_empty() {
+            let best = expander.score.best;
             expander.drain();
+            self.note_rise(best, expander.score.best, trail);
         }
         self.context.advance(expander.score.stats.nodes - before)
+    }
+
+    #[inline]
+    fn note_rise(&self, before: u8, best: u8, trail: &[Direction]) {
+        if let Some(leads) = self.leads.filter(|_| best > before) {
+            let lead = Lead { tile: tile_of(best), moves: trail.into() };
+            leads.lock().unwrap_or_else(PoisonError::into_inner).push(lead);
+        }
     }
 
     fn unfinished(&self, worker: &Worker) -> bool {
@@ -232,6 +276,7 @@ impl<'a> DepthFirst<'a> {
         Worker {
             expander,
             stack: vec![node],
+            trail: Vec::new(),
             table: self.new_table(),
             hasher: self.context.hasher(),
             key: Vec::new(),

@@ -3,6 +3,7 @@
 use super::batch::Room;
 use super::cascade::Cascade;
 use super::grid::Grid;
+use super::heading::Heading;
 use super::kernel::Kernel;
 use super::score::Score;
 use super::spares::Spares;
@@ -22,6 +23,7 @@ pub struct Node {
     pub grid: Grid,
     /// The moves that led here.
     pub used: u64,
+    pub heading: Heading,
     /// Whether the bound left the columns and the rows open, when the target was `target`.
     open: [bool; 2],
     target: u8,
@@ -31,7 +33,14 @@ pub struct Node {
 
 impl Node {
     pub fn root(grid: Grid) -> Self {
-        Self { grid, used: 0, open: [true; 2], target: 0, mirrors_sibling: false }
+        Self {
+            grid,
+            used: 0,
+            heading: Heading::UPRIGHT,
+            open: [true; 2],
+            target: 0,
+            mirrors_sibling: false,
+        }
     }
 }
 
@@ -178,6 +187,7 @@ impl Expander {
                 children.push(Node {
                     grid,
                     used,
+                    heading: node.heading.after(sideways, reversed),
                     open,
                     target: self.score.best + 1,
                     mirrors_sibling: !scan.triples,

@@ -7,6 +7,7 @@ mod count;
 mod depth_first;
 mod expand;
 mod grid;
+mod heading;
 mod kernel;
 #[cfg(test)]
 mod kernel_tests;
@@ -20,6 +21,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod textbook;
+#[cfg(feature = "cli")]
+mod ways;
+
+#[cfg(feature = "cli")]
+pub use ways::Enquiry;
 
 use super::Board;
 use crate::search::naive::count as count_naively;

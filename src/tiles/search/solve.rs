@@ -8,6 +8,7 @@ use crate::search::naive::require_limit;
 use crate::tiles::board::tile_of;
 use crate::tiles::{Board, naive};
 use crate::{Budget, Engine, Known, SearchError, Solution, Stats};
+use std::sync::Mutex;
 
 pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
     if context.options().engine == Engine::Naive {
@@ -23,9 +24,12 @@ pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> 
     }
     let mut stats = Stats::default();
     let depth = context.options().depth.limit();
-    let reached = DepthFirst::largest(context, board, depth).run(&mut stats);
-    reached.ended.map_err(|budget| unfinished(budget, reached.best, stats))?;
-    solution(board, reached.best, stats, context)
+    let leads = Mutex::default();
+    let reached = DepthFirst::largest(context, board, depth).leaving(&leads).run(&mut stats);
+    let ended = reached.ended.map_err(|budget| unfinished(budget, reached.best, stats));
+    ended
+        .and_then(|()| solution(board, reached.best, stats, context))
+        .map_err(|error| error.with_leads(leads.into_inner().unwrap_or_default()))
 }
 
 pub fn solve_all<'b>(

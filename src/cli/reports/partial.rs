@@ -1,0 +1,64 @@
+//! What a search that was stopped has to show. It never looks like an answer.
+
+use crate::cli::output::Format;
+use crate::problem::{Bracket, Bracketed};
+use crate::system::failure::Stop;
+use crate::text::json_line;
+use crate::{Known, Puzzle, SearchError, Solver};
+use serde::Serialize;
+use std::time::Duration;
+
+/// The most time past the limit for finding the moves to the best tile.
+const OVERTIME: Duration = Duration::from_millis(500);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Progress<'a> {
+    Bracket(Bracket),
+    NoWay { no_way_within: u64 },
+    Levels { levels: &'a [u64] },
+}
+
+#[derive(Serialize)]
+struct Unfinished<'a, S> {
+    unfinished: Stop,
+    #[serde(flatten)]
+    progress: Progress<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<S>,
+}
+
+/// `None` if the search was refused, not stopped. Only JSON has the `stats`.
+pub fn result<B: Puzzle + Bracketed>(
+    board: &B,
+    error: &SearchError,
+    solver: &Solver,
+    format: Format,
+    stats: Option<impl Serialize>,
+) -> Option<String> {
+    let SearchError::Unfinished { known, leads, .. } = error else { return None };
+    let unfinished = Stop::of(error);
+    let progress = match *known {
+        Known::AtLeast(found) => {
+            let solver = solver.overtime(OVERTIME);
+            Progress::Bracket(board.bracket(found, leads, solver.session::<B>().context())?)
+        }
+        Known::NoWayWithin(no_way_within) => Progress::NoWay { no_way_within },
+        Known::Levels(ref levels) => Progress::Levels { levels },
+    };
+    if format == Format::Json {
+        return Some(json_line(&Unfinished { unfinished, progress, stats }));
+    }
+    let text = match progress {
+        Progress::Bracket(Bracket { at_least, moves, at_most }) => {
+            format!("at least {at_least}, at most {at_most}\n{moves}")
+        }
+        Progress::NoWay { no_way_within } => format!("no way within {no_way_within} moves"),
+        Progress::Levels { levels } => levels_in_line(levels),
+    };
+    Some(format!("Unfinished ({unfinished}): {text}\n"))
+}
+
+pub fn levels_in_line(levels: &[u64]) -> String {
+    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,19 @@
+//! One deep search on many machines.
+//!
+//! ```text
+//!                 start                every shard makes the same cut
+//!          D     L     R     U
+//!        / | \ / | \ / | \ / | \
+//!        0 1 2 3 1 2 3 0 2 3 0 1       and searches below its own prefixes
+//! ```
+//!
+//! Shards never talk, so each prunes only with its own best tile and with `--at-least`.
+
+mod prefixes;
+mod result;
+mod slice;
+#[cfg(test)]
+mod tests;
+
+pub use result::{SolvePlan, SolveResult};
+pub use slice::Slice;

@@ -1,0 +1,79 @@
+//! The cut: the first moves of all the ways that are worth searching.
+//!
+//! Prefixes are made in order of length and then of the alphabet. One is dropped if an earlier one
+//! led to the same board, or to a rotation or mirror image of it. Whatever the dropped one goes on
+//! to make, the earlier makes in as many further moves. So it begins a way that is shorter or
+//! earlier in the alphabet, and neither the answer nor the first shortest way is lost.
+
+use crate::explore::shard::Shard;
+use crate::problem::Canvas;
+use crate::search::Context;
+use crate::search::memory::Lease;
+use crate::tiles::Board;
+use crate::{Budget, Direction};
+use std::collections::{HashSet, VecDeque};
+
+/// Subtrees differ a hundredfold in size, and so many of them even that out.
+const PREFIXES_EACH: u64 = 32;
+/// Every shard makes all prefixes, so very many shards get fewer each.
+const AMPLE_PREFIXES: u64 = 1 << 17;
+
+#[derive(Clone)]
+pub struct Prefix {
+    pub moves: Vec<Direction>,
+    pub board: Board,
+}
+
+pub struct Cut {
+    /// The earliest prefix with the largest tile of any. A way that is no prefix comes later.
+    pub best: Prefix,
+    /// The prefixes that this shard searches on from, in alphabetical order. None begins another,
+    /// so that is the order of their ways too.
+    pub own: Vec<Prefix>,
+    pub nodes: u64,
+    _lease: Lease,
+}
+
+impl Cut {
+    /// It depends on nothing but these arguments: a budget can only stop it.
+    pub fn new(start: &Board, depth: u64, shard: Shard, context: &Context) -> Result<Self, Budget> {
+        let wanted = match shard.count {
+            1 => 1,
+            count => (PREFIXES_EACH * count).min(AMPLE_PREFIXES).max(count),
+        };
+        let mut lease = context.lease();
+        let mut nodes = 0;
+        let mut best = Prefix { moves: Vec::new(), board: start.clone() };
+        let mut seen = HashSet::from([up_to_symmetry(start)]);
+        let mut queue = VecDeque::from([best.clone()]);
+        while (queue.len() as u64) < wanted
+            && let Some(parent) = queue.pop_front()
+        {
+            for way in Direction::ALL.into_iter().filter(|_| (parent.moves.len() as u64) < depth) {
+                context.advance(1)?;
+                nodes += 1;
+                let board = parent.board.slide(way);
+                if seen.insert(up_to_symmetry(&board)) {
+                    lease.grow(
+                        2 * board.codes().len() + parent.moves.len() + 4 * size_of::<Prefix>(),
+                    )?;
+                    let child = Prefix { moves: [&parent.moves[..], &[way]].concat(), board };
+                    if child.board.top_code() > best.board.top_code() {
+                        best = child.clone();
+                    }
+                    queue.push_back(child);
+                }
+            }
+        }
+        // Each round is dealt from one shard further on, or a shard might always get the same move.
+        let is_own = |at: u64| (at + at / shard.count) % shard.count == shard.index;
+        let mut own: Vec<_> =
+            queue.into_iter().zip(0..).filter_map(|(it, at)| is_own(at).then_some(it)).collect();
+        own.sort_by(|one, other| one.moves.cmp(&other.moves));
+        Ok(Self { best, own, nodes, _lease: lease })
+    }
+}
+
+fn up_to_symmetry(board: &Board) -> Vec<u8> {
+    Canvas { rows: board.size(), cols: board.size(), cells: board.codes().into() }.canonical().cells
+}
