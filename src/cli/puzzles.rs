@@ -2,16 +2,24 @@
 
 use crate::bench::plan::Benchmarked;
 use crate::explore::chains::Huntable;
+use crate::explore::slow::Variable;
 use crate::explore::sweep::Sweepable;
 use crate::judge::judging::Judgeable;
+use crate::judge::package::Packaged;
 use crate::problem::{Bracketed, Described, Named, Problem};
 use crate::{marble, tiles};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// All that the commands need of a puzzle's board.
-pub trait Supported: Benchmarked + Bracketed + Huntable + Judgeable + Sweepable {}
+pub trait Supported:
+    Benchmarked + Bracketed + Huntable + Judgeable + Packaged + Sweepable + Variable
+{
+}
 
-impl<B: Benchmarked + Bracketed + Huntable + Judgeable + Sweepable> Supported for B {}
+impl<B: Benchmarked + Bracketed + Huntable + Judgeable + Packaged + Sweepable + Variable> Supported
+    for B
+{
+}
 
 /// Each puzzle's problems, its own name first.
 pub const PUZZLES: [&[Problem]; 2] = [tiles::Board::PROBLEMS, marble::Board::PROBLEMS];

@@ -5,5 +5,6 @@ pub mod hunt;
 mod ledger;
 pub mod merge;
 pub mod shard;
+pub mod slow;
 pub mod sweep;
 pub mod top;

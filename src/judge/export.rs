@@ -32,6 +32,54 @@ impl Named for FileLayout {
     ];
 }
 
+impl FileLayout {
+    fn folder(self, root: &Path) -> PathBuf {
+        match self {
+            Self::Kattis => root.join("data").join("secret"),
+            Self::Oj | Self::Polygon => root.to_owned(),
+        }
+    }
+
+    /// `judge --tests` reads every layout, so tests in another one would be mixed with these too.
+    fn require_no_other(self, root: &Path) -> Outcome {
+        // A program may well be called `2048`, and its log `run.out`.
+        let is_telling =
+            |file: &PathBuf| file.extension().is_some_and(|end| end == "in" || end == "a");
+        let others = Self::CHOICES.iter().map(|choice| choice.value).filter(|&other| other != self);
+        for other in others.filter(|other| other.folder(root).is_dir()) {
+            if let Some(file) = other.tests_below(&other.folder(root))?.into_iter().find(is_telling)
+            {
+                return refuse_foreign(&file);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the layout's tools would take a file for part of a test.
+    fn is_test(self, name: &str) -> bool {
+        match self {
+            Self::Oj => name.ends_with(".in") || name.ends_with(".out") && name != "a.out",
+            Self::Kattis => name.ends_with(".in") || name.ends_with(".ans"),
+            Self::Polygon => name.trim_end_matches(".a").parse::<u64>().is_ok(),
+        }
+    }
+
+    /// The files that those tools would find, in order. Only Kattis's look in folders, as groups.
+    pub fn tests_below(self, folder: &Path) -> Outcome<BTreeSet<PathBuf>> {
+        let failed = |error| Failure::file("read", folder, error);
+        let mut tests = BTreeSet::new();
+        for entry in fs::read_dir(folder).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            if self.is_test(&entry.file_name().to_string_lossy()) {
+                tests.insert(entry.path());
+            } else if self == Self::Kattis && entry.file_type().map_err(failed)?.is_dir() {
+                tests.extend(self.tests_below(&entry.path())?);
+            }
+        }
+        Ok(tests)
+    }
+}
+
 #[derive(Clone)]
 pub struct Test {
     pub input: String,
@@ -44,6 +92,34 @@ impl Test {
         name.write(solution, &mut answer);
         Self { input, answer }
     }
+
+    /// The input goes first and comes last, so that it never stands beside another board's answer.
+    pub fn save(&self, [input, answer]: &[PathBuf; 2]) -> Outcome {
+        if input.is_file() {
+            fs::remove_file(input).map_err(|error| Failure::file("replace", input, error))?;
+        }
+        files::save(answer, &self.answer)?;
+        files::save(input, &self.input)
+    }
+}
+
+/// A test's number, counted from 1, such that the order of the names is that of the tests.
+pub fn padded_number(index: u64, count: u64) -> String {
+    format!("{:0width$}", index + 1, width = count.to_string().len().max(2))
+}
+
+pub fn refuse_foreign(test: &Path) -> Outcome {
+    refuse(format_args!(
+        "{} is a test that this run would not write, so nothing was written\n  help: name another folder, or remove the earlier tests",
+        test.display()
+    ))
+}
+
+pub fn refuse_existing(file: &Path) -> Outcome {
+    refuse(format_args!(
+        "{} exists, so nothing was written\n  help: name another folder, or add --force",
+        file.display()
+    ))
 }
 
 /// A place for the tests of one run, which are numbered from 0.
@@ -59,14 +135,14 @@ pub struct Folder {
 impl Folder {
     /// Creates it, and waits until no other run is writing there.
     pub fn open(root: &Path, layout: FileLayout, count: u64, budgets: &Budgets) -> Outcome<Self> {
-        let path = match layout {
-            FileLayout::Kattis => root.join("data").join("secret"),
-            FileLayout::Oj | FileLayout::Polygon => root.to_owned(),
-        };
+        layout.require_no_other(root)?;
+        let path = layout.folder(root);
         let failed = |error| Failure::file("create", &path, error);
         fs::create_dir_all(&path).map_err(failed)?;
         loop {
             if let Some(_lock) = platform::try_lock_folder(&path).map_err(failed)? {
+                // The run that had the lock may have written some.
+                layout.require_no_other(root)?;
                 return Ok(Self { path, layout, count, _lock });
             }
             budgets.require_time(format_args!(
@@ -77,25 +153,17 @@ impl Folder {
         }
     }
 
-    /// The names of a test's input and answer, which count from 1.
-    fn names(&self, index: u64) -> [String; 2] {
+    /// A test's input and answer.
+    fn files(&self, index: u64) -> [PathBuf; 2] {
         let number = index + 1;
         // Tools run the tests in the order of their names, except Polygon's, which count.
-        let padded = format!("{number:0width$}", width = self.count.to_string().len().max(2));
-        match self.layout {
+        let padded = padded_number(index, self.count);
+        let names = match self.layout {
             FileLayout::Oj => [format!("{padded}.in"), format!("{padded}.out")],
             FileLayout::Kattis => [format!("{padded}.in"), format!("{padded}.ans")],
             FileLayout::Polygon => [format!("{number:02}"), format!("{number:02}.a")],
-        }
-    }
-
-    /// Whether the layout's tools would take a file for part of a test.
-    fn is_test(&self, name: &str) -> bool {
-        match self.layout {
-            FileLayout::Oj => name.ends_with(".in") || name.ends_with(".out") && name != "a.out",
-            FileLayout::Kattis => name.ends_with(".in") || name.ends_with(".ans"),
-            FileLayout::Polygon => name.trim_end_matches(".a").parse::<u64>().is_ok(),
-        }
+        };
+        names.map(|name| self.path.join(name))
     }
 
     /// Refuses a folder that, with the tests `own` written, would hold tests of two runs. Only
@@ -106,53 +174,33 @@ impl Folder {
         force: bool,
         make: impl Fn(u64) -> Outcome<Test>,
     ) -> Outcome {
-        let foreign = |name: &str| {
-            refuse(format_args!(
-                "{} is a test that this run would not write, so nothing was written\n  help: name another folder, or remove the earlier tests",
-                self.path.join(name).display()
-            ))
-        };
-        let names = fs::read_dir(&self.path).and_then(|entries| {
-            entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
-        });
-        let names: BTreeSet<String> =
-            names.map_err(|error| Failure::file("read", &self.path, error))?;
+        let found = self.layout.tests_below(&self.path)?;
         let mut present = BTreeSet::new();
-        for name in names.iter().filter(|name| self.is_test(name)) {
-            let number = name.split('.').next().and_then(|stem| stem.parse::<u64>().ok());
+        for file in &found {
+            let number = file.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok());
             let index = number.and_then(|number| number.checked_sub(1));
-            match index.filter(|&index| index < self.count && self.names(index).contains(name)) {
+            match index.filter(|&index| index < self.count && self.files(index).contains(file)) {
                 Some(index) => present.insert(index),
-                None => return foreign(name),
+                None => return refuse_foreign(file),
             };
         }
         let (replaced, others): (Vec<u64>, Vec<u64>) =
             present.iter().partition(|index| own.contains(index));
         for &index in others.iter().step_by(others.len().div_ceil(SAMPLED).max(1)) {
             let test = make(index)?;
-            for (name, text) in self.names(index).iter().zip([&test.input, &test.answer]) {
-                if fs::read(self.path.join(name)).is_ok_and(|saved| saved != text.as_bytes()) {
-                    return foreign(name);
+            for (file, text) in self.files(index).iter().zip([&test.input, &test.answer]) {
+                if fs::read(file).is_ok_and(|saved| saved != text.as_bytes()) {
+                    return refuse_foreign(file);
                 }
             }
         }
-        let mut taken = replaced.iter().flat_map(|&index| self.names(index));
-        match taken.find(|name| !force && names.contains(name)) {
-            Some(name) => refuse(format_args!(
-                "{} exists, so nothing was written\n  help: name another folder, or add --force",
-                self.path.join(name).display()
-            )),
-            None => Ok(()),
-        }
+        let mut taken = replaced.iter().flat_map(|&index| self.files(index));
+        taken
+            .find(|file| !force && found.contains(file))
+            .map_or(Ok(()), |file| refuse_existing(&file))
     }
 
-    /// The input goes first and comes last, so that it never stands beside another board's answer.
     pub fn write(&self, index: u64, test: &Test) -> Outcome {
-        let [input, answer] = self.names(index).map(|name| self.path.join(name));
-        if input.is_file() {
-            fs::remove_file(&input).map_err(|error| Failure::file("replace", &input, error))?;
-        }
-        files::save(&answer, &test.answer)?;
-        files::save(&input, &test.input)
+        test.save(&self.files(index))
     }
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 /// The problems' own, before any allowance.
 pub const MEMORY_LIMIT: u64 = 512 << 20;
-const OUTPUT_LIMIT: usize = 1 << 20;
+pub const OUTPUT_LIMIT: usize = 1 << 20;
 /// A program that got a smaller share of a core than one in this many was idle, not crowded out.
 const MOST_CROWDING: f64 = 20.0;
 

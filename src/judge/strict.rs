@@ -32,11 +32,24 @@ pub struct Lines<R> {
 pub fn validate<B: Strict>(input: impl BufRead) -> Result<u64, Rejection> {
     let mut lines = Lines { input, number: 0 };
     let mut boards = 0;
-    while boards == 0 || !lines.input.fill_buf().map_err(Rejection::Unreadable)?.is_empty() {
+    while boards == 0 || !lines.is_at_end()? {
         B::check_next(&mut lines)?;
         boards += 1;
     }
     Ok(boards)
+}
+
+/// Checks a test of a problem, which is one board and nothing else.
+pub fn validate_single<B: Strict>(input: impl BufRead) -> Result<(), Rejection> {
+    let mut lines = Lines { input, number: 0 };
+    B::check_next(&mut lines)?;
+    if lines.is_at_end()? {
+        return Ok(());
+    }
+    lines.number += 1;
+    lines.require(false, || {
+        "the input goes on after its first board, but a test has only one".into()
+    })
 }
 
 pub fn is_valid<B: Strict>(board: &B) -> bool {
@@ -44,6 +57,10 @@ pub fn is_valid<B: Strict>(board: &B) -> bool {
 }
 
 impl<R: BufRead> Lines<R> {
+    fn is_at_end(&mut self) -> Result<bool, Rejection> {
+        Ok(self.input.fill_buf().map_err(Rejection::Unreadable)?.is_empty())
+    }
+
     pub fn require(&self, holds: bool, cause: impl FnOnce() -> String) -> Result<(), Rejection> {
         if holds {
             Ok(())

@@ -24,9 +24,13 @@ mod long;
 #[cfg(feature = "cli")]
 mod mistakes;
 #[cfg(feature = "cli")]
+mod package;
+#[cfg(feature = "cli")]
 mod problems;
 #[cfg(feature = "cli")]
 mod profiles;
+#[cfg(feature = "cli")]
+mod slow;
 #[cfg(feature = "cli")]
 mod starts;
 #[cfg(feature = "cli")]

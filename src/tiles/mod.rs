@@ -21,11 +21,15 @@ mod judging;
 #[cfg(feature = "cli")]
 mod mistakes;
 #[cfg(feature = "cli")]
+mod package;
+#[cfg(feature = "cli")]
 mod problems;
 #[cfg(feature = "cli")]
 mod profiles;
 #[cfg(feature = "cli")]
 pub(crate) mod shards;
+#[cfg(feature = "cli")]
+mod slow;
 #[cfg(feature = "cli")]
 mod suite;
 #[cfg(feature = "cli")]

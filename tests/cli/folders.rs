@@ -15,11 +15,11 @@ fn files_are_written_in_each_layout_and_never_over_others() {
     let folder = tempfile::tempdir().unwrap();
     let read = |file: &str| std::fs::read_to_string(folder.path().join(file)).unwrap();
     for (layout, input, answer) in [
-        ("oj", "01.in", "01.out"),
-        ("kattis", "data/secret/01.in", "data/secret/01.ans"),
-        ("polygon", "01", "01.a"),
+        ("oj", "oj/01.in", "oj/01.out"),
+        ("kattis", "kattis/data/secret/01.in", "kattis/data/secret/01.ans"),
+        ("polygon", "polygon/01", "polygon/01.a"),
     ] {
-        let command = format!("gen 15644 --count 3 --seed 1 --out . --layout {layout}");
+        let command = format!("gen 15644 --count 3 --seed 1 --out {layout} --layout {layout}");
         run_in(folder.path(), &command, "").ok();
         assert_eq!(run("solve 15644", &read(input)).ok(), read(answer));
         std::fs::write(folder.path().join(input), "mine").unwrap();
@@ -27,6 +27,10 @@ fn files_are_written_in_each_layout_and_never_over_others() {
         assert_eq!(read(input), "mine");
         run_in(folder.path(), &format!("{command} --force"), "").ok();
         assert_ne!(read(input), "mine");
+        for other in ["oj", "kattis", "polygon"].into_iter().filter(|&other| other != layout) {
+            let command = format!("gen 15644 --seed 1 --out {layout} --layout {other} --force");
+            run_in(folder.path(), &command, "").fails(2, "would not write");
+        }
     }
     run_in(folder.path(), "gen 12100 --suite --out suite", "").ok();
     assert!(read("suite/001.in").starts_with("1\n"));

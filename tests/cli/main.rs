@@ -8,8 +8,10 @@ mod folders;
 mod generate;
 mod judge;
 mod limits;
+mod packages;
 #[cfg(target_os = "linux")]
 mod signals;
+mod slow;
 mod solve;
 mod solve_shards;
 mod stopping;

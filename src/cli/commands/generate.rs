@@ -6,7 +6,8 @@ use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::explore::shard::Shard;
 use crate::generate::Recipe;
 use crate::judge::export::{self, FileLayout, Folder, Test};
-use crate::judge::suite;
+use crate::judge::package::{self, Package};
+use crate::judge::selection::{self, Selection, Shortfall};
 use crate::problem::{Problem, Size};
 use crate::system::budgets::Budgets;
 use crate::system::failure::{Outcome, Stop, refuse};
@@ -23,21 +24,22 @@ Examples:
   tiltbench gen 2048 --size 8 --count 100 --seed 1
   tiltbench gen 13460 --answer 11
   tiltbench gen marble --size 12x20 --reds 2 --blues 3 --profile maze
-  tiltbench gen 12100 --suite --out tests")]
+  tiltbench gen 12100 --suite --out tests
+  tiltbench gen 15644 --suite --count 50 --layout kattis --package --out marbles")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
     /// The size of the boards [default: 20 for 2048, 10x10 for marble]
     #[arg(long, value_name = "N|RxC")]
     size: Option<Size>,
-    /// How many boards
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    count: u64,
+    /// How many boards [default: 1]; with --suite, the K tests that catch the most [default: all]
+    #[arg(long, value_name = "K")]
+    count: Option<u64>,
     /// Print only slice I of N, counted from 0; the slices in order are the whole
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Write the tests that `judge` runs, with their answers
-    #[arg(long, requires = "out", conflicts_with_all = ["size", "count", "shard", "depth"])]
+    #[arg(long, requires = "out", conflicts_with_all = ["size", "shard", "depth"])]
     suite: bool,
     /// Write each board and its answer as files in this folder
     #[arg(long, value_name = "DIR")]
@@ -45,6 +47,9 @@ pub struct Args {
     /// How those files are named
     #[arg(long, value_parser = values::choice::<FileLayout>(), default_value = "oj", requires = "out")]
     layout: FileLayout,
+    /// With --suite and --layout kattis: add a statement, samples, validators and solutions
+    #[arg(long, requires = "suite")]
+    package: bool,
     /// Replace the files of this run that exist
     #[arg(long, requires = "out")]
     force: bool,
@@ -70,12 +75,31 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     if args.boards != BoardFlags::default() {
         return refuse("a problem's suite is fixed, so --suite takes no settings for boards");
     }
+    if args.package && args.layout != FileLayout::Kattis {
+        return refuse("--package needs --layout kattis");
+    }
+    if args.count == Some(0) {
+        return refuse("a suite needs a --count of 1 or more");
+    }
     if args.seed.seed.is_some() {
         output::note("a problem's suite is fixed, so --seed changes nothing");
     }
     let budgets = Budgets::new(args.search.allot(0, 0)?.search_bytes, args.search.time_limit);
-    let cases = suite::tests_within::<B>(args.puzzle, &budgets)
-        .map_err(|error| Stop::of(&error).failure("in making the suite"))?;
+    if args.package {
+        return write_package::<B>(args, root, &budgets);
+    }
+    let cases = match args.count {
+        Some(_) => {
+            let selection = select::<B>(args, &budgets)?;
+            if let Some(Shortfall { caught, catalogued, needed }) = selection.shortfall {
+                output::note(format_args!(
+                    "these tests catch every form of {caught} of the {catalogued} catalogued mistakes; --count {needed} catches all"
+                ));
+            }
+            selection.smallest_first()
+        }
+        None => selection::whole_suite::<B>(args.puzzle, &budgets)?,
+    };
     let count = cases.len() as u64;
     let folder = Folder::open(root, args.layout, count, &budgets)?;
     folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
@@ -87,10 +111,38 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     Ok(())
 }
 
+fn select<B: Supported>(args: &Args, budgets: &Budgets) -> Outcome<Selection<B>> {
+    let count = args.count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
+    let selection = Selection::<B>::of(args.puzzle, count, budgets)?;
+    let all = selection.catchers.len() + selection.others.len();
+    if args.count.is_some() && all < count {
+        output::note(format_args!("the suite has only {}", units::counted(all as u64, "test")));
+    }
+    Ok(selection)
+}
+
+fn write_package<B: Supported>(args: &Args, root: &Path, budgets: &Budgets) -> Outcome {
+    let package = Package::new(args.puzzle, &select::<B>(args, budgets)?)?;
+    package.write(root, args.force, budgets)?;
+    let tests = units::counted(package.test_count(), "test");
+    output::note(format_args!(
+        "wrote a package with {tests}, samples included, to {}",
+        root.display()
+    ));
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    if !package::is_short_name(&root.file_name().unwrap_or_default().to_string_lossy()) {
+        output::note(
+            "rename the folder before you use it: judges allow only a to z and 0 to 9 in its name",
+        );
+    }
+    Ok(())
+}
+
 fn generate<B: Supported>(args: &Args) -> Outcome {
     let depth = args.search.depth(args.puzzle);
     let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
-    let indices = args.shard.unwrap_or(Shard::WHOLE).of(args.count);
+    let whole = args.count.unwrap_or(1);
+    let indices = args.shard.unwrap_or(Shard::WHOLE).of(whole);
     let count = indices.end - indices.start;
     if args.out.is_some() {
         args.search.techniques().require_end::<B>(depth)?;
@@ -117,7 +169,7 @@ fn generate<B: Supported>(args: &Args) -> Outcome {
         return maker.make_all::<B>(&maker.budgets.solver(options), indices, print);
     };
 
-    let folder = Folder::open(root, args.layout, args.count, &maker.budgets)?;
+    let folder = Folder::open(root, args.layout, whole, &maker.budgets)?;
     folder.check(indices.clone(), args.force, |index| {
         let made = maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), index);
         let made = made.map_err(|error| Stop::of(&error).failure("in checking the folder"))?;

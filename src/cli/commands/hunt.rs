@@ -1,3 +1,4 @@
+use super::hunt_against::{self, Against};
 use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
@@ -10,16 +11,34 @@ use crate::explore::chains::{Chains, Plan};
 use crate::explore::hunt::{self, HuntState, Hunted};
 use crate::explore::merge;
 use crate::explore::shard::Shard;
+use crate::explore::slow::Sources;
+use crate::explore::slow::chase::Length;
+use crate::judge::toolchain::{Dialect, Program, Submission};
 use crate::problem::{Named, Problem, Size};
 use crate::system::budgets::Budgets;
 use crate::system::checkpoint::Earlier;
 use crate::system::failure::{Failure, Outcome, Stop, refuse};
 use crate::system::interrupt;
 use crate::text::units;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
+/// The flags that set our own search or score, or that need scores to repeat.
+const NOT_AGAINST: [&str; 11] = [
+    "objective",
+    "exhaustive",
+    "shard",
+    "checkpoint",
+    "depth",
+    "split",
+    "engine",
+    "no_memo",
+    "no_prune",
+    "kernel",
+    "memory",
+];
 
 /// Search for the hardest boards, and print the best
 #[derive(clap::Args)]
@@ -27,10 +46,14 @@ const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
 The hunt lasts for --time-limit, or 60 s if neither that nor --steps is given. Ctrl-C prints the
 best boards so far. Boards go to standard output, and their scores to standard error.
 
+With --against, the score is the processor time of your program, which runs with your rights. A wrong
+answer or a crash ends the hunt with the judge's report, and status 1.
+
 Examples:
   tiltbench hunt marble --time-limit 60s --top 3
   tiltbench hunt marble --size 6 --exhaustive
-  tiltbench hunt 12094 --steps 2000 --seed 1 > slow.txt")]
+  tiltbench hunt 12094 --steps 2000 --seed 1 > slow.txt
+  tiltbench hunt 12094 --against solution.cpp > slow.txt")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
@@ -40,7 +63,13 @@ pub struct Args {
     /// What makes a board hard
     #[arg(long, value_parser = puzzles::objectives())]
     objective: Option<String>,
-    /// Score this many boards in all, so that the seed repeats the hunt exactly
+    /// Find the boards on which this program is slowest: a source file, or a command in quotes
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = NOT_AGAINST)]
+    against: Option<PathBuf>,
+    /// The language or standard of that source, as for `judge`
+    #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "against")]
+    lang: Option<Dialect>,
+    /// Score this many boards in all; without --against, the seed then repeats the hunt exactly
     #[arg(long, value_name = "K", conflicts_with = "time_limit", value_parser = clap::value_parser!(u64).range(1..))]
     steps: Option<u64>,
     /// Marble, up to 7x7: try every board, and so prove the optimum
@@ -66,7 +95,33 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    for_puzzle!(args.puzzle, hunt(args))
+    match &args.against {
+        Some(program) => for_puzzle!(args.puzzle, hunt_program(args, program)),
+        None => for_puzzle!(args.puzzle, hunt(args)),
+    }
+}
+
+fn hunt_program<B: Supported>(args: &Args, program: &Path) -> Outcome {
+    let problem = args.puzzle;
+    if !problem.is_judged() {
+        return refuse("--against needs a problem's number, such as 12094 or 13460");
+    }
+    let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
+    let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
+    let jobs = args.search.allot(0, 0)?.threads;
+    let submission = match args.lang {
+        Some(_) if program.is_file() => Submission::Source(program.to_owned()),
+        _ => Submission::named(program),
+    };
+    let time = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
+    hunt_against::hunt::<B>(Against {
+        program: Program::prepare(&submission, args.lang)?,
+        sources: Sources { problem, recipe, seed: args.seed.or_fresh() },
+        length: args.steps.map_or(Length::Time(time), Length::Boards),
+        top: args.top,
+        jobs,
+        format: args.format,
+    })
 }
 
 fn plan<B: Supported>(args: &Args, earlier: Option<&Earlier>) -> Outcome<Plan> {

@@ -1,10 +1,12 @@
 //! The command line: a file for each command.
 
 mod bench;
+mod check;
 mod compare;
 mod count;
 mod generate;
 mod hunt;
+mod hunt_against;
 mod judge;
 mod manual;
 mod merge;
@@ -45,6 +47,7 @@ pub enum Command {
     Hunt(hunt::Args),
     Merge(merge::Args),
     Judge(judge::Args),
+    Check(check::Args),
     Validate(validate::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -62,6 +65,7 @@ impl Command {
             Self::Hunt(args) => hunt::run(&args),
             Self::Merge(args) => merge::run(&args),
             Self::Judge(args) => judge::run(&args),
+            Self::Check(args) => check::run(&args),
             Self::Validate(args) => validate::run(&args),
             Self::Completions(args) => manual::completions(&args, Cli::command()),
             Self::Man(args) => manual::man(&args, Cli::command()),

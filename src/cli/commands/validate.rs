@@ -1,6 +1,6 @@
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::{inputs, output};
-use crate::judge::strict::{Breach, Rejection, validate};
+use crate::judge::strict::{Breach, Rejection, validate, validate_single};
 use crate::problem::Problem;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::files;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tiltbench validate 13460 tests/*.in
+  tiltbench validate 13460 --single tests/*.in
   tiltbench gen 12100 --count 100 | tiltbench validate 12100")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(true))]
@@ -20,15 +20,27 @@ pub struct Args {
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Refuse a file with more than one board, as the problems do
+    #[arg(long)]
+    single: bool,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let mut outcome = Ok(());
+    let mut crowded = Vec::new();
     for path in inputs::or_stdin(&args.files) {
         let input = files::open(&path)?;
         let name = input.name;
         let bytes = BufReader::new(input.bytes);
-        let text = match for_puzzle!(args.problem, validate(bytes)) {
+        let boards = if args.single {
+            for_puzzle!(args.problem, validate_single(bytes)).map(|()| 1)
+        } else {
+            for_puzzle!(args.problem, validate(bytes))
+        };
+        if matches!(boards, Ok(2..)) {
+            crowded.push(name.clone());
+        }
+        let text = match boards {
             Ok(boards) => format!("{name}: valid, {}\n", units::counted(boards, "board")),
             Err(Rejection::Breach(Breach { line, cause })) => {
                 outcome = Err(Failure::Verdict(String::new()));
@@ -42,5 +54,20 @@ pub fn run(args: &Args) -> Outcome {
             printed => printed?,
         }
     }
+    note_crowded(&crowded);
     outcome
+}
+
+/// One note for all the files that have several boards.
+fn note_crowded(names: &[String]) {
+    let subject = match names {
+        [] => return,
+        [name] => format!("{name} has"),
+        [name, others @ ..] => {
+            format!("{name} and {} have", units::counted(others.len() as u64, "other file"))
+        }
+    };
+    output::note(format_args!(
+        "{subject} several boards, but a test of the problem has one; --single refuses that"
+    ));
 }

@@ -3,4 +3,5 @@
 pub mod bench;
 pub mod explore;
 pub mod partial;
+pub mod slow;
 pub mod verdict;

@@ -1,0 +1,183 @@
+//! Running the program on what the schedule orders, and timing the winners afresh.
+
+use super::changes::Variable;
+use super::pool::{Entry, Reference};
+use super::result::{FORMAT_VERSION, KIND, RandomBoards, SlowBoard, SlowBoards};
+use super::schedule::{Job, Schedule};
+use super::sources::{Order, Sources};
+use super::timer::{Measured, Timer};
+use crate::Random;
+use crate::judge::judging::Judgeable;
+use crate::judge::report::Report;
+use crate::judge::runner::Runner;
+use crate::system::failure::Outcome;
+use crate::system::interrupt;
+use crate::system::stopwatch::Stopwatch;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// How often the winners are timed at the end, if the time allows.
+const FINAL_ROUNDS: u64 = 5;
+/// Where random boards take less than this, so many of them are timed again in each of those
+/// rounds. Runs so short are mostly start-up, which depends on what else is running.
+const BRIEF_SECONDS: f64 = 0.025;
+const FINAL_RANDOM_BOARDS: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub enum Length {
+    Time(Duration),
+    Boards(u64),
+}
+
+pub enum Finding {
+    Slow(SlowBoards),
+    /// The program failed in some other way than by being slow.
+    Fault(Box<Report>),
+}
+
+pub struct Chase<'a, B: Variable> {
+    sources: Sources,
+    timer: Timer<'a, B>,
+    length: Length,
+    top: usize,
+    schedule: Mutex<Schedule<B>>,
+}
+
+impl<'a, B: Variable + Judgeable> Chase<'a, B> {
+    /// The clock starts now.
+    pub fn new(sources: Sources, runner: Runner<'a>, length: Length, top: usize) -> Self {
+        let schedule = Mutex::new(Schedule::new(sources.openers(), top, sources.seed));
+        let time = if let Length::Time(time) = length { time } else { Duration::MAX };
+        Self { timer: Timer::new(sources.problem, runner, time), sources, length, top, schedule }
+    }
+
+    fn schedule(&self) -> MutexGuard<'_, Schedule<B>> {
+        self.schedule.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        match self.length {
+            Length::Time(time) => 1.0 - self.timer.time_left().div_duration_f64(time),
+            Length::Boards(boards) => self.schedule().boards as f64 / boards as f64,
+        }
+    }
+
+    pub fn slowest_seconds(&self) -> Option<f64> {
+        self.schedule().pool.entries.first().map(|entry| entry.time().seconds)
+    }
+
+    /// Searches with the runner's number of jobs, until the length is reached, the program fails,
+    /// or an interrupt comes.
+    pub fn search(&self) {
+        std::thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let start = || std::thread::Builder::new().spawn_scoped(scope, || self.work());
+            (1..self.timer.runner.jobs).for_each(|_| drop(start()));
+            self.work();
+        });
+    }
+
+    fn work(&self) {
+        while let Some(Job { purpose, order, descent, mut random }) = self.next_job() {
+            let clock = Stopwatch::start();
+            let board = self.sources.make(order, &mut random);
+            let measured = board.as_ref().and_then(|board| self.timer.measure(board));
+            let mut schedule = self.schedule();
+            schedule.charge(purpose, clock.elapsed().as_secs_f64());
+            match board.zip(measured) {
+                Some((board, Measured::Timed(timing))) => {
+                    schedule.record(purpose, board, descent, timing);
+                }
+                // It may have outlasted every other board even so.
+                Some((board, Measured::CutShort(timing))) if !schedule.pool.contains(&board) => {
+                    schedule.pool.record(board, descent, timing);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn next_job(&self) -> Option<Job<B>> {
+        let mut schedule = self.schedule();
+        if self.timer.is_halted() || schedule.has_endless(self.top) {
+            return None;
+        }
+        let is_over = match self.length {
+            Length::Time(time) => self.timer.time_left() <= final_time(&schedule).min(time / 4),
+            Length::Boards(boards) => schedule.boards >= boards,
+        };
+        if is_over { schedule.last_proof() } else { Some(schedule.next_job()) }
+    }
+
+    /// What the search found.
+    pub fn conclude(mut self) -> Outcome<Finding> {
+        let mut winners: Vec<_> = self.schedule().pool.leading().cloned().collect();
+        let mut reference = self.schedule().reference;
+        self.time_afresh(&mut winners, &mut reference);
+        Ok(match self.timer.take_fault()? {
+            Some(report) => Finding::Fault(Box::new(report)),
+            None => Finding::Slow(self.result(&winners, reference)),
+        })
+    }
+
+    /// The runs that made a board win flatter it, and they shared the machine. These do neither.
+    fn time_afresh(&self, winners: &mut [Entry<B>], reference: &mut Reference) {
+        let is_brief = reference.mean().is_some_and(|mean| mean.seconds < BRIEF_SECONDS);
+        let mut again = Reference::default();
+        for round in 0..FINAL_ROUNDS {
+            for entry in winners.iter_mut().filter(|entry| entry.time().finished) {
+                let fits = entry.time().seconds < self.timer.time_left().as_secs_f64();
+                let Some(timing) = fits.then(|| self.timer.time_fully(&entry.board)).flatten()
+                else {
+                    return;
+                };
+                if round == 0 {
+                    entry.forget_runs();
+                }
+                entry.add(timing);
+            }
+            let indices = round * FINAL_RANDOM_BOARDS..(round + 1) * FINAL_RANDOM_BOARDS;
+            let make = |index| self.sources.make(Order::Random(index), &mut Random::new(0, 0));
+            let boards = indices.filter(|_| is_brief).filter_map(make);
+            boards
+                .map_while(|board| self.timer.time_fully(&board))
+                .for_each(|timing| again.add(timing));
+        }
+        if again.boards == FINAL_ROUNDS * FINAL_RANDOM_BOARDS {
+            *reference = again;
+        }
+    }
+
+    fn result(&self, winners: &[Entry<B>], reference: Reference) -> SlowBoards {
+        let limit = self.timer.runner.time_limit.as_secs_f64();
+        let mut best: Vec<_> =
+            winners.iter().map(|entry| SlowBoard::of(entry, limit, reference)).collect();
+        best.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
+        SlowBoards {
+            kind: KIND,
+            format_version: FORMAT_VERSION,
+            problem: self.sources.problem.name,
+            size: self.sources.recipe.size,
+            seed: self.sources.seed,
+            language: self.timer.runner.program.built_as.clone(),
+            complete: !interrupt::requested(),
+            time_limit_seconds: limit,
+            runs: self.timer.runner.runs.load(Relaxed),
+            random: RandomBoards::of(reference),
+            best,
+        }
+    }
+}
+
+/// About what the final rounds will take.
+fn final_time<B: Variable>(schedule: &Schedule<B>) -> Duration {
+    /// What it takes to make a board, solve it, and start a program.
+    const OVERHEAD_SECONDS: f64 = 0.01;
+    let each = |entry: &Entry<B>| entry.time().seconds + OVERHEAD_SECONDS;
+    let winners: f64 = schedule.pool.leading().map(each).sum();
+    let brief = schedule.reference.mean().filter(|mean| mean.seconds < BRIEF_SECONDS);
+    let random = brief.map_or(0.0, |mean| mean.seconds + OVERHEAD_SECONDS);
+    Duration::from_secs_f64((winners + random * FINAL_RANDOM_BOARDS as f64) * FINAL_ROUNDS as f64)
+}

@@ -1,0 +1,139 @@
+//! The slowest boards so far, with their times.
+
+use crate::problem::{Canvas, Editable};
+use std::collections::{BTreeSet, HashSet};
+
+/// A board's time is the median of this many of its latest runs, so that a spell in which the whole
+/// machine was slow is forgotten.
+const KEPT_RUNS: usize = 9;
+/// The boards that are kept beyond those to be printed, and the best of each origin.
+const SPARE: usize = 24;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub seconds: f64,
+    /// False if the run was stopped, so that the true time is longer.
+    pub finished: bool,
+}
+
+/// How a board came about.
+#[derive(Clone, Copy)]
+pub struct Descent {
+    pub origin: &'static str,
+    /// That of the last change.
+    pub idea: Option<u64>,
+}
+
+#[derive(Clone)]
+pub struct Entry<B: Editable> {
+    pub board: B,
+    pub descent: Descent,
+    /// The runs that have been started, finished or not.
+    pub ordered: usize,
+    /// The same for its rotations and mirror images, which the program may take differently.
+    shape: Canvas<B::Cell>,
+    timings: Vec<Timing>,
+    time: Timing,
+}
+
+impl<B: Editable> Entry<B> {
+    pub fn time(&self) -> Timing {
+        self.time
+    }
+
+    pub fn runs(&self) -> usize {
+        self.timings.len()
+    }
+
+    pub fn add(&mut self, timing: Timing) {
+        if self.timings.len() == KEPT_RUNS {
+            self.timings.remove(0);
+        }
+        self.timings.push(timing);
+        let mut sorted = self.timings.clone();
+        sorted.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        // Noise only ever adds time, so of two in the middle the shorter is believed.
+        self.time = sorted[(sorted.len() - 1) / 2];
+    }
+
+    /// Its time stands until the next run, which starts the count again.
+    pub fn forget_runs(&mut self) {
+        self.timings.clear();
+    }
+}
+
+/// Slowest first.
+pub struct Pool<B: Editable> {
+    top: usize,
+    pub entries: Vec<Entry<B>>,
+}
+
+impl<B: Editable> Pool<B> {
+    pub fn new(top: usize) -> Self {
+        Self { top, entries: Vec::new() }
+    }
+
+    pub fn contains(&self, board: &B) -> bool {
+        self.entries.iter().any(|entry| entry.board == *board)
+    }
+
+    pub fn record(&mut self, board: B, descent: Descent, time: Timing) {
+        let mut entry = match self.entries.iter().position(|entry| entry.board == board) {
+            Some(rank) => self.entries.remove(rank),
+            None => {
+                let shape = board.canvas().canonical();
+                Entry { board, descent, ordered: 1, shape, timings: Vec::new(), time }
+            }
+        };
+        entry.add(time);
+        let rank = self.entries.partition_point(|other| other.time.seconds >= entry.time.seconds);
+        self.entries.insert(rank, entry);
+
+        let mut origins = HashSet::new();
+        let mut ranks = 0..;
+        self.entries.retain(|entry| {
+            let is_high = ranks.next() < Some(self.top + SPARE);
+            origins.insert(entry.descent.origin) || is_high
+        });
+    }
+
+    /// The ranks of the boards to print: no two are rotations or mirror images.
+    pub fn leaders(&self) -> Vec<usize> {
+        let mut shapes = BTreeSet::new();
+        let ranks =
+            (0..self.entries.len()).filter(|&rank| shapes.insert(&self.entries[rank].shape));
+        ranks.take(self.top).collect()
+    }
+
+    pub fn leading(&self) -> impl Iterator<Item = &Entry<B>> {
+        self.leaders().into_iter().map(|rank| &self.entries[rank])
+    }
+
+    /// The ranks of the slowest board of each origin.
+    pub fn champions(&self) -> Vec<usize> {
+        let mut origins = HashSet::new();
+        let is_first = |&rank: &usize| origins.insert(self.entries[rank].descent.origin);
+        (0..self.entries.len()).filter(is_first).collect()
+    }
+}
+
+/// The times of random boards.
+#[derive(Clone, Copy, Default)]
+pub struct Reference {
+    pub boards: u64,
+    seconds: f64,
+    stopped: bool,
+}
+
+impl Reference {
+    pub fn add(&mut self, timing: Timing) {
+        self.boards += 1;
+        self.seconds += timing.seconds;
+        self.stopped |= !timing.finished;
+    }
+
+    pub fn mean(self) -> Option<Timing> {
+        let mean = Timing { seconds: self.seconds / self.boards as f64, finished: !self.stopped };
+        (self.boards > 0).then_some(mean)
+    }
+}

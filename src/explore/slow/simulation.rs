@@ -1,0 +1,39 @@
+//! A hunt against a made-up cost, with noise and without a clock, for the puzzles' tests.
+
+use super::changes::Variable;
+use super::pool::Timing;
+use super::schedule::{Job, Schedule};
+use super::sources::Sources;
+use crate::Random;
+use crate::generate::Recipe;
+use crate::judge::judging::Judgeable;
+use crate::judge::strict;
+use crate::problem::{Problem, Size};
+
+/// The leader after so many runs. Each takes up to a fifth longer than `seconds` says, and one in
+/// thirty takes five times as long.
+pub fn leader<B: Variable + Judgeable>(
+    problem: Problem,
+    recipe: Recipe,
+    seed: u64,
+    runs: usize,
+    seconds: impl Fn(&B) -> f64,
+) -> B {
+    let sources = Sources { problem, recipe, seed };
+    let mut schedule = Schedule::<B>::new(sources.openers(), 1, seed);
+    let noise = &mut Random::new(seed, 1 << 40);
+    for run in 0.. {
+        let job = if run < runs { Some(schedule.next_job()) } else { schedule.last_proof() };
+        let Some(Job { purpose, order, descent, mut random }) = job else { break };
+        schedule.charge(purpose, 0.001);
+        let Some(board) = sources.make(order, &mut random) else { continue };
+        assert!(strict::is_valid(&board) && Size::of(&board) == sources.recipe.size, "{board}");
+        let stall = if noise.below(30) == 0 { 5.0 } else { 1.0 };
+        let seconds = seconds(&board) * stall * (1.0 + noise.below(200) as f64 / 1000.0);
+        schedule.charge(purpose, seconds);
+        schedule.record(purpose, board, descent, Timing { seconds, finished: true });
+    }
+    let leader = schedule.pool.entries.swap_remove(0);
+    assert!(leader.runs() > 1, "a leader was believed after one run");
+    leader.board
+}
