@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone)]
 pub struct Budgets {
     deadline: Option<Instant>,
+    is_interrupted: fn() -> bool,
     bytes: usize,
     memory: Arc<Memory>,
 }
@@ -18,12 +19,12 @@ impl Budgets {
     /// The clock starts now.
     pub fn new(bytes: usize, time: Option<Duration>) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { deadline, bytes, memory: Memory::new(bytes) }
+        Self { deadline, is_interrupted: interrupt::requested, bytes, memory: Memory::new(bytes) }
     }
 
-    /// For work that is known to be small.
+    /// For work that is known to be small. Not even an interrupt stops it.
     pub fn ample() -> Self {
-        Self::new(usize::MAX, None)
+        Self { is_interrupted: || false, ..Self::new(usize::MAX, None) }
     }
 
     /// A solver for use now, since it counts the time that is left from the start of each session.
@@ -31,12 +32,12 @@ impl Budgets {
     pub fn solver(&self, mut options: Options) -> Solver {
         options.memory = self.bytes;
         options.time_limit = self.deadline.map(|at| at.saturating_duration_since(Instant::now()));
-        options.stop = Some(interrupt::requested);
+        options.stop = Some(self.is_interrupted);
         Solver::sharing(options, Arc::clone(&self.memory))
     }
 
     pub fn is_late(&self) -> bool {
-        interrupt::requested() || self.deadline.is_some_and(|at| Instant::now() >= at)
+        (self.is_interrupted)() || self.deadline.is_some_and(|at| Instant::now() >= at)
     }
 
     /// For work between searches. It fails as one would, with nothing known.
