@@ -226,6 +226,7 @@ fn a_number_alone_is_read_by_what_surrounds_it() {
         read::<tiles::Board>(text).unwrap().iter().map(tiles::Board::largest).collect::<Vec<_>>()
     };
     assert_eq!(largest("1\n8\n"), [8]);
+    assert_eq!(largest("4.0,,8.0\n,2.0,2.0\n16.0,,4.0\n"), [16]);
     assert_eq!(largest("2 // size\n8 0\n0 0\n"), [8]);
     assert_eq!(largest("[[2, 4], [0, 8]]\n{{2,0,0},{0,0,0},{0,0,16}}\n"), [8, 16]);
     assert_eq!(largest("1\n2\n16 0\n0 0\n"), [16]);
@@ -275,6 +276,7 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
         ("2 2\t4 4\n0 0\t0 0\n\n2 2\t4 4\n0 0\t0 0\n", 4, "side by side"),
         ("2\n2 2\n0 4\nb = [[2, 2], [4]]\n", 4, "1 cell, not 2"),
         ("2\n2 2\n0 4\nb = [[2, x], [y, 4]]\n", 4, "x is no tile"),
+        ("2\n2 2\n0 4\narray([[2., 2.], [0., 4.]])\n", 4, "2. is no tile"),
         ("2\n2 2\n0 4\n\nb = [2, 2, 4, 4]\n", 5, "b is no tile"),
         ("[\n[\n1,\n4\n],\n[\n1,\n4\n],\n[\n8,\n8\n]\n]\n", 3, "is 3×2"),
         ("[[[2, 2], [4, 4]], [[2, 2], [4, 4]]]\n", 1, "is 4×2"),

@@ -77,8 +77,9 @@ impl Word<'_> {
     }
 }
 
-/// The value of digits, or the largest number if that overflows.
+/// The value of digits, or the largest number if that overflows. pandas writes 4 as `4.0`.
 pub fn natural(text: &str) -> Option<u64> {
+    let text = text.strip_suffix(".0").unwrap_or(text);
     let is_digits = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     is_digits.then(|| text.parse().unwrap_or(u64::MAX))
 }

@@ -93,7 +93,7 @@ fn class_of_cells(line: &Line) -> Class {
     if line.is_all_numbers()
         || tiles >= 3 && tiles * 3 > count * 2
         || tiles >= 4 && (ends_in_tiles || line.plain.contains(['[', '{']))
-        || tiles >= 2 && line.openers() > 1
+        || tiles.max(leading) >= 2 && line.openers() > 1
     {
         Class::Row(count)
     } else if line.text().ends_with('#') && line.plain.chars().all(is_marble) {
