@@ -1,26 +1,30 @@
 use crate::{command, eventually, finish, json, run, run_in};
 use std::fs;
 
-/// Each takes several tenths of a second, even in a release build.
-const RUNS: [&str; 5] = [
-    "sweep 15653 --count 600000 --seed 1 --top 5",
-    "sweep 12094 --size 8 --count 2500 --seed 1 --top 5",
-    "hunt marble --steps 200000 --seed 1 --top 4",
-    "hunt 12100 --size 10 --steps 6000 --seed 1 --top 4",
-    "hunt marble --size 6x7 --exhaustive --top 4",
-];
+/// Each takes about a third of a second, however the program was built.
+#[cfg(target_os = "linux")]
+fn runs() -> [String; 5] {
+    let (scale, size) = if cfg!(debug_assertions) { (1, "4x10") } else { (6, "6x7") };
+    [
+        format!("sweep 15653 --count {} --seed 1 --top 5", 250_000 * scale),
+        format!("sweep 12094 --size 8 --count {} --seed 1 --top 5", 900 * scale),
+        format!("hunt marble --steps {} --seed 1 --top 4", 100_000 * scale),
+        format!("hunt 12100 --size 10 --steps {} --seed 1 --top 4", 7000 * scale),
+        format!("hunt marble --size {size} --exhaustive --top 4"),
+    ]
+}
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
-    for whole in RUNS {
+    for whole in runs() {
         let folder = tempfile::tempdir().unwrap();
         let resumable = format!("{whole} --format json --checkpoint state");
         for (signal, threads) in [("INT", 1), ("TERM", 3)] {
             let child = command(folder.path(), &format!("{resumable} --threads {threads}"))
                 .spawn()
                 .unwrap();
-            crate::let_work(&child, 6);
+            crate::let_work(&child, 4);
             crate::signal(&child, signal);
             finish(child).fails(130, "interrupted");
         }
@@ -80,14 +84,20 @@ fn another_runs_checkpoint_or_a_damaged_one_is_refused_and_left_alone() {
 #[test]
 fn checkpoints_of_the_first_format_are_resumed() {
     let fixtures = [
-        (RUNS[0], include_str!("../saved/checkpoint-v1-sweep.json")),
-        (RUNS[2], include_str!("../saved/checkpoint-v1-hunt.json")),
+        (
+            "sweep 15653 --count 100000 --seed 1 --top 5",
+            include_str!("../saved/checkpoint-v1-sweep.json"),
+        ),
+        (
+            "hunt marble --steps 60000 --seed 1 --top 4",
+            include_str!("../saved/checkpoint-v1-hunt.json"),
+        ),
     ];
     for (whole, fixture) in fixtures {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("state"), fixture).unwrap();
         let resumed = run_in(folder.path(), &format!("{whole} --checkpoint state"), "");
-        assert!(resumed.err.contains("resuming after"), "{resumed:?}");
+        assert!(resumed.err.contains("resuming after") && !resumed.err.contains("after 0 "));
         assert_eq!(resumed.ok(), run(whole, "").ok());
     }
 }
