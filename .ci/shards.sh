@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs a sweep through GNU parallel with one shard killed, resumes it, and compares with the whole.
+# Then does a deep solve through both scripts.
 set -euo pipefail
 scratch=$1 real=$TILTBENCH
 sweep=(sweep 15653 --count 3000000 --seed 1)
@@ -25,3 +26,17 @@ TILTBENCH=$scratch/flaky scripts/shards-parallel.sh "$scratch/shards" 4 "${sweep
 [[ $(grep '^[0-9]/4$' "$scratch/started" | xargs) == "0/4 1/4 2/4 3/4 2/4" ]]
 "$real" "${sweep[@]}" --format json | cmp - "$scratch/shards/merged.json"
 echo "The resumed shards equal the whole sweep."
+
+board=$scratch/board.txt
+"$real" gen 2048 --size 12 --seed 1 >"$board"
+solve=(solve 2048 --depth 13 --moves "$board")
+"$real" "${solve[@]}" >"$scratch/one"
+scripts/shards-parallel.sh "$scratch/deep" 3 "${solve[@]}" | cmp - "$scratch/one"
+rm "$scratch/deep/shard-1.result" "$scratch/started"
+TILTBENCH=$scratch/flaky scripts/shards-parallel.sh "$scratch/deep" 3 "${solve[@]}" --threads 1 |
+    cmp - "$scratch/one"
+[[ $(grep '^[0-9]/3$' "$scratch/started") == 1/3 ]]
+SLURM_ARRAY_TASK_ID=0 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}"
+SLURM_ARRAY_TASK_ID=1 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}" --threads 2
+"$real" merge "$scratch"/array/*.json | cmp - "$scratch/one"
+echo "The shards of a solve give the moves of one machine."

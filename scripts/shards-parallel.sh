@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
-# Runs a sweep or a hunt in shards with GNU parallel, here or on other hosts, and merges them.
-# Run it again with the same arguments to redo only the shards that failed or never ran.
+# Runs a solve, a sweep or a hunt in shards with GNU parallel, here or on other hosts, and merges
+# them. Run it again to redo only the shards that failed, never ran, or whose result is gone.
 set -euo pipefail
 
 usage() {
     cat >&2 <<'USAGE'
 usage: shards-parallel.sh [-H HOSTFILE] [-j JOBS] DIR SHARDS (sweep|hunt) PUZZLE --seed S [FLAG...]
+       shards-parallel.sh [-H HOSTFILE] [-j JOBS] DIR SHARDS solve PUZZLE [FILE] [FLAG...]
   -H  a file with an ssh login on each line; ":" is this machine (the default)
   -j  shards at once on each host (default 1, since a shard uses all cores)
 TILTBENCH names the program on every host (default: tiltbench).
 USAGE
+    exit 2
+}
+
+refuse() {
+    echo "error: $1" >&2
     exit 2
 }
 
@@ -23,24 +29,60 @@ while getopts H:j: option; do
     esac
 done
 shift $((OPTIND - 1))
-[[ $# -ge 4 && $2 =~ ^[1-9][0-9]*$ && $3 =~ ^(sweep|hunt)$ ]] || usage
-folder=$1 shards=$2
-shift 2
+[[ $# -ge 4 && $2 =~ ^[1-9][0-9]*$ && $3 =~ ^(solve|sweep|hunt)$ ]] || usage
+folder=$1 shards=$2 kind=$3 puzzle=$4
+shift 4
 program=${TILTBENCH:-tiltbench}
 [[ $program == */* && -e $program ]] && program=$(realpath -- "$program")
-command -v parallel >/dev/null || { echo "error: GNU parallel is not installed" >&2; exit 2; }
+command -v parallel >/dev/null || refuse "GNU parallel is not installed"
+
+# The settings are the words that decide the result. The rest may change when a run is resumed.
+words=("$kind" "$puzzle")
+settings=("$shards" "$kind" "$puzzle")
+free='--threads|--memory|--at-least'
+[[ $kind == hunt ]] || free+='|--time-limit'
+switches='--moves|--stats|--sequential|--parallel|--no-memo|--no-prune'
+board_file=-
+previous=$puzzle
+for word; do
+    # A word that is no flag, and no flag's value, names the board.
+    if [[ $kind == solve && $word != --* && ($previous != --* || $previous =~ =|^($switches)$) ]]; then
+        [[ $board_file == - ]] || refuse "solve takes one board, in one file"
+        board_file=$word
+    else
+        words+=("$word")
+        [[ $previous =~ ^($free)$ || $word =~ ^($free|--sequential|--parallel)(=|$) ]] || settings+=("$word")
+    fi
+    previous=$word
+done
+
+# The board travels inside the command, so the hosts need no shared folder.
+feed=
+if [[ $kind == solve ]]; then
+    [[ $board_file == - ]] && board_file=/dev/stdin
+    board=$(base64 <"$board_file" | tr -d '\n') || exit 2
+    feed="echo $board | base64 -d | "
+    settings+=("board $(cksum <<<"$board")")
+fi
 
 mkdir -p -- "$folder"
 cd -- "$folder"
-run=$(printf '%q ' "$shards" "$@")
-if [[ -e run && $(<run) != "$run" ]]; then
-    echo "error: $folder holds the shards of another run: $(<run)" >&2
-    exit 2
-fi
+run=$(printf '%q ' "${settings[@]}")
+[[ ! -e run || $(<run) == "$run" ]] || refuse "$folder holds the shards of another run: $(<run)"
 printf '%s\n' "$run" >run
 
+# parallel takes its log's word for what is done, so strike out the shards that have no result.
+if [[ -e jobs.log ]]; then
+    while IFS=$'\t' read -r number rest; do
+        if [[ ! $number =~ ^[0-9]+$ || -s shard-$((number - 1)).result ]]; then
+            printf '%s\t%s\n' "$number" "$rest"
+        fi
+    done <jobs.log >jobs.draft
+    mv jobs.draft jobs.log
+fi
+
 # Quoting escapes braces too, so parallel finds no replacement string in the user's words.
-command="$(printf '%q ' "$program" "$@") --format json --shard {}/$shards"
+command="$feed$(printf '%q ' "$program" "${words[@]}") --format json --shard {}/$shards"
 if ! seq 0 $((shards - 1)) |
     parallel --jobs "$jobs" ${hosts[@]+"${hosts[@]}"} --joblog jobs.log --resume-failed \
         --results 'shard-{}.result' "$command" >/dev/null; then

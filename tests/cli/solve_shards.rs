@@ -60,3 +60,9 @@ fn what_cannot_be_sharded_is_refused() {
     run("solve 2048 --at-least 12", "").fails(2, "power of two");
     run("solve 2048 --shard 0/2 --at-least 1048576", &board()).fails(2, "is wrong");
 }
+
+#[test]
+fn shards_of_the_first_format_still_merge() {
+    let merged = run("merge tests/saved/solve-v1-0.json tests/saved/solve-v1-1.json", "").ok();
+    assert_eq!(merged, run(&format!("{SOLVE} --moves"), &board()).ok());
+}
