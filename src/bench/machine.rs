@@ -4,16 +4,23 @@ use super::record::Machine;
 use crate::problem::Techniques;
 use crate::system::capacity::cores;
 use crate::system::platform;
+use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::Instant;
 
-pub fn describe(techniques: Techniques) -> Machine {
+/// `vector_levels` has each puzzle's name and level.
+pub fn describe(techniques: Techniques, vector_levels: BTreeMap<String, String>) -> Machine {
+    let hardware = platform::hardware();
     Machine {
-        cpu: platform::processor_name().unwrap_or_else(|| "unknown processor".into()),
+        cpu: hardware.processor.unwrap_or_else(|| "unknown processor".into()),
         cores: cores(),
+        physical_cores: hardware.physical_cores,
+        cache_bytes: hardware.caches,
+        memory_bytes: hardware.memory,
         os: std::env::consts::OS.into(),
         arch: std::env::consts::ARCH.into(),
         kernel: techniques.kernel_name().into(),
+        vector_levels,
         compiler: env!("TILTBENCH_COMPILER").into(),
         debug_build: cfg!(debug_assertions),
     }

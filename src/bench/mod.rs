@@ -1,16 +1,23 @@
 //! Measuring.
 //!
 //! ```text
-//! plan: workloads × contestants ─► measure: interleaved rounds ─► record ─► summary ─► report/
-//!                                     └ runner: one sample          └─► compare
+//! plan: workloads × entrants ─► run/: interleaved rounds ─► record ─► figures, score ─► report/
+//!                                                             └─► compare/
 //! ```
 
+pub mod class;
 pub mod compare;
+mod conclusion;
+pub mod entrants;
+pub mod figures;
+mod losses;
 pub mod machine;
-pub mod measure;
 pub mod plan;
+mod projection;
 pub mod record;
 pub mod report;
-pub mod runner;
+pub mod run;
+pub mod score;
 pub mod statistics;
-pub mod summary;
+pub mod table;
+mod warnings;

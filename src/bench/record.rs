@@ -2,11 +2,17 @@
 
 use crate::Split;
 use crate::problem::{Named, Size, Techniques, by_word};
-use crate::text::checksum;
+use crate::search::trace::Trace;
+use crate::text::{checksum, printable, units};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub const KIND: &str = "bench";
-pub const FORMAT_VERSION: u64 = 1;
+/// Version 1 lacks the fields that are optional or have a default.
+pub const FORMAT_VERSION: u64 = 2;
+
+/// In place of a checksum, when some board got no answer.
+const INCOMPLETE: &str = "incomplete";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
@@ -17,16 +23,44 @@ pub struct Record {
     pub seed: u64,
     pub machine: Machine,
     pub signature: Signature,
+    /// That of the standard workloads.
+    pub class: Option<String>,
+    pub score: Option<Score>,
+    /// Workloads are missing.
+    #[serde(default)]
+    pub interrupted: bool,
     pub workloads: Vec<Workload>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Score {
+    pub class: String,
+    pub engine_version: u64,
+    pub single: Option<f64>,
+    pub single_interval: Option<[f64; 2]>,
+    /// On this many threads.
+    pub threads: usize,
+    pub multi: Option<f64>,
+    pub multi_interval: Option<[f64; 2]>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub cpu: String,
+    /// The hardware threads that the run may use.
     pub cores: usize,
+    /// Those of the whole machine.
+    pub physical_cores: Option<usize>,
+    /// One data cache of each level, from the first.
+    #[serde(default)]
+    pub cache_bytes: Vec<u64>,
+    pub memory_bytes: Option<u64>,
     pub os: String,
     pub arch: String,
     pub kernel: String,
+    /// For each puzzle.
+    #[serde(default)]
+    pub vector_levels: BTreeMap<String, String>,
     pub compiler: String,
     pub debug_build: bool,
 }
@@ -44,6 +78,7 @@ pub struct Workload {
     pub name: String,
     /// What a standard workload is called.
     pub title: Option<String>,
+    pub stresses: Option<String>,
     pub puzzle: String,
     /// `solve` or `count`.
     pub task: String,
@@ -51,11 +86,31 @@ pub struct Workload {
     pub size: Option<Size>,
     /// `None` for no limit.
     pub depth: Option<u64>,
+    /// In a pass on one thread.
     pub boards: u64,
+    /// Each thread adds as many boards.
+    #[serde(default)]
+    pub weak: bool,
     /// Of the boards themselves.
     pub input_checksum: String,
     pub signature: Signature,
+    /// The answer that all boards have, if they have the same.
+    pub only_answer: Option<i64>,
     pub rows: Vec<Row>,
+    #[serde(default)]
+    pub projected: Vec<Projected>,
+}
+
+/// The processor times of a pass with threads that need not have had a core each.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Projected {
+    pub threads: usize,
+    pub work_seconds: f64,
+    /// The longest chain of tasks in which each had to wait for the one before.
+    pub span_seconds: f64,
+    /// The work beside which no other could run.
+    pub serial_seconds: f64,
+    pub nodes: u64,
 }
 
 /// Why a contestant runs.
@@ -96,6 +151,9 @@ pub struct Row {
     pub unfinished: Option<Unfinished>,
     /// One for each round, in order.
     pub samples: Vec<Sample>,
+    /// That of the last sample. It is drawn, and not saved.
+    #[serde(skip)]
+    pub timeline: Option<Trace>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -104,7 +162,33 @@ pub struct Unfinished {
     /// What it did get through, if it was stopped.
     pub boards_done: u64,
     pub nodes: u64,
+    /// Zero if it was not run, because the reason was known.
     pub seconds: f64,
+    pub mistake: Option<Mistake>,
+}
+
+impl Unfinished {
+    pub fn not_run(reason: Reason) -> Self {
+        Self { reason, boards_done: 0, nodes: 0, seconds: 0.0, mistake: None }
+    }
+}
+
+/// A board on which a contestant did not give the others' answer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mistake {
+    pub board: String,
+    pub gave: String,
+    pub answer: Option<i64>,
+}
+
+impl Mistake {
+    pub fn report(&self, name: &str) -> String {
+        let Self { board, gave, answer } = self;
+        let others =
+            answer.map_or(String::new(), |answer| format!(" has the answer {answer}, but"));
+        let subject = if answer.is_some() { "This board" } else { "On this board," };
+        printable(&format!("The answers disagree. {subject}{others} {name} gives {gave}:\n{board}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,6 +199,8 @@ pub enum Reason {
     OutOfMemory,
     #[serde(rename = "would never end with no depth limit")]
     Endless,
+    #[serde(rename = "wrong")]
+    Wrong,
 }
 
 impl Reason {
@@ -123,6 +209,7 @@ impl Reason {
             Self::TooSlow => "too slow",
             Self::OutOfMemory => "out of memory",
             Self::Endless => "endless",
+            Self::Wrong => "wrong",
         }
     }
 
@@ -132,16 +219,42 @@ impl Reason {
 }
 
 impl Contestant {
-    /// How many threads it has and, unless that is the usual way, how they divide the work.
+    /// On one thread of this process.
+    pub fn new(name: &str, role: Role, techniques: Techniques) -> Self {
+        let split = Split::Auto;
+        Self { name: name.into(), role, threads: 1, split, techniques, command: None, step: None }
+    }
+
+    /// How many times it runs side by side.
+    pub fn copies(&self) -> usize {
+        if self.role == Role::Ceiling { self.threads } else { 1 }
+    }
+
+    /// Whether it is the engine on one thread that `other`'s speed-up is taken over.
+    pub fn is_sequential_of(&self, other: &Self) -> bool {
+        self.role == Role::Engine
+            && self.threads == 1
+            && (other.role == Role::Naive || self.has_table_of(other))
+    }
+
+    pub fn has_table_of(&self, other: &Self) -> bool {
+        self.techniques.table_size == other.techniques.table_size
+    }
+
+    /// How many threads it has, and what else is unusual about it.
     pub fn sharing(&self) -> String {
         match self.threads {
-            1 => "sequential".into(),
-            threads => format!("{threads} threads{}", self.split_suffix()),
+            1 => format!("sequential{}", self.suffix()),
+            threads => format!("{threads} threads{}", self.suffix()),
         }
     }
 
-    pub fn split_suffix(&self) -> String {
-        if self.split == Split::Auto { String::new() } else { format!(", {}", self.split.word()) }
+    /// Its split and its table's size, unless they are the usual ones.
+    pub fn suffix(&self) -> String {
+        let split = (self.split != Split::Auto).then(|| format!(", {}", self.split.word()));
+        let table =
+            self.techniques.table_size.map(|size| format!(", {} table", units::bytes(size)));
+        split.into_iter().chain(table).collect()
     }
 }
 
@@ -154,17 +267,84 @@ pub struct Sample {
     pub table_hits: u64,
     pub nodes_by_thread: Vec<u64>,
     pub peak_memory_bytes: u64,
+    /// The time in which each thread had a task, added up, and the part when only one could have.
+    pub busy_seconds: Option<f64>,
+    pub serial_seconds: Option<f64>,
     /// The speed of a fixed loop around this sample, in millions of steps a second.
     pub machine_speed_mops: f64,
 }
 
 impl Row {
+    pub fn name(&self) -> &str {
+        &self.contestant.name
+    }
+
     pub fn times(&self) -> Vec<f64> {
         self.samples.iter().map(|sample| sample.seconds).collect()
     }
 }
 
+impl Record {
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.workloads.iter().flat_map(|workload| &workload.rows)
+    }
+
+    pub fn has_rivals(&self) -> bool {
+        self.rows().any(|row| row.contestant.role == Role::OtherProcess)
+    }
+
+    /// The first of each contestant that made one, with its name.
+    pub fn mistakes(&self) -> Vec<(&str, &Mistake)> {
+        let mut all: Vec<_> = self
+            .rows()
+            .filter_map(|row| {
+                Some((&row.contestant.name[..], row.unfinished.as_ref()?.mistake.as_ref()?))
+            })
+            .collect();
+        all.sort_by_key(|&(name, _)| name);
+        all.dedup_by_key(|&mut (name, _)| name);
+        all
+    }
+
+    pub fn is_wrong(&self, name: &str) -> bool {
+        self.mistakes().iter().any(|&(wrong, _)| wrong == name)
+    }
+}
+
+impl Workload {
+    /// Its title, or what sets it apart from the others of its run.
+    pub fn label(&self) -> String {
+        let size = self.size.map_or("mixed sizes".into(), |size| size.to_string());
+        let depth = self.depth.map_or("any depth".into(), |depth| format!("depth {depth}"));
+        self.title.clone().unwrap_or(format!("{size} at {depth}"))
+    }
+
+    /// How many times a pass of the engine on so many threads goes through the boards.
+    pub fn scale(&self, threads: usize) -> u64 {
+        if self.weak { threads as u64 } else { 1 }
+    }
+
+    pub fn row(&self, role: Role, threads: Option<usize>) -> Option<&Row> {
+        self.rows.iter().find(|row| {
+            row.contestant.role == role
+                && threads.is_none_or(|threads| threads == row.contestant.threads)
+        })
+    }
+
+    pub fn rows_in(&self, roles: &[Role]) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| roles.contains(&row.contestant.role))
+    }
+}
+
 impl Signature {
+    pub fn new(checksum: Option<String>, nodes: Option<u64>) -> Self {
+        Self { checksum: checksum.unwrap_or(INCOMPLETE.into()), nodes }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.checksum != INCOMPLETE
+    }
+
     pub fn of_all(workloads: &[Workload]) -> Self {
         let signatures = workloads.iter().map(|workload| &workload.signature);
         Self {

@@ -90,6 +90,14 @@ impl Estimate {
     }
 }
 
+/// Whether runs of so many samples give [`Estimate::unpaired_ratio`] a 95% interval. All the samples
+/// of one run lie above all of the other's in one of the ways to interleave them, so there must be
+/// 40 ways.
+pub fn suffice_unpaired(above: usize, below: usize) -> bool {
+    let ways: f64 = (1..=above).map(|taken| (below + taken) as f64 / taken as f64).product();
+    ways.round() * TAIL >= 1.0
+}
+
 /// The values past Tukey's outer fences, three interquartile ranges from the quartiles, and at
 /// least a tenth from the median.
 pub fn outliers(values: &[f64]) -> usize {
@@ -142,6 +150,13 @@ mod tests {
             (1880..1970).contains(&medians) && (1870..1950).contains(&ratios),
             "{medians} {ratios}"
         );
+    }
+
+    #[test]
+    fn three_rounds_a_side_give_no_95_percent_interval() {
+        let suffice = [(3, 3), (3, 4), (3, 5), (4, 4), (1, 38), (1, 39), (1000, 1000)]
+            .map(|(above, below)| suffice_unpaired(above, below));
+        assert_eq!(suffice, [false, false, true, true, false, true, true]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod reports;
 #[cfg(test)]
 mod saved_tests;
 mod sliced;
+mod tracing;
 
 use crate::system::interrupt;
 use clap::Parser;

@@ -8,6 +8,7 @@ use super::top::Top;
 use crate::Options;
 use crate::input::only_board;
 use crate::problem::Named;
+use crate::search::trace::{self, Fork, Label};
 use crate::system::budgets::Budgets;
 use crate::system::checkpoint::Earlier;
 use crate::system::failure::{Outcome, Stop, refuse};
@@ -32,17 +33,18 @@ pub fn run<B: Huntable>(
 ) -> Outcome<Hunted> {
     let plan = &chains.plan;
     let work = || chains.work(options, budgets).err().map(|error| Stop::of(&error));
-    let stops: Vec<Stop> = std::thread::scope(|scope| {
-        // If the system refuses a thread, the others take its chains.
-        let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).map_while(start).collect();
-        let own = work();
-        others
-            .into_iter()
-            .filter_map(|thread| thread.join().expect("no chain panics"))
-            .chain(own)
-            .collect()
-    });
+    let together = |fork: &Fork| {
+        let task = || fork.task(Label::Hunt, work);
+        std::thread::scope(|scope| {
+            // If the system refuses a thread, the others take its chains.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, task).ok();
+            let others: Vec<_> = (1..threads).map_while(start).collect();
+            let own = task();
+            let ended = others.into_iter().map(|thread| thread.join().expect("no chain panics"));
+            ended.chain([own]).flatten().collect()
+        })
+    };
+    let stops: Vec<Stop> = trace::fork(together);
     let finished_alone = threads > 1 && stops.contains(&Stop::Memory) && !budgets.is_late();
     let stop = if finished_alone { work() } else { stops.first().copied() };
     let stop = stop.filter(|&stop| stop != Stop::Time || plan.is_repeatable());

@@ -134,7 +134,7 @@ impl Board {
     /// The board after a tilt, or `None` if a blue marble drops.
     pub fn tilt(&self, direction: Direction) -> Option<Self> {
         let mut next = self.clone();
-        next.reds -= super::naive::tilt(self.cols(), &mut next.cells, direction)?;
+        next.reds -= roll(self.cols(), &mut next.cells, direction)?;
         Some(next)
     }
 
@@ -209,4 +209,34 @@ impl fmt::Debug for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, out)
     }
+}
+
+/// The rule of a tilt. Returns how many reds dropped, or `None` if a blue did.
+fn roll(cols: usize, cells: &mut [u8], direction: Direction) -> Option<u8> {
+    let ahead = |cell: usize| match direction {
+        Direction::Up => cell - cols,
+        Direction::Down => cell + cols,
+        Direction::Left => cell - 1,
+        Direction::Right => cell + 1,
+    };
+    let mut dropped = 0;
+    for step in 0..cells.len() {
+        // The marbles in front roll first.
+        let backwards = matches!(direction, Direction::Down | Direction::Right);
+        let mut cell = if backwards { cells.len() - 1 - step } else { step };
+        let marble = cells[cell];
+        if marble != RED && marble != BLUE {
+            continue;
+        }
+        cells[cell] = FLOOR;
+        while cells[ahead(cell)] == FLOOR {
+            cell = ahead(cell);
+        }
+        match (cells[ahead(cell)], marble) {
+            (HOLE, BLUE) => return None,
+            (HOLE, _) => dropped += 1,
+            _ => cells[cell] = marble,
+        }
+    }
+    Some(dropped)
 }

@@ -1,39 +1,8 @@
 //! The reference engine: every tilt sequence, one cell at a time.
 
 use super::Board;
-use super::board::{BLUE, FLOOR, HOLE, RED};
 use crate::search::{Context, naive};
 use crate::{Direction, Known, SearchError, Solution, Stats};
-
-/// The rule of a tilt. Returns how many reds dropped, or `None` if a blue did.
-pub fn tilt(cols: usize, cells: &mut [u8], direction: Direction) -> Option<u8> {
-    let ahead = |cell: usize| match direction {
-        Direction::Up => cell - cols,
-        Direction::Down => cell + cols,
-        Direction::Left => cell - 1,
-        Direction::Right => cell + 1,
-    };
-    let mut dropped = 0;
-    for step in 0..cells.len() {
-        // The marbles in front roll first.
-        let backwards = matches!(direction, Direction::Down | Direction::Right);
-        let mut cell = if backwards { cells.len() - 1 - step } else { step };
-        let marble = cells[cell];
-        if marble != RED && marble != BLUE {
-            continue;
-        }
-        cells[cell] = FLOOR;
-        while cells[ahead(cell)] == FLOOR {
-            cell = ahead(cell);
-        }
-        match (cells[ahead(cell)], marble) {
-            (HOLE, BLUE) => return None,
-            (HOLE, _) => dropped += 1,
-            _ => cells[cell] = marble,
-        }
-    }
-    Some(dropped)
-}
 
 pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> {
     naive::require_limit(context)?;
@@ -48,4 +17,19 @@ pub fn solve(start: &Board, context: &Context) -> Result<Solution, SearchError> 
     outcome.map_err(|budget| budget.ran_out(Known::NoWayWithin(0), stats))?;
     let answer = best.as_ref().map(|path| path.len() as u64);
     Ok(Solution { answer, moves: best.filter(|_| context.options().moves), stats })
+}
+
+/// The same tilts, breadth first and with a visited set. It shows what that set alone is worth.
+pub fn solve_by_levels(start: &Board, context: &Context) -> Result<Solution, SearchError> {
+    let mut search = naive::Levels::new(start, context);
+    let mut tilts = 0;
+    while tilts < context.options().depth.limit() && !search.has_met_an_end() {
+        match search.advance() {
+            Ok(0) if !search.has_met_an_end() => break,
+            Ok(_) => tilts += 1,
+            Err(budget) => return Err(budget.ran_out(Known::NoWayWithin(tilts), search.stats)),
+        }
+    }
+    let answer = search.has_met_an_end().then_some(tilts);
+    Ok(Solution { answer, moves: None, stats: search.stats })
 }

@@ -11,6 +11,7 @@ impl Named for Split {
         Choice::new(Self::Auto, "auto", "Whole boards while there are enough, then branches"),
         Choice::new(Self::Boards, "boards", "Each thread takes whole boards"),
         Choice::new(Self::Branches, "branches", "The threads share one board's move branches"),
+        Choice::new(Self::Root, "root", "A task for each first move, and no finer split"),
     ];
 }
 
@@ -36,10 +37,27 @@ pub struct Techniques {
     pub no_prune: bool,
     #[serde(with = "by_word")]
     pub kernel: Kernel,
+    /// In bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table_size: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_slide_tables: bool,
 }
 
 impl Techniques {
-    pub fn apply(self, options: Options) -> Options {
+    /// All of them, as a search has by default.
+    pub const ALL: Self = Self {
+        engine: Engine::Fast,
+        no_memo: false,
+        no_prune: false,
+        kernel: Kernel::Auto,
+        table_size: None,
+        no_slide_tables: false,
+    };
+
+    pub fn apply(self, mut options: Options) -> Options {
+        options.table_size = self.table_size.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+        options.slide_tables = !self.no_slide_tables;
         options.engine(self.engine).memo(!self.no_memo).prune(!self.no_prune).kernel(self.kernel)
     }
 

@@ -13,7 +13,9 @@ pub fn fast_solvers(depth: Depth) -> Vec<Solver> {
         base.clone().threads(2),
         base.clone().threads(2).split(Split::Branches),
         base.clone().threads(7).split(Split::Branches),
+        base.clone().threads(2).split(Split::Root),
         Options { constant_hash: true, ..base.clone() },
+        Options { table_size: Some(40 << 10), ..base.clone() },
     ];
     all.extend((depth != Depth::Unlimited).then(|| base.memo(false)));
     all.into_iter().map(Solver::new).collect()
@@ -56,9 +58,12 @@ pub fn assert_solved_alike<B: Puzzle>(
     boards: impl Iterator<Item = B>,
 ) -> Vec<(B, Option<u64>)> {
     let reference = naive(Depth::Moves(depth));
-    let solvers = fast_solvers(Depth::Moves(depth));
+    let mut solvers = fast_solvers(Depth::Moves(depth));
+    solvers.push(Solver::new(reference.options().clone().threads(3).split(Split::Branches)));
+    let without_tables = Solver::new(Options { slide_tables: false, ..plain(Depth::Moves(depth)) });
     let check = |board: B| {
         let expected = reference.solve(&board).unwrap();
+        assert_eq!(without_tables.solve(&board).unwrap().answer, expected.answer, "{board}");
         for solver in &solvers {
             let found = solver.solve(&board).unwrap();
             assert_eq!(
@@ -75,7 +80,8 @@ pub fn assert_solved_alike<B: Puzzle>(
 
 pub fn assert_counted_alike<B: Puzzle>(depth: Depth, boards: impl Iterator<Item = B>) {
     let reference = naive(depth);
-    let solvers = level_solvers(depth);
+    let mut solvers = level_solvers(depth);
+    solvers.push(Solver::new(reference.options().clone().threads(3).split(Split::Branches)));
     for board in boards {
         let expected = reference.count(&board).unwrap().levels;
         // With one hash for all, a look-up reads every key.

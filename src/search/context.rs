@@ -1,9 +1,11 @@
 use super::memory::{Full, Lease};
 use super::resources::Resources;
 use super::store::Hasher;
+use super::trace::{self, Label};
 use super::visited::{KeyFormat, Visited};
-use crate::{Budget, Known, Options, SearchError, Split, Stats};
+use crate::{Budget, Direction, Known, Options, SearchError, Split, Stats};
 use rayon::ThreadPool;
+use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -17,6 +19,7 @@ impl From<Full> for Budget {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     resources: &'a Resources,
+    options: &'a Options,
     deadline: Option<Instant>,
     abandon: Option<&'a AtomicBool>,
 }
@@ -26,9 +29,15 @@ impl<'a> Context<'a> {
         let limit = resources.options.time_limit;
         Self {
             resources,
+            options: &resources.options,
             deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
             abandon: None,
         }
+    }
+
+    /// For a part of the search, within the same budgets.
+    pub(super) fn with_options(self, options: &'a Options) -> Self {
+        Self { options, ..self }
     }
 
     pub(super) fn abandoned_by(self, flag: &'a AtomicBool) -> Self {
@@ -49,7 +58,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn options(&self) -> &'a Options {
-        &self.resources.options
+        self.options
     }
 
     pub(crate) fn lease(&self) -> Lease {
@@ -73,7 +82,11 @@ impl<'a> Context<'a> {
 
     /// The most threads that may share this search.
     pub(crate) fn most_threads(&self) -> usize {
-        if self.options().split == Split::Boards { 1 } else { self.resources.threads() }
+        match self.options().split {
+            Split::Boards => 1,
+            Split::Root => self.resources.threads().min(Direction::ALL.len()),
+            Split::Auto | Split::Branches => self.resources.threads(),
+        }
     }
 
     /// An empty set for keys of `width` words, which ignores the `notes` bits of the first.
@@ -94,12 +107,28 @@ impl<'a> Context<'a> {
         if self.is_late() { Err(Budget::Time) } else { Ok(()) }
     }
 
+    /// Frees things that hold so many bytes. On one thread, giving a large search's pages back to the
+    /// system would be a fiftieth of its work, which no number of cores could shorten.
+    pub(super) fn dispose<T: Send>(&self, things: Vec<T>, bytes: usize) {
+        const WORTH_SHARING: usize = 8 << 20;
+        if things.len() > 1
+            && bytes >= WORTH_SHARING
+            && let Some(pool) = self.helpers(true)
+        {
+            let all = things.into_par_iter().with_max_len(1);
+            trace::fork(|fork| {
+                pool.install(|| all.for_each(|thing| fork.task(Label::Free, || drop(thing))))
+            });
+        }
+    }
+
     /// The pool, if other threads should share this search now. `worthwhile` says that there is
     /// enough work to repay waking them.
     pub(crate) fn helpers(&self, worthwhile: bool) -> Option<&'a ThreadPool> {
         let wanted = match self.options().split {
             Split::Boards => false,
             Split::Branches => true,
+            Split::Root => worthwhile,
             Split::Auto => worthwhile && self.resources.has_idle_threads(),
         };
         wanted.then(|| self.resources.pool()).flatten()

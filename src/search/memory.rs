@@ -26,12 +26,12 @@ impl Memory {
 
     /// A lease that may take the whole budget.
     pub fn lease(self: &Arc<Self>) -> Lease {
-        Lease { memory: Arc::clone(self), ceiling: self.limit, bytes: 0 }
+        Lease { memory: Arc::clone(self), ceiling: self.limit, most: usize::MAX, bytes: 0 }
     }
 
     /// A lease for what only saves time. It leaves half of the budget to what is essential.
     pub fn spare_lease(self: &Arc<Self>) -> Lease {
-        Lease { memory: Arc::clone(self), ceiling: self.limit / 2, bytes: 0 }
+        Lease { memory: Arc::clone(self), ceiling: self.limit / 2, most: usize::MAX, bytes: 0 }
     }
 }
 
@@ -39,7 +39,9 @@ impl Memory {
 #[derive(Debug)]
 pub struct Lease {
     memory: Arc<Memory>,
+    /// For all leases together, and for this one.
     ceiling: usize,
+    most: usize,
     bytes: usize,
 }
 
@@ -50,7 +52,12 @@ impl Lease {
 
     /// An empty lease on the same terms.
     pub fn another(&self) -> Self {
-        Self { memory: Arc::clone(&self.memory), ceiling: self.ceiling, bytes: 0 }
+        Self { memory: Arc::clone(&self.memory), ceiling: self.ceiling, most: self.most, bytes: 0 }
+    }
+
+    pub fn at_most(mut self, bytes: usize) -> Self {
+        self.most = bytes;
+        self
     }
 
     pub fn grow(&mut self, bytes: usize) -> Result<(), Full> {
@@ -63,6 +70,9 @@ impl Lease {
     }
 
     fn grow_within(&mut self, bytes: usize, ceiling: usize) -> Result<(), Full> {
+        if self.bytes.saturating_add(bytes) > self.most {
+            return Err(Full);
+        }
         let with_more = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= ceiling);
         let Ok(before) = self.memory.used.fetch_update(Relaxed, Relaxed, with_more) else {
             self.memory.refusals.fetch_add(1, Relaxed);

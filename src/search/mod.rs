@@ -4,6 +4,7 @@
 pub(crate) mod agreement;
 mod context;
 mod error;
+mod fan_out;
 pub(crate) mod levels;
 pub(crate) mod memory;
 pub(crate) mod naive;
@@ -14,6 +15,7 @@ mod results;
 mod solver;
 pub(crate) mod store;
 pub(crate) mod stream;
+pub(crate) mod trace;
 pub(crate) mod visited;
 #[cfg(test)]
 mod visited_tests;

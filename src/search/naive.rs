@@ -1,7 +1,10 @@
 //! The naive engines' ways through the moves of a board. They share nothing with the fast ones.
 
+use super::memory::Lease;
+use super::trace::{self, Label};
 use super::{Census, Context, Depth, Stats};
 use crate::{Budget, Direction, Known, Puzzle, SearchError};
+use rayon::prelude::*;
 use std::collections::HashSet;
 
 /// About how many bytes a board takes in a collection.
@@ -62,37 +65,89 @@ pub fn every_sequence<B: Puzzle>(
     Ok(())
 }
 
-/// Counts, level by level, the distinct boards for which `counts` holds.
-pub fn count<B: Puzzle>(
-    start: &B,
-    context: &Context,
-    counts: impl Fn(&B) -> bool,
-) -> Result<Census, SearchError> {
+/// Counts, level by level, the distinct boards of games that have not ended.
+pub fn count<B: Puzzle>(start: &B, context: &Context) -> Result<Census, SearchError> {
+    let mut search = Levels::new(start, context);
     let mut levels = vec![1];
-    let mut stats = Stats::default();
-    let mut lease = context.lease();
-    let mut seen = HashSet::from([start.clone()]);
-    let mut level = vec![start.clone()];
     for _ in 0..context.options().depth.limit() {
-        let mut next = Vec::new();
-        for board in &level {
-            let before = next.len();
-            for child in Direction::ALL.into_iter().filter_map(|way| board.apply(way)) {
-                if counts(&child) && seen.insert(child.clone()) {
-                    next.push(child);
+        match search.advance() {
+            Ok(0) => break,
+            Ok(states) => levels.push(states),
+            Err(budget) => return Err(budget.ran_out(Known::Levels(levels), search.stats)),
+        }
+    }
+    Ok(Census { levels, stats: search.stats })
+}
+
+/// Breadth-first search with whole boards in a standard set. Threads may share the moves, but only
+/// one fills the set.
+pub struct Levels<'a, B> {
+    context: &'a Context<'a>,
+    seen: HashSet<B>,
+    level: Vec<B>,
+    number: u64,
+    met_an_end: bool,
+    lease: Lease,
+    pub stats: Stats,
+}
+
+impl<'a, B: Puzzle> Levels<'a, B> {
+    pub fn new(start: &B, context: &'a Context) -> Self {
+        Self {
+            context,
+            seen: HashSet::from([start.clone()]),
+            level: vec![start.clone()],
+            number: 0,
+            met_an_end: false,
+            lease: context.lease(),
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn has_met_an_end(&self) -> bool {
+        self.met_an_end
+    }
+
+    /// Plays one move more, and returns how many states are new.
+    pub fn advance(&mut self) -> Result<u64, Budget> {
+        let level = std::mem::take(&mut self.level);
+        let Some(first) = level.first() else { return Ok(0) };
+        let footprint = footprint(first);
+        let share = stride(first) as usize;
+        for boards in level.chunks(share * self.context.most_threads()) {
+            let mut children_lease = self.context.lease();
+            children_lease.grow(4 * boards.len() * footprint)?;
+            for child in self.children(boards, share).into_iter().flatten() {
+                if child.has_ended() {
+                    self.met_an_end = true;
+                } else if self.seen.insert(child.clone()) {
+                    self.lease.grow(2 * footprint)?;
+                    self.level.push(child);
                 }
             }
-            stats.nodes += 4;
-            let room = lease.grow((next.len() - before) * 2 * footprint(start));
-            if let Err(budget) = room.map_err(Budget::from).and_then(|()| context.advance(4)) {
-                return Err(budget.ran_out(Known::Levels(levels), stats));
-            }
+            self.stats.nodes += 4 * boards.len() as u64;
+            self.context.advance(0)?;
         }
-        if next.is_empty() {
-            break;
-        }
-        levels.push(next.len() as u64);
-        level = next;
+        self.number += 1;
+        Ok(self.level.len() as u64)
     }
-    Ok(Census { levels, stats })
+
+    fn children(&self, boards: &[B], share: usize) -> Vec<Vec<B>> {
+        let play = |boards: &[B]| {
+            self.context.credit(4 * boards.len() as u64);
+            boards
+                .iter()
+                .flat_map(|board| Direction::ALL.map(|way| board.apply(way)))
+                .flatten()
+                .collect()
+        };
+        let Some(pool) = self.context.helpers(boards.len() > share) else {
+            return vec![play(boards)];
+        };
+        let shares = boards.par_chunks(boards.len().div_ceil(self.context.most_threads()));
+        trace::fork(|fork| {
+            let task = |boards| fork.task(Label::Level(self.number), || play(boards));
+            pool.install(|| shares.map(task).collect())
+        })
+    }
 }

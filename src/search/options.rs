@@ -36,7 +36,7 @@ impl fmt::Display for Depth {
 pub enum Engine {
     /// Every technique that the other options leave on.
     Fast,
-    /// Every move sequence, cell by cell, on one thread a board. The reference for tests.
+    /// Every move sequence, cell by cell. The reference for tests.
     Naive,
 }
 
@@ -60,6 +60,9 @@ pub enum Split {
     Boards,
     /// One board at a time, its branches shared among the threads.
     Branches,
+    /// One board at a time, with a task for each first move and no finer split. The tasks share no
+    /// table. A count has one set of states, so there up to four threads share each level.
+    Root,
 }
 
 /// How to search. Apart from the depth, no option changes an answer.
@@ -81,6 +84,10 @@ pub struct Options {
     pub(crate) memo: bool,
     pub(crate) prune: bool,
     pub(crate) moves: bool,
+    /// The bytes of a table that may forget. By default it grows only while that pays.
+    pub(crate) table_size: Option<usize>,
+    /// Without them, marble's fast engine is the naive one with a visited set.
+    pub(crate) slide_tables: bool,
     pub(crate) memory: usize,
     pub(crate) time_limit: Option<Duration>,
     /// Once this is true, searches end as if their time were up.
@@ -101,6 +108,8 @@ impl Options {
             memo: true,
             prune: true,
             moves: false,
+            table_size: None,
+            slide_tables: true,
             memory: 1 << 30,
             time_limit: None,
             stop: None,

@@ -21,6 +21,22 @@ pub trait Searchable {
     #[doc(hidden)]
     fn known_at_once(&self) -> Known;
 
+    /// Whether the game is over, so that no move follows.
+    #[doc(hidden)]
+    fn has_ended(&self) -> bool;
+
+    /// The answer with no move made, in a game that has not ended.
+    #[doc(hidden)]
+    fn answer_unmoved(&self) -> Option<u64>;
+
+    /// What a board's answer comes to for the board one move before it.
+    #[doc(hidden)]
+    fn one_move_earlier(answer: Option<u64>) -> Option<u64>;
+
+    /// Lower for a better answer.
+    #[doc(hidden)]
+    fn rank(answer: Option<u64>) -> u64;
+
     #[doc(hidden)]
     fn solve_in(
         &self,

@@ -1,4 +1,5 @@
 use super::context::Context;
+use super::fan_out;
 use super::resources::Resources;
 use crate::{Census, Known, Options, Puzzle, SearchError, Solution};
 
@@ -61,6 +62,12 @@ impl Solver {
         &self.resources.options
     }
 
+    /// Starts the threads now, so that no search is charged for it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn start_threads(&self) {
+        self.resources.pool();
+    }
+
     /// How many threads it may use.
     pub fn threads(&self) -> usize {
         self.resources.threads()
@@ -95,7 +102,10 @@ impl<'a, B: Puzzle> Session<'a, B> {
     /// As [`Solver::solve`].
     pub fn solve(&mut self, board: &B) -> Result<Solution, SearchError> {
         self.context.in_time(|| board.known_at_once())?;
-        board.solve_in(&self.context, &mut self.scratch)
+        match fan_out::depth(&self.context) {
+            Some(moves) => fan_out::solve(board, &self.context, moves),
+            None => board.solve_in(&self.context, &mut self.scratch),
+        }
     }
 
     /// Solves the boards, and appends their solutions in order. Short searches share the vector
@@ -110,6 +120,11 @@ impl<'a, B: Puzzle> Session<'a, B> {
     where
         B: 'b,
     {
+        if fan_out::depth(&self.context).is_some() {
+            return boards
+                .into_iter()
+                .try_for_each(|board| self.solve(board).map(|it| solutions.push(it)));
+        }
         B::solve_all_in(boards.into_iter(), &self.context, &mut self.scratch, solutions)
     }
 

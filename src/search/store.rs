@@ -168,8 +168,8 @@ struct Shard<T>(Mutex<T>);
 pub struct Sharded<T>(Box<[Shard<T>]>);
 
 impl<T> Sharded<T> {
-    pub fn new(threads: usize, mut part: impl FnMut() -> T) -> Self {
-        let parts = if threads == 1 { 1 } else { (threads * 8).next_power_of_two() };
+    /// `parts` is a power of two.
+    pub fn new(parts: usize, mut part: impl FnMut() -> T) -> Self {
         Self((0..parts).map(|_| Shard(Mutex::new(part()))).collect())
     }
 

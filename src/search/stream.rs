@@ -9,6 +9,7 @@
 //! Pool threads never wait for input, so those without a batch can help with a long search.
 
 use super::resources::Resources;
+use super::trace::{self, Fork, Label, Mark};
 use super::{Context, Session, Solver, Split};
 use crate::{Budget, Puzzle, SearchError};
 use std::collections::VecDeque;
@@ -123,7 +124,8 @@ impl Solver {
     ) -> Option<(J, SearchError)> {
         let done = VecDeque::new();
         let spare = Vec::new();
-        let order = Order { done, first: 0, spare, sink, failure: None, stalled: false };
+        let delivered = Mark::default();
+        let order = Order { done, first: 0, delivered, spare, sink, failure: None, stalled: false };
         let abandon = AtomicBool::new(false);
         let stream = Stream {
             resources: &self.resources,
@@ -224,6 +226,8 @@ struct Order<J, S> {
     done: VecDeque<Option<Worked<J>>>,
     /// The number of the oldest.
     first: usize,
+    /// Where the sink ended its last batch.
+    delivered: Mark,
     /// Delivered batches. Fresh buffers for each would cost a tenth of the time in page faults.
     spare: Vec<J>,
     sink: S,
@@ -250,7 +254,7 @@ where
     S: FnMut(&J) -> ControlFlow<()> + Send,
 {
     fn run(&self, mut gather: impl FnMut(usize, Option<J>, &Patience) -> Option<J>) {
-        let spread = self.resources.options.split != Split::Branches;
+        let spread = matches!(self.resources.options.split, Split::Auto | Split::Boards);
         let mut session = Session::new(self.context);
         let mut worked = Duration::ZERO;
         let mut pooled = None;
@@ -267,24 +271,33 @@ where
             self.complete(number, batch, true);
         }
         let Some((pool, first)) = pooled else { return };
-        pool.in_place_scope_fifo(|scope| {
-            let rest = std::iter::from_fn(|| self.next_batch(&mut gather));
-            for (number, batch) in std::iter::once(first).chain(rest) {
-                scope.spawn_fifo(move |_| {
-                    let worked = catch_unwind(AssertUnwindSafe(|| {
-                        let batch = self.fill(&mut Session::new(self.context), batch);
-                        self.complete(number, batch, false);
-                    }));
-                    if let Err(panic) = worked {
-                        // The caller may be waiting for this batch. The scope passes the panic on.
-                        self.abandon.store(true, Relaxed);
-                        drop(self.lock());
-                        self.room.notify_one();
-                        resume_unwind(panic);
+        let batches =
+            std::iter::once(first).chain(std::iter::from_fn(|| self.next_batch(&mut gather)));
+        trace::fork(|fork| {
+            pool.in_place_scope_fifo(|scope| {
+                fork.task(Label::Feed, || {
+                    for (number, batch) in batches {
+                        let gathered = trace::mark();
+                        scope.spawn_fifo(move |_| self.run_pooled(fork, gathered, number, batch));
                     }
                 });
-            }
+            });
         });
+    }
+
+    fn run_pooled(&self, fork: &Fork, gathered: Mark, number: usize, batch: J) {
+        let work = || {
+            let batch = self.fill(&mut Session::new(self.context), batch);
+            self.complete(number, batch, false);
+        };
+        let task = || fork.task_after(gathered, Label::Batch(number as u64), work);
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(task)) {
+            // The caller may be waiting for this batch. The scope passes the panic on.
+            self.abandon.store(true, Relaxed);
+            drop(self.lock());
+            self.room.notify_one();
+            resume_unwind(panic);
+        }
     }
 
     /// Gathers a batch, waits for room in the window, and gives the batch its number.
@@ -301,7 +314,8 @@ where
         let mut order = self.lock();
         let window = WINDOW * self.resources.threads();
         while (order.stalled || order.done.len() >= window) && !self.stopped() {
-            order = self.room.wait(order).unwrap_or_else(PoisonError::into_inner);
+            order =
+                trace::waiting(|| self.room.wait(order)).unwrap_or_else(PoisonError::into_inner);
         }
         if self.stopped() {
             return None;
@@ -348,7 +362,9 @@ where
             }
             order.done.pop_front();
             order.first += 1;
+            trace::also_after(order.delivered);
             let stop = (order.sink)(&worked.batch).is_break();
+            order.delivered = trace::mark();
             match worked.error {
                 Some(error) => order.failure = Some((worked.batch, error)),
                 None => order.spare.push(worked.batch),

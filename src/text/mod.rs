@@ -11,6 +11,16 @@ pub fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
 }
 
+/// Text with nothing left in it that HTML or SVG would act on.
+pub fn escaped_markup(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
 /// FNV-1a, which unlike the tables' hash is the same everywhere.
 pub fn checksum(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

@@ -9,8 +9,8 @@ pub fn significant(value: f64) -> String {
 fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {
     let mut unit = 0;
     while value >= 999.5 && unit + 1 < units.len() {
-        value = value / step;
-        unit = unit + 1;
+        value /= step;
+        unit += 1;
     }
     format!("{}{}", significant(value), units[unit])
 }

@@ -2,31 +2,68 @@
 
 use super::Board;
 use super::problems::FREE;
-use crate::bench::plan::{Benchmarked, WorkloadPlan};
+use crate::bench::class::{Class, Pinned, Standard};
+use crate::bench::plan::{Benchmarked, Task, WorkloadPlan};
 use crate::generate::Recipe;
-use crate::problem::Techniques;
+use crate::problem::{Size, Techniques};
 use crate::{Depth, Kernel};
+
+fn uniform(side: usize, depth: u64) -> Recipe {
+    Recipe::new(FREE, Size::square(side), Depth::Moves(depth))
+}
+
+fn many_small(class: Class) -> WorkloadPlan {
+    let repeats = class.pick([1, 10, 80, 640]);
+    let pinned = Pinned::new("a69503a72ceaec94", 0.04 * repeats as f64);
+    let standard =
+        Standard { title: "many small 2048 boards", stresses: "vector lanes", pinned, bytes: 0 };
+    WorkloadPlan {
+        standard: Some(standard),
+        repeats,
+        ..WorkloadPlan::generated(FREE, uniform(4, 5), 100_000)
+    }
+}
+
+fn one_deep(class: Class) -> WorkloadPlan {
+    let pinned = class.pick([
+        Pinned::new("5317697c62949525", 0.06),
+        Pinned::new("5429159db3258305", 0.55),
+        Pinned::new("5429159db3258305", 6.0),
+        Pinned::new("5429159db3258305", 60.0),
+    ]);
+    let standard =
+        Standard { title: "one deep 2048 board", stresses: "work stealing", pinned, bytes: 0 };
+    let recipe = uniform(class.pick([22, 20, 20, 20]), class.pick([13, 17, 19, 21]));
+    WorkloadPlan { standard: Some(standard), ..WorkloadPlan::generated(FREE, recipe, 1) }
+}
 
 impl Benchmarked for Board {
     const LAST_STEP: &str = "+ vector kernel";
 
-    fn standard() -> Vec<WorkloadPlan> {
-        vec![
-            WorkloadPlan::titled("many small 2048 boards", FREE, 4, Depth::Moves(5), 4000, None),
-            WorkloadPlan::titled("one deep 2048 board", FREE, 20, Depth::Moves(14), 1, None),
-        ]
+    fn standard(class: Class) -> Vec<WorkloadPlan> {
+        vec![many_small(class), one_deep(class)]
     }
 
-    fn ablations(whole: Techniques) -> Vec<(&'static str, Techniques)> {
+    fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
         let scalar = Techniques { kernel: Kernel::Scalar, ..whole };
-        vec![("+ pruning", Techniques { no_memo: true, ..scalar }), ("+ table", scalar)]
+        match task {
+            Task::Solve => {
+                vec![("+ pruning", Techniques { no_memo: true, ..scalar }), ("+ table", scalar)]
+            }
+            Task::Count => vec![("+ packed states", scalar)],
+        }
     }
 
-    fn boards_in_a_sample(recipe: &Recipe) -> f64 {
+    fn vector_level(techniques: Techniques) -> &'static str {
+        techniques.kernel_name()
+    }
+
+    fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
         let cells = recipe.cells() as f64;
+        let work = if task == Task::Count { 4e6 } else { 4e7 };
         match recipe.depth {
-            Some(depth) => 4e7 / cells.max(100.0) / 3f64.powf(depth.clamp(4, 30) as f64 - 0.5),
-            None => 1e4 / cells,
+            Some(depth) => work / cells.max(100.0) / 3f64.powf(depth.clamp(4, 30) as f64 - 0.5),
+            None => work / 4e3 / cells,
         }
     }
 }

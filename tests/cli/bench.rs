@@ -18,13 +18,15 @@ fn the_signature_is_pinned() {
 
 #[test]
 fn a_contestant_that_is_too_slow_is_named_as_such() {
+    let depths = "--depth 30,31,unlimited";
     let printed =
-        run("bench 2048 --size 4 --count 1 --depth 30,unlimited --rounds 1 --sequential", "").ok();
-    assert!(
-        printed.contains("naive: too slow; stopped after 0 of 1 board")
-            && printed.contains("never end"),
-        "{printed}"
-    );
+        run(&format!("bench 2048 --size 4 --count 1 {depths} --rounds 1 --sequential"), "").ok();
+    for note in
+        ["too slow; stopped after 0 of 1 board", "too slow; that was known", "would never end"]
+    {
+        assert_eq!(printed.matches(&format!("naive: {note}")).count(), 1, "{printed}");
+    }
+    assert!(!printed.contains("agree") && !printed.contains("95%"), "{printed}");
 }
 
 #[cfg(unix)]
@@ -44,12 +46,12 @@ fn a_rivals_name_stays_text_in_every_export() {
     crate::finish(command.env("PATH", folder.path()).spawn().unwrap()).ok();
     let read = |file: &str| fs::read_to_string(folder.path().join(file)).unwrap();
     assert!(read("a.csv").contains(",'=<b>|*x* solve 12100,"));
-    assert!(read("a.md").contains(r"| =&lt;b&gt;\|\*x\* solve 12100 |"));
+    assert!(read("a.md").contains(r"| 1. =&lt;b&gt;\|\*x\* solve 12100 |"));
     let page = read("a.html");
     assert!(
         page.contains("=&lt;b&gt;|*x*")
             && !page.contains("<b>")
-            && page.matches("<svg").count() == 5
+            && page.contains("Growth with size")
     );
     let record = json(&read("a.json"));
     assert_eq!(record["workloads"][1]["rows"][0]["samples"].as_array().unwrap().len(), 2);
@@ -57,45 +59,98 @@ fn a_rivals_name_stays_text_in_every_export() {
 }
 
 #[test]
-fn a_wrong_rival_ends_the_run_and_spares_the_earlier_file() {
+fn a_wrong_rival_is_marked_while_the_others_are_ranked() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old.json"), "earlier").unwrap();
-    let rival =
-        shlex::try_quote(&format!("'{PROGRAM}' solve 2048 --depth 1")).unwrap().into_owned();
-    let ran = run_in(
-        folder.path(),
-        &format!("bench 12100 --size 5 --count 9 --export-json old.json --against {rival}"),
-        "",
+    fs::write(folder.path().join("right.cpp"), include_str!("../programs/tiles.cpp")).unwrap();
+    let ours = |flags: &str| {
+        shlex::try_quote(&format!("\"{PROGRAM}\" solve {flags}")).unwrap().into_owned()
+    };
+    let race = format!(
+        "bench 12100 --size 4,5 --count 9 --rounds 1 --sequential --export-json race.json \
+         --against right.cpp --against {} --against {}",
+        ours("2048 --depth 1"),
+        ours("12100 --engine naive")
     );
-    assert!(ran.fails(1, "The answers disagree").out.contains(":\n5\n"));
-    assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "earlier");
-    run_in(folder.path(), "bench --export-csv absent/a.csv", "")
-        .fails(2, "cannot write absent/a.csv");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    let printed = run_in(folder.path(), &race, "").fails(1, "The answers disagree").out;
+    let flowing = printed.replace('\n', " ");
+    assert!(printed.contains(":\n4\n") && flowing.contains("--depth 1 is wrong."), "{printed}");
+    assert!(
+        flowing.contains(" won on 5x5 at depth 5") && !flowing.contains("All answers"),
+        "{printed}"
+    );
+    assert!(printed.lines().nth(3).unwrap().starts_with("Programs: "), "{printed}");
+    assert!(
+        printed.contains("How the time grows") && printed.contains(". right.cpp "),
+        "{printed}"
+    );
+    let record = json(&fs::read_to_string(folder.path().join("race.json")).unwrap());
+    let rows = record["workloads"][0]["rows"].as_array().unwrap();
+    let reasons = Vec::from_iter(rows[3..].iter().map(|row| row["unfinished"]["reason"].as_str()));
+    assert_eq!(reasons, [None, Some("wrong"), None]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rival_that_answers_nothing_agrees_with_nobody() {
+    let race = "bench 12094 --count 2 --rounds 1 --sequential --time-limit 1s";
+    let ran = run(&format!("{race} --against 'sh -c \"sleep 60\" 2>/dev/null'"), "");
+    for warning in ["gets `2>/dev/null` as an argument", "have the same answer"] {
+        assert!(ran.err.replace('\n', " ").contains(warning), "{ran:?}");
+    }
+    let printed = ran.ok();
+    assert!(printed.contains("did not finish in time") && !printed.contains("agree"), "{printed}");
 }
 
 #[test]
-fn compare_reads_the_first_format_and_judges_changes_to_it() {
-    let saved = include_str!("../saved/bench-v1.json");
-    let compare =
-        |new: &str, flags: &str| run(&format!("compare tests/saved/bench-v1.json - {flags}"), new);
-    assert!(compare(saved, "").ok().contains("no detectable change"));
+fn exports_are_checked_first_and_may_go_to_standard_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |flags: &str| run_in(folder.path(), &format!("bench {flags}"), "");
+    bench("--export-csv absent/a.csv").fails(2, "cannot write absent/a.csv");
+    bench("--export-csv - --export-json -").fails(2, "a file of its own");
+    bench("--export-svg -").fails(2, "needs a folder");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
-    let mut slower = json(saved);
-    for sample in slower["workloads"][0]["rows"][1]["samples"].as_array_mut().unwrap() {
-        sample["seconds"] = (sample["seconds"].as_f64().unwrap() * 4.0).into();
+    let flags = "13460 --depth 3,4 --count 5 --rounds 1 --threads 2 --ablate";
+    let ran = bench(&format!("{flags} --export-json - --export-svg charts"));
+    for step in ["+ visited set", "+ slide tables"] {
+        assert!(ran.err.contains(step), "{ran:?}");
     }
-    slower["machine"]["cores"] = 99.into();
-    assert!(
-        compare(&slower.to_string(), "")
-            .fails(1, "a regression")
-            .err
-            .contains("the machines differ")
-    );
-    let tolerated = compare(&slower.to_string(), "--threshold 1000%").ok();
-    assert_eq!(tolerated.lines().filter(|row| row.ends_with("  slower")).count(), 1, "{tolerated}");
+    assert_eq!(json(&ran.ok())["format_version"], 2);
+    for chart in ["speed-up", "losses", "timeline-1", "techniques-2", "growth-with-depth", "spread"]
+    {
+        let svg = fs::read_to_string(folder.path().join(format!("charts/{chart}.svg"))).unwrap();
+        assert!(
+            svg.starts_with("<svg xmlns") && !svg.contains("NaN") && !svg.contains("inf"),
+            "{svg}"
+        );
+    }
+}
 
-    compare(&saved[..500], "").fails(2, "truncated");
-    compare(&saved.replace("\"format_version\":1", "\"format_version\":2"), "").fails(2, "newer");
-    compare(include_str!("../saved/sweep-v1-0.json"), "").fails(2, "not of `bench`");
+#[test]
+fn the_small_class_reproduces_its_pinned_answers_and_earns_a_score() {
+    let ran =
+        run("bench --class small --rounds 1 --sequential --time-limit 10m --export-json -", "");
+    assert!(ran.err.contains("Score: ") && ran.err.contains("one crowded board"), "{ran:?}");
+    let record = json(&ran.ok());
+    assert_eq!(record["workloads"].as_array().unwrap().len(), 5);
+    assert_eq!(record["score"]["class"], "small");
+    assert!(record["score"]["single"].as_f64().unwrap() > 0.0);
+    assert_eq!(record["machine"]["vector_levels"].as_object().unwrap().len(), 2);
+    run("bench --class huge --memory 1G", "").fails(3, "class huge needs");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupt_keeps_the_workloads_that_finished() {
+    let flags = "--depth 1,40 --count 1 --rounds 1 --sequential --engine naive --time-limit 10m";
+    let child = crate::command(".".as_ref(), &format!("bench 2048 {flags} --export-json -"))
+        .spawn()
+        .unwrap();
+    crate::let_work(&child, 30);
+    crate::signal(&child, "INT");
+    let record = json(&crate::finish(child).fails(130, "interrupted after 1 of 2 workloads").out);
+    assert_eq!(
+        (&record["interrupted"], &record["workloads"][0]["depth"]),
+        (&true.into(), &1.into())
+    );
 }

@@ -3,12 +3,14 @@
 mod bench;
 mod budgets;
 mod checkpoints;
+mod compare;
 mod explore;
 mod folders;
 mod generate;
 mod judge;
 mod limits;
 mod packages;
+mod scaling;
 #[cfg(target_os = "linux")]
 mod signals;
 mod slow;

@@ -26,6 +26,11 @@ struct Line<'a> {
     load_balance: Option<f64>,
     table_hit_rate: Option<f64>,
     peak_memory_bytes: Option<u64>,
+    lost_to_serial_work: Option<f64>,
+    lost_to_idle_threads: Option<f64>,
+    lost_to_extra_nodes: Option<f64>,
+    lost_to_slower_nodes: Option<f64>,
+    karp_flatt: Option<f64>,
 }
 
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
@@ -46,6 +51,7 @@ pub fn report(record: &Record) -> String {
         let figures = figures.as_ref();
         let time = figures.map(|it| it.time_seconds);
         let speed_up = figures.and_then(|it| it.speed_up);
+        let losses = figures.and_then(|it| it.losses);
         let line = Line {
             workload: as_text(&workload.name),
             contestant: as_text(&row.contestant.name),
@@ -69,6 +75,11 @@ pub fn report(record: &Record) -> String {
             load_balance: figures.and_then(|it| it.load_balance),
             table_hit_rate: figures.and_then(|it| it.table_hit_rate),
             peak_memory_bytes: figures.map(|it| it.peak_memory_bytes),
+            lost_to_serial_work: losses.map(|it| it.serial_work),
+            lost_to_idle_threads: losses.map(|it| it.idle_threads),
+            lost_to_extra_nodes: losses.map(|it| it.extra_nodes),
+            lost_to_slower_nodes: losses.map(|it| it.slower_nodes),
+            karp_flatt: figures.and_then(|it| it.karp_flatt),
         };
         writer.serialize(line).expect("a flat record goes into memory");
     }

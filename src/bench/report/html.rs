@@ -1,7 +1,7 @@
 use super::charts;
-use super::tables::Table;
 use crate::bench::record::Record;
-use crate::text::printable;
+use crate::bench::table::Table;
+use crate::text::escaped_markup;
 
 const STYLE: &str = "\
 body{font:15px/1.5 system-ui,sans-serif;color:#1c2430;background:#fff;max-width:62rem;margin:2rem auto;padding:0 1rem}
@@ -12,20 +12,11 @@ h1{margin-bottom:0}h2{font-size:1.1rem;margin-top:2.2rem;border-bottom:1px solid
 .scroll{overflow-x:auto}table{border-collapse:collapse;margin:.8rem 0;font-variant-numeric:tabular-nums}
 th,td{padding:.2rem .8rem;text-align:right;white-space:nowrap}th{font-weight:500;border-bottom:1px solid #d5dae1}
 th:first-child,td:first-child{text-align:left;padding-left:0;white-space:normal;min-width:10rem}
-figure{margin:1rem 0}svg{max-width:100%;height:auto}";
-
-fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
+figure{margin:2rem 0}svg{max-width:100%;height:auto}";
 
 fn element(tag: &str, class: &str, text: &str) -> String {
     let class = if class.is_empty() { String::new() } else { format!(" class=\"{class}\"") };
-    format!("<{tag}{class}>{}</{tag}>", escaped(text))
+    format!("<{tag}{class}>{}</{tag}>", escaped_markup(text))
 }
 
 fn table(table: &Table) -> String {
@@ -50,17 +41,26 @@ fn table(table: &Table) -> String {
 pub fn report(record: &Record) -> String {
     let mut body =
         element("h1", "", "tiltbench") + &element("p", "quiet", &record.setting().join("; "));
+    body.extend(record.score_line().map(|score| element("p", "result", &score)));
     body += &element("p", "result", &record.conclusion());
     body.extend(record.warnings().iter().map(|warning| element("p", "warning", warning)));
+    body.extend(
+        record
+            .mistakes()
+            .iter()
+            .map(|(name, mistake)| element("pre", "warning", &mistake.report(name))),
+    );
+    let tables = record.tables(true);
+    let (leading, rest) = tables.split_at(super::overview::leading(record).len());
+    body.extend(leading.iter().map(table));
     for chart in charts::all(record) {
-        let caption = element("figcaption", "", chart.caption);
         body += &format!(
-            "\n{}\n<figure>{}{caption}</figure>\n",
-            element("h2", "", &chart.title),
-            chart.svg
+            "\n<figure>{}{}</figure>\n",
+            chart.svg,
+            element("figcaption", "", chart.caption)
         );
     }
-    body.extend(record.tables().map(|it| table(&it)));
+    body.extend(rest.iter().map(table));
     body += &format!(
         "{}<p>{}</p>",
         element("p", "quiet", &record.signature_line()),

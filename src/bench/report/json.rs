@@ -5,6 +5,10 @@ use serde_json::json;
 pub fn report(record: &Record) -> String {
     let mut value = json!(record);
     for (at, workload) in record.workloads.iter().enumerate() {
+        if let Some(parallelism) = workload.parallelism() {
+            value["workloads"][at]["parallelism"] = json!(parallelism);
+            value["workloads"][at]["projection"] = json!(workload.projection());
+        }
         for (number, row) in workload.rows.iter().enumerate() {
             value["workloads"][at]["rows"][number]["figures"] = json!(workload.figures(row));
         }

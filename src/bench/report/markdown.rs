@@ -1,5 +1,6 @@
-use super::tables::Table;
+use crate::bench::compare::Comparison;
 use crate::bench::record::Record;
+use crate::bench::table::Table;
 use crate::text::printable;
 
 /// Text with nothing left in it that Markdown, or HTML within it, would act on.
@@ -27,7 +28,7 @@ fn table(table: &Table) -> String {
     let mut text = if table.title.is_empty() {
         String::new()
     } else {
-        format!("## {}\n\n", escaped(&table.title))
+        format!("### {}\n\n", escaped(&table.title))
     };
     text += &line(table.headings.iter().map(|heading| escaped(heading)).collect());
     text += &line(
@@ -40,17 +41,31 @@ fn table(table: &Table) -> String {
         + &table.notes.iter().map(|note| format!("Note: {}\n\n", escaped(note))).collect::<String>()
 }
 
+fn warnings(warnings: &[String]) -> String {
+    warnings.iter().map(|warning| format!("Warning: {}\n\n", escaped(warning))).collect()
+}
+
+/// Indented lines are code, whatever is in them.
+fn verbatim(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect::<String>() + "\n"
+}
+
 pub fn report(record: &Record) -> String {
-    let setting = escaped(&record.setting().join("; "));
-    let tables: String = record.tables().map(|it| table(&it)).collect();
-    let warnings: String = record
-        .warnings()
-        .iter()
-        .map(|warning| format!("Warning: {}\n\n", escaped(warning)))
-        .collect();
-    format!(
-        "# tiltbench\n\n{setting}\n\n{tables}{warnings}{}\n\n{}\n",
-        record.signature_line(),
-        escaped(&record.conclusion())
-    )
+    let mut text = format!("# tiltbench\n\n{}\n\n", escaped(&record.setting().join("; ")));
+    text.extend(record.score_line().map(|score| format!("**{}**\n\n", escaped(&score))));
+    text.extend(record.tables(true).iter().map(table));
+    text.extend(record.mistakes().iter().map(|(name, mistake)| verbatim(&mistake.report(name))));
+    text += &warnings(&record.warnings());
+    text + &format!("{}\n\n{}\n", record.signature_line(), escaped(&record.conclusion()))
+}
+
+/// The verdict comes first, for a comment on a pull request.
+pub fn comparison(comparison: &Comparison) -> String {
+    let tables: String = comparison.tables().iter().map(table).collect();
+    let text = format!(
+        "**{}**\n\n{}{tables}",
+        escaped(&comparison.conclusion()),
+        warnings(&comparison.warnings)
+    );
+    format!("{}\n", text.trim_end())
 }

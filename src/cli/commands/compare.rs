@@ -1,27 +1,46 @@
-use crate::bench::compare::{compare, open};
+use crate::bench::compare::{Comparison, Request, Run, compare, open};
+use crate::bench::report::markdown;
 use crate::cli::output;
 use crate::cli::puzzles::puzzle_of;
 use crate::cli::reports::bench as terminal;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::saved::Saved;
-use crate::text::units;
+use crate::text::json_line;
 use std::path::PathBuf;
 
-/// Say what got faster or slower between two saved benchmarks
+/// Say what got faster or slower between saved benchmarks, or set machines side by side
 #[derive(clap::Args)]
 #[command(after_help = "\
+The status is 1 for a regression, and for other answers on the same boards.
+
 Examples:
   tiltbench bench --export-json old.json    # then change something, and rebuild
   tiltbench bench --export-json new.json
-  tiltbench compare old.json new.json --threshold 5")]
+  tiltbench compare old.json new.json --threshold 5
+  tiltbench compare laptop.json desktop.json server.json --format markdown")]
 pub struct Args {
-    #[arg(value_name = "OLD.json")]
-    old: PathBuf,
-    #[arg(value_name = "NEW.json")]
-    new: PathBuf,
+    /// Results of `bench --export-json`; each is compared with the first
+    #[arg(value_name = "FILE", num_args = 2.., required = true)]
+    files: Vec<PathBuf>,
     /// Exit with status 1 if a row is surely slower by more than this
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
     threshold: f64,
+    /// Do not correct for the machine's speed [default: between different machines]
+    #[arg(long)]
+    raw: bool,
+    /// Exit with status 1 also if a row is missing or cannot be judged
+    #[arg(long)]
+    strict: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a comment on a pull request
+    Markdown,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -30,23 +49,37 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (old, new) = (open(&Saved::open(&args.old)?)?, open(&Saved::open(&args.new)?)?);
-    let comparison =
-        compare(&old, &new, args.threshold / 100.0, |old, new| puzzle_of(old) == puzzle_of(new));
+    let read = |path: &PathBuf| {
+        let file = Saved::open(path)?;
+        Ok(Run { record: open(&file)?, name: file.name })
+    };
+    let runs = args.files.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+    let request = Request {
+        threshold: args.threshold / 100.0,
+        raw: args.raw,
+        same_puzzle: |old, new| puzzle_of(old) == puzzle_of(new),
+    };
+    let comparison = compare(&runs, &request);
     comparison.warnings.iter().for_each(|warning| output::say(terminal::warning(warning)));
-    let mut text: String = comparison.tables.iter().map(terminal::table).collect();
-    if comparison.compared == 0 {
-        output::print(text)?;
-        return refuse("the two runs have no finished row in common");
+    let text = render(&comparison, args.format);
+    let falls_short = args.strict && comparison.unjudged() > 0;
+    if comparison.regressions() > 0 || !comparison.other_answers.is_empty() || falls_short {
+        return Err(Failure::Verdict(text));
     }
-    let rows = units::counted(comparison.compared, "row");
-    let threshold = args.threshold;
-    if comparison.regressions == 0 {
-        return output::print(
-            text + &format!("Of {rows}, none is surely slower by more than {threshold}%.\n"),
-        );
+    output::print(text)?;
+    if comparison.has_common_ground() {
+        Ok(())
+    } else {
+        refuse("the runs have no finished row in common")
     }
-    text +=
-        &format!("Of {rows}, {} got slower by more than {threshold}%.\n", comparison.regressions);
-    Err(Failure::Verdict(text))
+}
+
+fn render(comparison: &Comparison, format: Format) -> String {
+    match format {
+        Format::Text => {
+            terminal::tables(&comparison.tables()) + &terminal::conclusion(&comparison.conclusion())
+        }
+        Format::Json => json_line(&comparison.json()),
+        Format::Markdown => markdown::comparison(comparison),
+    }
 }

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    search: SearchFlags,
+    pub search: SearchFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {

@@ -58,7 +58,7 @@ pub struct Args {
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
-    search: SearchFlags,
+    pub search: SearchFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {

@@ -91,7 +91,7 @@ pub struct Args {
     #[command(flatten)]
     pieces: Pieces,
     #[command(flatten)]
-    search: SearchFlags,
+    pub search: SearchFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {

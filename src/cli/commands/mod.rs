@@ -14,6 +14,7 @@ mod solve;
 mod sweep;
 mod validate;
 
+use super::tracing::traced;
 use crate::system::failure::Outcome;
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -56,13 +57,13 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
-            Self::Solve(args) => solve::run(&args),
-            Self::Count(args) => count::run(&args),
-            Self::Gen(args) => generate::run(&args),
+            Self::Solve(args) => traced(&args.search, || solve::run(&args)),
+            Self::Count(args) => traced(&args.search, || count::run(&args)),
+            Self::Gen(args) => traced(&args.search, || generate::run(&args)),
             Self::Bench(args) => bench::run(&args),
             Self::Compare(args) => compare::run(&args),
-            Self::Sweep(args) => sweep::run(&args),
-            Self::Hunt(args) => hunt::run(&args),
+            Self::Sweep(args) => traced(&args.search, || sweep::run(&args)),
+            Self::Hunt(args) => traced(&args.search, || hunt::run(&args)),
             Self::Merge(args) => merge::run(&args),
             Self::Judge(args) => judge::run(&args),
             Self::Check(args) => check::run(&args),

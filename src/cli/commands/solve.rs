@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    search: SearchFlags,
+    pub search: SearchFlags,
     #[command(flatten)]
     slice: SliceFlags,
 }

@@ -9,6 +9,7 @@ use crate::system::failure::{Outcome, Stop, refuse};
 use crate::text::units;
 use crate::{Depth, Engine, Kernel, Options, Solver, Split};
 use clap::Args;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// The techniques of a search.
@@ -32,7 +33,7 @@ pub struct TechniqueFlags {
 impl TechniqueFlags {
     pub fn chosen(self) -> Techniques {
         let Self { engine, no_memo, no_prune, kernel } = self;
-        Techniques { engine, no_memo, no_prune, kernel }
+        Techniques { engine, no_memo, no_prune, kernel, ..Techniques::ALL }
     }
 }
 
@@ -70,11 +71,17 @@ pub struct SearchFlags {
     split: Split,
     #[command(flatten)]
     techniques: TechniqueFlags,
+    /// 2048: the size of a search's table of positions [default: it grows while that pays]
+    #[arg(long, value_name = "SIZE", value_parser = values::table_size, conflicts_with = "no_memo")]
+    table_size: Option<u64>,
     #[command(flatten)]
     memory: MemoryFlag,
     /// Stop after this long, such as 30s or 2m
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     pub time_limit: Option<Duration>,
+    /// Save what each thread did and when, as trace-event JSON for Perfetto
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
 }
 
 impl SearchFlags {
@@ -83,7 +90,11 @@ impl SearchFlags {
     }
 
     pub fn techniques(&self) -> Techniques {
-        self.techniques.chosen()
+        Techniques { table_size: self.table_size, ..self.techniques.chosen() }
+    }
+
+    pub fn memory(&self) -> MemoryBudget {
+        self.memory.budget()
     }
 
     fn threads(&self) -> Outcome<usize> {
@@ -110,7 +121,9 @@ impl SearchFlags {
             let threads = units::counted(threads as u64, "thread");
             output::note(format_args!("the memory budget has room for {threads}, not {wanted}"));
         }
-        Ok(Allotment { threads, search_bytes: left.for_search(threads) })
+        let search_bytes = left.for_search(threads);
+        require_room_for_table(self.table_size, search_bytes)?;
+        Ok(Allotment { threads, search_bytes })
     }
 
     /// The options apart from the budgets.
@@ -129,4 +142,16 @@ impl SearchFlags {
 pub struct Allotment {
     pub threads: usize,
     pub search_bytes: usize,
+}
+
+/// A table may take half of what searches have, so a larger one would silently stay smaller.
+pub fn require_room_for_table(table_size: Option<u64>, search_bytes: usize) -> Outcome {
+    let room = search_bytes as u64 / 2;
+    if table_size.is_some_and(|size| size > room) {
+        return refuse(format_args!(
+            "the memory budget leaves {} for a table\n  help: lower --table-size, or raise --memory",
+            units::bytes(room)
+        ));
+    }
+    Ok(())
 }

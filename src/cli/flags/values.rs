@@ -62,6 +62,12 @@ pub fn tile(text: &str) -> Result<u64, String> {
     tile.ok_or("give a power of two, such as 4096".into())
 }
 
+pub fn table_size(text: &str) -> Result<u64, String> {
+    // A table takes its keys' room in blocks of 16 KiB.
+    let size = bytes(text).ok().filter(|&bytes| bytes >= 32 << 10);
+    size.ok_or("give a size such as 256K or 64M, from 32K up".into())
+}
+
 pub fn fraction(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()

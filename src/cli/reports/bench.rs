@@ -1,21 +1,29 @@
 //! The benchmark's tables.
 
 use crate::bench::record::Record;
-use crate::bench::report::tables::Table;
+use crate::bench::table::Table;
 use crate::text::printable;
 use console::{Alignment, measure_text_width, pad_str, style};
 
 const WIDTH: usize = 100;
 const GAP: usize = 2;
 
-pub fn report(record: &Record) -> String {
-    let setting: String = record.setting().iter().map(|line| wrapped(line, "")).collect();
-    let tables: String = record.tables().map(|it| table(&it)).collect();
-    format!(
-        "{setting}\n{tables}{}\n{}",
-        record.signature_line(),
-        style(wrapped(&record.conclusion(), "").trim_end()).bold()
-    ) + "\n"
+/// Unless `detailed`, the standard workloads get one line each.
+pub fn report(record: &Record, detailed: bool) -> String {
+    let mut text: String = record.setting().iter().map(|line| wrapped(line, "")).collect();
+    text += "\n";
+    text.extend(record.score_line().map(|score| conclusion(&score) + "\n"));
+    text += &tables(&record.tables(detailed));
+    text.extend(record.mistakes().iter().map(|(name, mistake)| mistake.report(name) + "\n"));
+    text + &record.signature_line() + "\n" + &conclusion(&record.conclusion())
+}
+
+pub fn conclusion(text: &str) -> String {
+    format!("{}\n", style(wrapped(&one_line(text), "").trim_end()).bold())
+}
+
+pub fn tables(tables: &[Table]) -> String {
+    tables.iter().map(table).collect()
 }
 
 pub fn warning(text: &str) -> String {
@@ -28,9 +36,9 @@ fn one_line(text: &str) -> String {
     printable(text).replace('\n', " ")
 }
 
-pub fn table(table: &Table) -> String {
-    let headings: Vec<_> = table.headings.iter().map(|&heading| heading.to_owned()).collect();
-    let lines: Vec<Vec<String>> = std::iter::once(&headings)
+fn table(table: &Table) -> String {
+    let headings = &table.headings;
+    let lines: Vec<Vec<String>> = std::iter::once(headings)
         .chain(&table.rows)
         .map(|row| row.iter().map(|cell| one_line(cell)).collect())
         .collect();
@@ -39,7 +47,7 @@ pub fn table(table: &Table) -> String {
     let mut widths: Vec<_> = (0..headings.len()).map(widest).collect();
     // Only the names can be of any length.
     widths[0] = widths[0]
-        .min(WIDTH.saturating_sub(widths[1..].iter().sum::<usize>() + GAP * widths.len()).max(8));
+        .min(WIDTH.saturating_sub(widths[1..].iter().sum::<usize>() + GAP * widths.len()).max(24));
 
     let mut text = if table.title.is_empty() {
         String::new()

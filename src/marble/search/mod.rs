@@ -24,11 +24,33 @@ impl Puzzle for Board {
     }
 }
 
+/// One thread does all of such a search, so it is not for threads that must share every board.
+#[inline]
+fn is_small_search(board: &Board, context: &Context) -> bool {
+    small::fits(board) && context.helpers(false).is_none()
+}
+
 impl Searchable for Board {
     type Scratch = small::Scratch;
 
     fn known_at_once(&self) -> Known {
         Known::NoWayWithin(0)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.is_won()
+    }
+
+    fn answer_unmoved(&self) -> Option<u64> {
+        None
+    }
+
+    fn one_move_earlier(tilts: Option<u64>) -> Option<u64> {
+        tilts.map(|tilts| tilts + 1)
+    }
+
+    fn rank(tilts: Option<u64>) -> u64 {
+        tilts.unwrap_or(u64::MAX)
     }
 
     #[inline]
@@ -43,7 +65,9 @@ impl Searchable for Board {
             Ok(Solution { answer: Some(0), moves: context.options().moves.then(Vec::new), stats })
         } else if context.options().engine == Engine::Naive {
             naive::solve(self, context)
-        } else if small::fits(self) {
+        } else if !context.options().slide_tables {
+            naive::solve_by_levels(self, context)
+        } else if is_small_search(self, context) {
             Ok(small::solve(self, context, scratch))
         } else if self.is_pair() {
             levels::solve(&Pair::new(self, context, false).map_err(no_room)?, context)
@@ -61,9 +85,9 @@ impl Searchable for Board {
         let no_room = |_| Budget::Memory.ran_out(Known::Levels(vec![1]), stats);
         if self.is_won() {
             Ok(Census { levels: Vec::new(), stats })
-        } else if context.options().engine == Engine::Naive {
-            count_naively(self, context, |board| !board.is_won())
-        } else if small::fits(self) {
+        } else if context.options().engine == Engine::Naive || !context.options().slide_tables {
+            count_naively(self, context)
+        } else if is_small_search(self, context) {
             Ok(small::count(self, context, scratch))
         } else if self.is_pair() {
             levels::count(&Pair::new(self, context, true).map_err(no_room)?, context)

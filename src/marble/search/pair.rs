@@ -308,6 +308,13 @@ impl Space for Pair {
         ((red as u64 * self.bands_per_track[axis]) >> 32) as usize
     }
 
+    fn visited(&self) -> Option<&Visited> {
+        match &self.seen {
+            Numbers::Bits(_) => None,
+            Numbers::Hashed(visited) => Some(visited),
+        }
+    }
+
     fn width(&self) -> usize {
         1
     }

@@ -4,9 +4,9 @@ use super::nodes::{Dealer, LevelNodes, SMALLEST_CLAIM, Share};
 use super::space::{BANDS, Expander, Expansion, Space};
 use crate::search::Context;
 use crate::search::memory::Full;
+use crate::search::trace::{self, Label};
 use crate::search::visited::Candidates;
 use crate::{Budget, Stats};
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 /// Levels smaller than this many words are done before a sleeping thread wakes.
@@ -61,8 +61,8 @@ impl<'a, S: Space> Frontier<'a, S> {
                     return Ok(pool);
                 }
                 let bands = if S::BANDED && words >= WORTH_SHARING { BANDS } else { 1 };
-                let found =
-                    frontier.advance(pool.map_or(1, ThreadPool::current_num_threads), bands)?;
+                let threads = pool.map_or(1, |_| frontier.context.most_threads());
+                let found = frontier.advance(threads, bands)?;
                 if !each(frontier, found)? {
                     break;
                 }
@@ -70,13 +70,23 @@ impl<'a, S: Space> Frontier<'a, S> {
             Ok(None)
         };
         // Staying inside the pool keeps its threads awake from one level to the next.
-        play(self, false)?.map_or(Ok(()), |pool| pool.install(|| play(self, true).map(drop)))
+        let Some(pool) = play(self, false)? else { return Ok(()) };
+        trace::fork(|fork| pool.install(|| fork.carry_on(None, || play(self, true).map(drop))))
     }
 
     /// The level that was expanded last.
     pub fn take_previous(&mut self) -> LevelNodes {
         self.previous.0.iter_mut().for_each(Share::trim);
         std::mem::take(&mut self.previous)
+    }
+
+    /// Frees the levels and the space's record of visits.
+    pub fn end(self) {
+        self.level.free(self.context);
+        self.previous.free(self.context);
+        if let Some(visited) = self.space.visited() {
+            visited.free(|tables, bytes| self.context.dispose(tables, bytes));
+        }
     }
 
     fn start(&mut self) -> Result<(), Full> {
@@ -98,13 +108,12 @@ impl<'a, S: Space> Frontier<'a, S> {
                 buffers: self.space.buffers(self.context)?,
             }));
         }
-        let shares = &mut self.previous.0;
-        if shares.len() != threads {
+        if self.previous.0.len() != threads {
             // A buffer that held a whole level is too large for one thread's share.
-            shares.clear();
-            shares.resize_with(threads, || Share::new(self.context.lease()));
+            std::mem::take(&mut self.previous).free(self.context);
+            self.previous.0.resize_with(threads, || Share::new(self.context.lease()));
         }
-        shares.iter_mut().try_for_each(|share| share.reset(bands))
+        self.previous.0.iter_mut().try_for_each(|share| share.reset(bands))
     }
 
     fn advance(&mut self, threads: usize, bands: usize) -> Result<Expansion, Budget> {
@@ -112,11 +121,16 @@ impl<'a, S: Space> Frontier<'a, S> {
         let Self { space, context, until_won, .. } = *self;
         let is_last = self.moves + 1 == context.options().depth.limit();
         // More threads divide the visited set into more parts, and each should get many keys.
-        let largest_claim = 2 * SMALLEST_CLAIM * context.most_threads().clamp(2, 16);
+        let scale = if space.visited().is_some() { context.most_threads().clamp(2, 16) } else { 2 };
+        let largest_claim = 2 * SMALLEST_CLAIM * scale;
         let dealer = Dealer::new(&self.level, space.width(), threads, largest_claim);
         let work = |(Apart(expander), share): (&mut Apart<S::Buffers>, &mut Share)| {
             expander.shared = threads > 1;
+            let start = expander.shared.then(trace::mark);
             for nodes in dealer.slices() {
+                if let Some(start) = start {
+                    trace::only_after(start);
+                }
                 let nodes_before = expander.found.stats.nodes;
                 expander.children.keys.clear();
                 let mut stored = space.expand(nodes, expander);
@@ -134,10 +148,14 @@ impl<'a, S: Space> Frontier<'a, S> {
         };
         let expanders = &mut self.expanders[..threads];
         let shares = &mut self.previous.0;
-        let outcome = if threads == 1 {
-            work((&mut expanders[0], &mut shares[0]))
+        let label = Label::Level(self.moves);
+        let outcome = if threads > 1 {
+            let all = expanders.par_iter_mut().zip(shares).with_max_len(1);
+            trace::fork(|fork| all.try_for_each(|own| fork.task(label, || work(own))))
+        } else if self.level.words() >= WORTH_SHARING {
+            trace::named(label, || work((&mut expanders[0], &mut shares[0])))
         } else {
-            expanders.par_iter_mut().zip(shares).with_max_len(1).try_for_each(work)
+            work((&mut expanders[0], &mut shares[0]))
         };
 
         let mut found = Expansion::default();
@@ -151,5 +169,12 @@ impl<'a, S: Space> Frontier<'a, S> {
         std::mem::swap(&mut self.level, &mut self.previous);
         self.moves += 1;
         Ok(found)
+    }
+}
+
+impl LevelNodes {
+    fn free(self, context: &Context) {
+        let bytes = self.0.iter().map(Share::bytes).sum();
+        context.dispose(self.0, bytes);
     }
 }

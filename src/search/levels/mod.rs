@@ -28,9 +28,11 @@ pub fn count(space: &impl Space, context: &Context) -> Result<Census, SearchErro
         }
         Ok(found.states > 0)
     });
+    let stats = frontier.stats;
+    frontier.end();
     match outcome {
-        Ok(()) => Ok(Census { levels, stats: frontier.stats }),
-        Err(budget) => Err(budget.ran_out(Known::Levels(levels), frontier.stats)),
+        Ok(()) => Ok(Census { levels, stats }),
+        Err(budget) => Err(budget.ran_out(Known::Levels(levels), stats)),
     }
 }
 
@@ -48,7 +50,7 @@ pub fn solve(space: &impl SpaceWithGoal, context: &Context) -> Result<Solution, 
     });
     let played = frontier.moves;
     let stats = frontier.stats;
-    drop(frontier);
+    frontier.end();
     let way =
         || (won && context.options().moves).then(|| retrace(space, context, history)).transpose();
     match outcome.and_then(|()| way()) {

@@ -48,6 +48,10 @@ impl Share {
         Ok(())
     }
 
+    pub fn bytes(&self) -> usize {
+        self.lease.bytes()
+    }
+
     /// Gives back the room that it did not use.
     pub fn trim(&mut self) {
         for band in &mut self.bands {

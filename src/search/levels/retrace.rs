@@ -5,6 +5,7 @@ use super::nodes::{Dealer, LevelNodes};
 use super::space::{SpaceWithGoal, Step};
 use crate::search::Context;
 use crate::search::memory::Lease;
+use crate::search::trace::{self, Label};
 use crate::{Budget, Direction};
 use rayon::prelude::*;
 
@@ -34,14 +35,17 @@ pub fn retrace(
 ) -> Result<Vec<Direction>, Budget> {
     let mut leases = Vec::new();
     let mut kept = vec![OnAWay::default()];
-    for level in history.into_iter().rev() {
+    for (number, level) in history.into_iter().enumerate().rev() {
         let later = &kept[kept.len() - 1];
         let pool = context.helpers(level.words() >= WORTH_SHARING);
-        let threads = pool.map_or(1, rayon::ThreadPool::current_num_threads);
+        let threads = pool.map_or(1, |_| context.most_threads());
         let dealer = Dealer::new(&level, space.width(), threads, WORTH_SHARING);
         let work = |_| useful_nodes(space, context, &dealer, later);
         let shares: Result<Vec<_>, Budget> = match pool {
-            Some(pool) => pool.install(|| (0..threads).into_par_iter().map(work).collect()),
+            Some(pool) => trace::fork(|fork| {
+                let task = |thread| fork.task(Label::Level(number as u64), || work(thread));
+                pool.install(|| (0..threads).into_par_iter().map(task).collect())
+            }),
             None => (0..threads).map(work).collect(),
         };
         let mut nodes = OnAWay::default();

@@ -2,7 +2,7 @@
 
 use crate::search::Context;
 use crate::search::memory::Full;
-use crate::search::visited::Candidates;
+use crate::search::visited::{Candidates, Visited};
 use crate::{Direction, Stats};
 
 /// How many bands a [banded](Space::BANDED) space has.
@@ -47,6 +47,9 @@ pub trait Space: Sync {
     fn band(&self, _node: u64) -> usize {
         0
     }
+
+    /// The hashed set that its nodes are entered in, if they are.
+    fn visited(&self) -> Option<&Visited>;
 
     /// Words in a node.
     fn width(&self) -> usize;

@@ -88,6 +88,14 @@ impl Visited {
         Ok((tried - candidates.keep_fresh(self.format.width)) as u64)
     }
 
+    /// Hands its tables, and about their bytes, to whoever frees them. It is then of no more use.
+    pub fn free(&self, dispose: impl FnOnce(Vec<KeyTable>, usize)) {
+        let parts = self.parts.read().unwrap_or_else(PoisonError::into_inner);
+        let tables: Vec<_> = parts.iter().filter_map(|part| part.lock().table.take()).collect();
+        let keys: usize = tables.iter().map(KeyTable::count).sum();
+        dispose(tables, keys * self.format.width * size_of::<u64>());
+    }
+
     /// Returns how many keys this thread looked up.
     fn add(&self, parts: &[LockedPart], candidates: &mut Candidates) -> Result<usize, Full> {
         candidates.sort(&self.format, parts.len())?;

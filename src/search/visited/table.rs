@@ -10,6 +10,7 @@ use super::buckets::{BUCKET_WORDS, Bucket, Buckets, next_size, prefetch};
 use super::keys::{KeyFormat, LongKeys};
 use super::ones;
 use crate::search::memory::{Full, Lease};
+use crate::search::trace;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask64x8, u64x2, u64x8};
 
@@ -214,7 +215,11 @@ impl KeyTable {
         while (self.used + more) * WIDTH * 5 > count * BUCKET_WORDS * FIFTHS_USED {
             count = next_size(count);
         }
-        if count == self.buckets.count() { Ok(()) } else { self.grow(count, hash) }
+        if count == self.buckets.count() {
+            return Ok(());
+        }
+        // All parts grow at about the same time, each by whichever thread comes first.
+        trace::aside(|| self.grow(count, hash))
     }
 
     #[inline(never)]

@@ -12,6 +12,16 @@ pub struct Ended {
     pub peak_memory: Option<u64>,
 }
 
+/// What the system tells of the machine.
+#[derive(Default)]
+pub struct Hardware {
+    pub processor: Option<String>,
+    pub physical_cores: Option<usize>,
+    /// The bytes of one data cache of each level, from the first.
+    pub caches: Vec<u64>,
+    pub memory: Option<u64>,
+}
+
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]

@@ -10,10 +10,12 @@
 
 use super::expand::{Expander, Node};
 use super::grid::Grid;
+use super::lineage::Lineage;
 use super::score::Score;
 use super::table::{self, Table};
 use super::{bound, kernel};
 use crate::search::store::{Hasher, Sharded};
+use crate::search::trace::{self, Fork, Label};
 use crate::search::{Context, Lead};
 use crate::tiles::Board;
 use crate::tiles::board::tile_of;
@@ -131,7 +133,7 @@ impl<'a> DepthFirst<'a> {
         let nodes = CLOSURE_NODES * 16 / (root.height * root.width).max(16) as u64;
         while ended.is_ok() && self.unfinished(&worker) && worker.expander.score.stats.nodes < nodes
         {
-            ended = self.expand_until_check(&mut worker, None);
+            ended = self.expand_until_check(&mut worker, None, EXPANSIONS_BETWEEN_CHECKS);
         }
         *stats += worker.expander.score.stats;
         Closure {
@@ -150,7 +152,7 @@ impl<'a> DepthFirst<'a> {
             if let Some(pool) = self.context.helpers(long) {
                 return self.finish_together(pool, worker, stats);
             }
-            ended = self.expand_until_check(&mut worker, None);
+            ended = self.expand_until_check(&mut worker, None, EXPANSIONS_BETWEEN_CHECKS);
         }
         *stats += worker.expander.score.stats;
         self.outcome(worker.expander.score.best, ended)
@@ -163,22 +165,34 @@ impl<'a> DepthFirst<'a> {
         stats: &mut Stats,
     ) -> Reached {
         // The shared table may need the memory.
-        worker.table = self.new_table();
+        worker.table = self.new_table(1);
         let threads = pool.current_num_threads();
+        let parts = table::shared_parts(threads, self.table_size());
         let team = Team {
             best: AtomicU8::new(worker.expander.score.best),
             tasks: AtomicUsize::new(1),
             threads,
-            table: Sharded::new(threads, || self.new_table()),
+            table: Sharded::new(parts, || self.new_table(parts)),
             stats: Mutex::default(),
             stopped: OnceLock::new(),
         };
-        pool.scope(|scope| self.run_task(scope, &team, worker));
+        trace::fork(|fork| {
+            pool.scope(|scope| {
+                fork.task(Label::Subtree(0), || self.run_task(scope, fork, &team, worker))
+            });
+        });
         *stats += team.stats.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.outcome(team.best.into_inner(), team.stopped.into_inner().map_or(Ok(()), Err))
     }
 
-    fn run_task<'s>(&'s self, scope: &rayon::Scope<'s>, team: &'s Team, mut worker: Worker) {
+    fn run_task<'s>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        fork: &'s Fork,
+        team: &'s Team,
+        mut worker: Worker,
+    ) {
+        let mut lineage = Lineage::of(&worker.stack);
         worker.expander.shares_search = true;
         while self.unfinished(&worker) && team.stopped.get().is_none() {
             // One task more than there are threads, so that none falls asleep between two.
@@ -186,15 +200,17 @@ impl<'a> DepthFirst<'a> {
                 let node = worker.stack.remove(0);
                 let trail = worker.trail[..node.used as usize - 1].to_vec();
                 team.tasks.fetch_add(1, Relaxed);
+                let made = lineage.give_away_oldest();
                 scope.spawn(move |scope| {
-                    self.run_task(
-                        scope,
-                        team,
-                        Worker { trail, ..self.new_worker(node, team.best.load(Relaxed)) },
-                    )
+                    fork.task_after(made, Label::Subtree(node.used), || {
+                        let worker = self.new_worker(node, team.best.load(Relaxed));
+                        self.run_task(scope, fork, team, Worker { trail, ..worker });
+                    });
                 });
             }
-            let ended = self.expand_until_check(&mut worker, Some(&team.table));
+            let expansions = lineage.begin(EXPANSIONS_BETWEEN_CHECKS);
+            let ended = self.expand_until_check(&mut worker, Some(&team.table), expansions);
+            lineage.end(&worker.stack);
             if worker.expander.score.best > team.best.load(Relaxed) {
                 team.best.fetch_max(worker.expander.score.best, Relaxed);
             }
@@ -213,11 +229,14 @@ impl<'a> DepthFirst<'a> {
         &self,
         worker: &mut Worker,
         shared: Option<&Sharded<Table>>,
+        expansions: usize,
     ) -> Result<(), Budget> {
         let Worker { expander, stack, trail, table, hasher, key } = worker;
         let memo = self.context.options().memo;
+        // Tables of the tasks' own would add to the size that was asked for.
+        let shares_all = self.table_size().is_some();
         let before = expander.score.stats.nodes;
-        for _ in 0..EXPANSIONS_BETWEEN_CHECKS {
+        for _ in 0..expansions {
             let Some(node) = stack.pop().filter(|_| !expander.score.has_reached_goal()) else {
                 break;
             };
@@ -232,10 +251,11 @@ impl<'a> DepthFirst<'a> {
                 }
                 let key = child.key(key);
                 let hash = hasher.hash(key);
-                let new = match shared.filter(|_| table::is_worth_sharing(child, left)) {
-                    Some(shared) => shared.lock(hash).admit(hasher, hash, key, left)?,
-                    None => table.admit(hasher, hash, key, left)?,
-                };
+                let new =
+                    match shared.filter(|_| shares_all || table::is_worth_sharing(child, left)) {
+                        Some(shared) => shared.lock(hash).admit(hasher, hash, key, left)?,
+                        None => table.admit(hasher, hash, key, left)?,
+                    };
                 stats.table_probes += 1;
                 stats.table_hits += u64::from(!new);
                 Ok(new)
@@ -277,15 +297,27 @@ impl<'a> DepthFirst<'a> {
             expander,
             stack: vec![node],
             trail: Vec::new(),
-            table: self.new_table(),
+            table: self.new_table(1),
             hasher: self.context.hasher(),
             key: Vec::new(),
         }
     }
 
-    fn new_table(&self) -> Table {
-        // No path in memory is as long as such a depth, so it limits nothing.
-        let limited = self.depth < u32::MAX.into();
-        Table::new(if limited { self.context.spare_lease() } else { self.context.lease() }, limited)
+    /// No path in memory is as long as a greater depth, so that limits nothing.
+    fn is_limited(&self) -> bool {
+        self.depth < u32::MAX.into()
+    }
+
+    fn table_size(&self) -> Option<usize> {
+        self.context.options().table_size.filter(|_| self.is_limited())
+    }
+
+    /// One of so many parts of a table.
+    fn new_table(&self, parts: usize) -> Table {
+        match self.table_size() {
+            Some(bytes) => Table::of_size(self.context.spare_lease(), bytes / parts),
+            None if self.is_limited() => Table::new(self.context.spare_lease(), true),
+            None => Table::new(self.context.lease(), false),
+        }
     }
 }

@@ -11,6 +11,7 @@ mod heading;
 mod kernel;
 #[cfg(test)]
 mod kernel_tests;
+mod lineage;
 mod moves;
 mod score;
 mod short;
@@ -57,6 +58,22 @@ impl Searchable for Board {
         Known::AtLeast(self.largest())
     }
 
+    fn has_ended(&self) -> bool {
+        false
+    }
+
+    fn answer_unmoved(&self) -> Option<u64> {
+        Some(self.largest())
+    }
+
+    fn one_move_earlier(tile: Option<u64>) -> Option<u64> {
+        tile
+    }
+
+    fn rank(tile: Option<u64>) -> u64 {
+        u64::MAX - tile.unwrap_or(0)
+    }
+
     fn solve_in(&self, context: &Context, (): &mut ()) -> Result<Solution, SearchError> {
         solve::solve(self, context)
     }
@@ -72,7 +89,7 @@ impl Searchable for Board {
 
     fn count_in(&self, context: &Context, (): &mut ()) -> Result<Census, SearchError> {
         match context.options().engine {
-            Engine::Naive => count_naively(self, context, |_| true),
+            Engine::Naive => count_naively(self, context),
             Engine::Fast => count::count(self, context),
         }
     }

@@ -28,6 +28,15 @@ pub fn is_worth_sharing(grid: &Grid, left: u64) -> bool {
     left > 9 || grid.height * grid.width <= SMALL
 }
 
+/// The least that a part of a table can do with: a block of keys, and their index.
+const SMALLEST_PART: usize = 32 << 10;
+
+/// How many parts, each with a lock, a table has that so many threads share.
+pub fn shared_parts(threads: usize, size: Option<usize>) -> usize {
+    let most = size.map_or(usize::MAX, |bytes| 1 << (bytes / SMALLEST_PART).max(1).ilog2());
+    (threads * 8).next_power_of_two().min(most)
+}
+
 pub struct Table {
     store: Store,
     /// With no depth limit, only the table keeps the search from going round in circles.
@@ -40,6 +49,11 @@ pub struct Table {
 impl Table {
     pub fn new(lease: Lease, may_forget: bool) -> Self {
         Self { store: Store::new(lease), may_forget, review_at: FIRST_REVIEW, probes: 0, hits: 0 }
+    }
+
+    /// One that forgets only when it has reached this many bytes.
+    pub fn of_size(lease: Lease, bytes: usize) -> Self {
+        Self { review_at: usize::MAX, ..Self::new(lease.at_most(bytes), true) }
     }
 
     /// Enters a position. False if it needs no search.

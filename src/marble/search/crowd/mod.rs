@@ -35,6 +35,10 @@ fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
 impl Space for Crowd {
     type Buffers = ();
 
+    fn visited(&self) -> Option<&Visited> {
+        Some(&self.visited)
+    }
+
     fn width(&self) -> usize {
         self.tilter.width()
     }

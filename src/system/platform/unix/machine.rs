@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::fd::AsFd;
 use std::path::Path;
-use std::process::Command;
 
 pub fn stdin_is_file() -> bool {
     let file = std::io::stdin().as_fd().try_clone_to_owned().map(fs::File::from);
@@ -11,7 +10,7 @@ pub fn stdin_is_file() -> bool {
 }
 
 /// The value of `key` in a file of `key: value` lines.
-fn field(path: &str, key: &str) -> Option<String> {
+pub(super) fn field(path: &str, key: &str) -> Option<String> {
     let text = fs::read_to_string(path).ok()?;
     let line = text.lines().find(|line| line.starts_with(key))?;
     Some(line.split_once(':')?.1.trim().to_owned())
@@ -92,15 +91,6 @@ pub fn try_lock_folder(folder: &Path) -> std::io::Result<Option<fs::File>> {
     // Some network file systems lock no folder. Tests can still be written there.
     let is_taken = matches!(handle.try_lock(), Err(fs::TryLockError::WouldBlock));
     Ok((!is_taken).then_some(handle))
-}
-
-pub fn processor_name() -> Option<String> {
-    field("/proc/cpuinfo", "model name").or_else(|| {
-        let asked =
-            Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output().ok()?;
-        Some(String::from_utf8(asked.stdout).ok()?.trim().to_owned())
-            .filter(|name| !name.is_empty())
-    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Linux and macOS.
 
 mod child;
+mod hardware;
 mod machine;
 #[cfg(not(target_os = "macos"))]
 mod relatives;
@@ -8,5 +9,6 @@ mod signals;
 mod watchdog;
 
 pub use child::*;
+pub use hardware::*;
 pub use machine::*;
 pub use signals::*;

@@ -15,15 +15,15 @@ pub fn stdin_is_file() -> bool {
     !io::stdin().is_terminal() && file.is_ok_and(is_file)
 }
 
-pub fn available_memory() -> Option<u64> {
+pub(super) fn memory_status() -> Option<MEMORYSTATUSEX> {
     let mut status =
         MEMORYSTATUSEX { dwLength: size_of::<MEMORYSTATUSEX>() as u32, ..Default::default() };
     // SAFETY: the pointer is to a live structure that states its own length.
-    (unsafe { GlobalMemoryStatusEx(&raw mut status) } != 0).then_some(status.ullAvailPhys)
+    (unsafe { GlobalMemoryStatusEx(&raw mut status) } != 0).then_some(status)
 }
 
-pub fn processor_name() -> Option<String> {
-    std::env::var("PROCESSOR_IDENTIFIER").ok()
+pub fn available_memory() -> Option<u64> {
+    memory_status().map(|status| status.ullAvailPhys)
 }
 
 /// Nothing here limits a process's addresses.

@@ -48,6 +48,10 @@ enum Mover {
 impl Space for Positions {
     type Buffers = Mover;
 
+    fn visited(&self) -> Option<&Visited> {
+        Some(&self.visited)
+    }
+
     fn width(&self) -> usize {
         self.packing.width()
     }

@@ -1,7 +1,7 @@
 //! The order of the runs: a warm-up for every contestant, then interleaved rounds.
 
-use super::record::{Sample, Unfinished};
-use super::statistics::LEAST_SAMPLES;
+use crate::bench::record::{Sample, Unfinished};
+use crate::bench::statistics::LEAST_SAMPLES;
 use crate::system::failure::Outcome;
 use std::time::Duration;
 
@@ -9,6 +9,8 @@ use std::time::Duration;
 const SHORTEST_SAMPLE: f64 = 0.01;
 const MAX_PASSES: f64 = 1000.0;
 const MAX_ROUNDS: usize = 50;
+/// The part of the progress that the warm-up stands for.
+pub const WARM_UP_SHARE: f64 = 1.0 / (LEAST_SAMPLES + 1) as f64;
 
 /// The contestants of one workload. Tests put a fake clock here.
 pub trait Contest {
@@ -38,8 +40,11 @@ pub fn measure(
     mut progress: impl FnMut(f64),
 ) -> Outcome<Vec<Measured>> {
     let count = contest.contestants();
-    let first =
-        (0..count).map(|contestant| contest.warm_up(contestant)).collect::<Outcome<Vec<_>>>()?;
+    let mut first = Vec::new();
+    for contestant in 0..count {
+        first.push(contest.warm_up(contestant)?);
+        progress(WARM_UP_SHARE * first.len() as f64 / count as f64);
+    }
     let passes = |seconds: &f64| (SHORTEST_SAMPLE / seconds).ceil().clamp(1.0, MAX_PASSES);
     // The number is fixed beforehand: stopping when the results look good would bias them.
     let round: f64 = first.iter().flatten().map(|seconds| seconds * passes(seconds)).sum();
@@ -64,8 +69,9 @@ pub fn measure(
                     Err(unfinished) => results[contestant] = Err(unfinished),
                 }
             }
+            let done = (round * count + turn + 1) as f64 / (rounds * count) as f64;
+            progress(WARM_UP_SHARE + (1.0 - WARM_UP_SHARE) * done);
         }
-        progress((round + 1) as f64 / rounds as f64);
     }
     Ok(results)
 }
@@ -88,12 +94,7 @@ mod tests {
         }
 
         fn warm_up(&mut self, contestant: usize) -> Outcome<Result<f64, Unfinished>> {
-            Ok(self.costs[contestant].ok_or(Unfinished {
-                reason: Reason::TooSlow,
-                boards_done: 0,
-                nodes: 0,
-                seconds: 1.0,
-            }))
+            Ok(self.costs[contestant].ok_or(Unfinished::not_run(Reason::TooSlow)))
         }
 
         fn sample(
@@ -120,6 +121,15 @@ mod tests {
         let ratio = Estimate::paired_ratio(&times(&results[0]), &times(&results[1])).unwrap();
         assert!(ratio.low < 3.0 && 3.0 < ratio.high && ratio.uncertainty() < 0.021, "{ratio:?}");
         assert_eq!(clock.calls[..4], [(0, 1), (1, 1), (1, 1), (0, 1)]);
+    }
+
+    #[test]
+    fn progress_moves_with_every_pass_from_the_first() {
+        let mut clock = FakeClock { costs: vec![Some(0.3); 3], calls: Vec::new() };
+        let mut shares = vec![0.0];
+        measure(&mut clock, Effort::Rounds(2), |share| shares.push(share)).unwrap();
+        assert!(shares.is_sorted_by(|a, b| a < b));
+        assert_eq!((shares.len(), shares[9]), (10, 1.0));
     }
 
     #[test]

@@ -1,0 +1,12 @@
+//! Saved benchmarks, each against the first.
+
+mod change;
+mod machines;
+mod open;
+mod pairing;
+mod results;
+mod views;
+
+pub use open::{MAX_ROUNDS, open};
+pub use pairing::{Request, compare};
+pub use results::{Comparison, Run};

@@ -1,0 +1,182 @@
+//! Which workloads and rows of several runs belong together.
+
+use super::change::{Change, Judging};
+use super::machines;
+use super::results::{Cell, Comparison, Line, Run, Section};
+use crate::bench::record::{Role, Row, Workload};
+use crate::bench::statistics::Estimate;
+use crate::text::units;
+
+pub struct Request {
+    /// The share by which a row may be slower.
+    pub threshold: f64,
+    /// Leave the machine's speed in the times, even if all runs were on one machine.
+    pub raw: bool,
+    /// Whether two problems' names belong to one puzzle.
+    pub same_puzzle: fn(&str, &str) -> bool,
+}
+
+/// One workload, as each run has it.
+type Versions<'a> = Vec<Option<&'a Workload>>;
+
+/// There must be two runs or more.
+pub fn compare<'a>(runs: &'a [Run], request: &Request) -> Comparison<'a> {
+    let first = &runs[0].record;
+    let is_elsewhere =
+        |run: &Run| !machines::of_hardware(&first.machine, &run.record.machine).is_empty();
+    let mut comparison = Comparison {
+        runs,
+        threshold: request.threshold,
+        raw: request.raw || runs.iter().any(is_elsewhere),
+        sections: Vec::new(),
+        warnings: Vec::new(),
+        other_answers: Vec::new(),
+    };
+    runs[1..].iter().for_each(|run| comparison.check_machine(run));
+    for versions in workloads(runs, request.same_puzzle) {
+        comparison.check_work(&versions);
+        comparison.sections.push(comparison.section(&versions));
+    }
+    comparison
+}
+
+fn workloads(runs: &[Run], same_puzzle: fn(&str, &str) -> bool) -> Vec<Versions<'_>> {
+    // Runs of one workload each are meant to be compared, unless they do different things.
+    let single = runs.iter().all(|run| run.record.workloads.len() == 1);
+    let belong_together = |one: &Workload, other: &Workload| {
+        one.name == other.name
+            || (one.title.is_some() && one.title == other.title)
+            || (single && same_puzzle(&one.puzzle, &other.puzzle) && one.task == other.task)
+    };
+    let mut all: Vec<Versions> = Vec::new();
+    for (number, run) in runs.iter().enumerate() {
+        for workload in &run.record.workloads {
+            let has_place = |versions: &Versions| {
+                versions[number].is_none()
+                    && versions.iter().flatten().any(|it| belong_together(it, workload))
+            };
+            let place = all.iter().position(has_place).unwrap_or_else(|| {
+                all.push(vec![None; runs.len()]);
+                all.len() - 1
+            });
+            all[place][number] = Some(workload);
+        }
+    }
+    all
+}
+
+/// Whether they ask the same of the same boards.
+fn must_agree(one: &Workload, other: &Workload) -> bool {
+    one.input_checksum == other.input_checksum
+        && one.puzzle == other.puzzle
+        && one.task == other.task
+        && one.depth == other.depth
+}
+
+impl Comparison<'_> {
+    fn check_machine(&mut self, run: &Run) {
+        let old = &self.runs[0].record;
+        let new = &run.record;
+        let name = &run.name;
+        let hardware = machines::of_hardware(&old.machine, &new.machine);
+        let builds = machines::of_builds(&old.machine, &new.machine);
+        for (what, differences) in [("machines", hardware), ("builds", builds)] {
+            if !differences.is_empty() {
+                self.warnings
+                    .push(format!("{name}: the {what} differ: {}", differences.join("; ")));
+            }
+        }
+        if let Some(drift) = machines::drift(old, new).filter(|_| !self.raw) {
+            self.warnings.push(format!(
+                "{name}: the machine itself ran at {drift:.2}× its old speed; \
+                 the changes allow for that, unless you give --raw"
+            ));
+        }
+        if old.score.as_ref().zip(new.score.as_ref()).is_some_and(|(old, new)| !old.is_like(new)) {
+            self.warnings.push(format!("{name}: its score is of another class or engine version"));
+        }
+    }
+
+    fn check_work(&mut self, versions: &Versions) {
+        let present: Vec<_> = self
+            .runs
+            .iter()
+            .zip(versions)
+            .filter_map(|(run, it)| Some((&run.name, (*it)?)))
+            .collect();
+        for (at, &(name, new)) in present.iter().enumerate().skip(1) {
+            let contradicts = |&&(_, old): &&(&String, &Workload)| {
+                let both = [&old.signature, &new.signature];
+                must_agree(old, new)
+                    && both.iter().all(|it| it.is_complete())
+                    && both[0].checksum != both[1].checksum
+            };
+            let old = present[0].1;
+            let changed =
+                old.signature.nodes.zip(new.signature.nodes).filter(|(old, new)| old != new);
+            if let Some((earlier, _)) = present[..at].iter().find(contradicts) {
+                self.other_answers.push(format!("{earlier} and {name} on {}", new.name));
+            } else if !must_agree(old, new) || old.name != new.name {
+                self.warnings.push(format!(
+                    "{name}: the workloads differ in their boards or depth: {}",
+                    new.name
+                ));
+            } else if let Some((old, now)) = changed {
+                self.warnings.push(format!(
+                    "{name}: the search changed, from {} to {} nodes: {}",
+                    units::exact(old),
+                    units::exact(now),
+                    new.name
+                ));
+            }
+        }
+    }
+
+    fn section(&self, versions: &Versions) -> Section {
+        let present = || versions.iter().flatten();
+        let mut names = Vec::new();
+        // A ceiling measures the machine, not the code.
+        for row in
+            present().flat_map(|it| &it.rows).filter(|row| row.contestant.role != Role::Ceiling)
+        {
+            if !names.contains(&&row.contestant.name) {
+                names.push(&row.contestant.name);
+            }
+        }
+        let line = |name: &String| {
+            let rows: Vec<_> = versions
+                .iter()
+                .map(|workload| (*workload)?.rows.iter().find(|row| row.contestant.name == *name))
+                .collect();
+            let later = rows.iter().zip(versions).skip(1).map(|(&row, workload)| {
+                // A standard workload of another class is other work under the same title.
+                let is_other_work = versions[0].zip(*workload).is_some_and(|(old, new)| {
+                    old.title.is_some() && (old.name != new.name || !must_agree(old, new))
+                });
+                self.cell(rows[0], row, is_other_work)
+            });
+            let first = Cell { seconds: seconds(rows[0]), ratio: None, change: None };
+            Line { contestant: name.clone(), cells: std::iter::once(first).chain(later).collect() }
+        };
+        let workload = present().last().map_or(String::new(), |last| last.name.clone());
+        Section { workload, lines: names.into_iter().map(line).collect() }
+    }
+
+    fn cell(&self, old: Option<&Row>, new: Option<&Row>, is_other_work: bool) -> Cell {
+        let judging = Judging { threshold: self.threshold, raw: self.raw };
+        let change = match (old, new) {
+            (None, None) => None,
+            (Some(_), None) => Some(Change::OnlyInOld),
+            (None, Some(_)) => Some(Change::OnlyInNew),
+            (Some(_), Some(_)) if is_other_work => Some(Change::OtherBoards),
+            (Some(old), Some(new)) => Some(judging.change(old, new)),
+        };
+        let ratio =
+            old.zip(new).filter(|_| !is_other_work).and_then(|(old, new)| judging.ratio(old, new));
+        Cell { seconds: seconds(new), ratio, change }
+    }
+}
+
+fn seconds(row: Option<&Row>) -> Option<f64> {
+    Estimate::of(&row?.times()).map(|time| time.median)
+}

@@ -1,0 +1,208 @@
+//! The contestants on one workload: their solvers, their limits and their samples.
+
+use super::pass::{Course, Pass};
+use super::rounds::Contest;
+use super::settings::Settings;
+use crate::bench::machine;
+use crate::bench::record::{Contestant, Projected, Reason, Role, Sample, Unfinished};
+use crate::judge::case::Explain;
+use crate::judge::toolchain::Program;
+use crate::search::trace::{Trace, TraceSettings};
+use crate::system::failure::{Failure, Outcome};
+use crate::system::{interrupt, platform};
+use crate::{Options, Solver, Stats};
+use std::time::Duration;
+
+/// A pass that once fitted its limit may take this many times as long before it is given up.
+const LENIENCE: u32 = 10;
+/// The tasks that a timeline keeps.
+const TIMELINE_EVENTS: usize = 1 << 17;
+/// A projection is the best of up to so many passes, while they take less than this together.
+const PROJECTED_PASSES: usize = 3;
+const PROJECTED_SECONDS: f64 = 5.0;
+
+pub struct Runner<'a> {
+    pub contestant: Contestant,
+    pub program: Option<&'a Program>,
+    /// It is known to be too slow, so it is not run.
+    pub hopeless: bool,
+    /// That of its last sample, if it has the most threads.
+    pub timeline: Option<Trace>,
+    /// Kept, so that their pools start outside the clock. A solver keeps no table from one board
+    /// to the next.
+    solvers: Vec<Solver>,
+    /// The peak memory of its warm-up, or why that did not finish.
+    warmed: Result<u64, Reason>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(contestant: Contestant, program: Option<&'a Program>, hopeless: bool) -> Self {
+        Self { contestant, program, hopeless, timeline: None, solvers: Vec::new(), warmed: Ok(0) }
+    }
+}
+
+pub struct Race<'a, B> {
+    pub course: Course<'a, B>,
+    pub runners: Vec<Runner<'a>>,
+    pub settings: &'a Settings,
+}
+
+impl<B: Explain> Race<'_, B> {
+    /// What each of a contestant's solvers may take.
+    fn search_bytes(&self, contestant: &Contestant) -> usize {
+        let boards = self.course.boards.iter().map(Settings::bytes_of).sum();
+        let whole = self.settings.memory.for_search(contestant.threads);
+        whole.saturating_sub(boards).max(whole / 2) / contestant.copies()
+    }
+
+    fn solvers_for(&self, contestant: &Contestant, limit: Duration) -> Vec<Solver> {
+        let mut options = Options::new(self.course.plan.depth)
+            .threads(contestant.threads / contestant.copies())
+            .split(contestant.split)
+            .memory(self.search_bytes(contestant))
+            .time_limit(limit);
+        options.stop = Some(interrupt::requested);
+        let options = contestant.techniques.apply(options);
+        let solvers: Vec<_> =
+            (0..contestant.copies()).map(|_| Solver::new(options.clone())).collect();
+        solvers.iter().for_each(Solver::start_threads);
+        solvers
+    }
+
+    /// Why a contestant would not finish, if that is known without running it.
+    fn foregone(&self, runner: &Runner) -> Option<Reason> {
+        let contestant = &runner.contestant;
+        if contestant.role != Role::Ceiling {
+            return runner.hopeless.then_some(Reason::TooSlow);
+        }
+        let alone =
+            self.runners.iter().find(|other| other.contestant.is_sequential_of(contestant))?;
+        match alone.warmed {
+            Ok(peak) => {
+                (peak > self.search_bytes(contestant) as u64).then_some(Reason::OutOfMemory)
+            }
+            Err(reason) => Some(reason),
+        }
+    }
+
+    fn pass(&self, runner: &Runner, limit: Duration) -> Outcome<Result<Pass, Unfinished>> {
+        let contestant = &runner.contestant;
+        let pass = if let Some(program) = runner.program {
+            let memory = self.settings.memory.for_search(1).max(1 << 30);
+            self.course.launch(program, limit, memory as u64)?
+        } else if contestant.role == Role::Ceiling {
+            self.course.copies(&runner.solvers)
+        } else {
+            let is_drawn =
+                self.runners.iter().all(|it| it.contestant.threads <= contestant.threads);
+            let most_events = if is_drawn { TIMELINE_EVENTS } else { 0 };
+            let settings = TraceSettings { processor_clock: None, most_events };
+            self.course.traced(
+                &runner.solvers[0],
+                self.settings.scale(contestant.threads),
+                settings,
+            )
+        };
+        judged(contestant, pass)
+    }
+
+    /// Measures the work and the span of a contestant. `None` if it does not finish.
+    pub fn project(&self, contestant: &Contestant) -> Outcome<Option<Projected>> {
+        let solvers = self.solvers_for(contestant, self.settings.limit_of(contestant) * LENIENCE);
+        let settings = TraceSettings { processor_clock: platform::thread_clock(), most_events: 0 };
+        let scale = self.settings.scale(contestant.threads);
+        let mut passes = Vec::new();
+        let mut seconds = 0.0;
+        while passes.len() < PROJECTED_PASSES && seconds < PROJECTED_SECONDS {
+            let pass = judged(contestant, self.course.traced(&solvers[0], scale, settings))?;
+            let Ok(Pass { trace: Some(trace), stats, .. }) = pass else { break };
+            seconds += trace.elapsed.as_secs_f64();
+            passes.push(Projected::of(&trace, contestant.threads, stats.nodes));
+        }
+        // Whatever disturbs a task lengthens the span.
+        Ok(passes.into_iter().max_by(|a, b| a.parallelism().total_cmp(&b.parallelism())))
+    }
+}
+
+/// A rival that is wrong is only out of the race. If we are, no figure can be trusted.
+fn judged(contestant: &Contestant, pass: Pass) -> Outcome<Result<Pass, Unfinished>> {
+    if interrupt::requested() {
+        return Err(Failure::Interrupted("interrupted".into()));
+    }
+    if let Some(mistake) = pass.mistake.as_ref().filter(|_| contestant.role != Role::OtherProcess) {
+        return Err(Failure::Verdict(mistake.report(&contestant.name)));
+    }
+    Ok(match pass.stopped {
+        Some(reason) => Err(Unfinished {
+            reason,
+            boards_done: pass.boards_done,
+            nodes: pass.stats.nodes,
+            seconds: pass.seconds,
+            mistake: pass.mistake,
+        }),
+        None => Ok(pass),
+    })
+}
+
+impl<B: Explain> Contest for Race<'_, B> {
+    fn contestants(&self) -> usize {
+        self.runners.len()
+    }
+
+    fn warm_up(&mut self, number: usize) -> Outcome<Result<f64, Unfinished>> {
+        if let Some(reason) = self.foregone(&self.runners[number]) {
+            self.runners[number].warmed = Err(reason);
+            return Ok(Err(Unfinished::not_run(reason)));
+        }
+        let contestant = self.runners[number].contestant.clone();
+        let limit = self.settings.limit_of(&contestant);
+        let in_process = self.runners[number].program.is_none();
+        if in_process {
+            self.runners[number].solvers = self.solvers_for(&contestant, limit);
+        }
+        let first = self.pass(&self.runners[number], limit)?;
+        self.runners[number].warmed =
+            first.as_ref().map(|pass| pass.peak_memory).map_err(|stopped| stopped.reason);
+        if in_process && first.is_ok() {
+            self.runners[number].solvers = self.solvers_for(&contestant, limit * LENIENCE);
+        }
+        Ok(first.map(|pass| pass.seconds))
+    }
+
+    fn sample(&mut self, number: usize, passes: u32) -> Outcome<Result<Sample, Unfinished>> {
+        let runner = &self.runners[number];
+        let probed = if runner.program.is_some() { 1 } else { runner.contestant.threads };
+        let loads = || runner.solvers.first().map_or(vec![0], Solver::nodes_by_thread);
+        let loads_before = loads();
+        let speed_before = machine::speed(probed);
+        let mut sample = Sample::default();
+        let mut stats = Stats::default();
+        let mut timeline = None;
+        let mean = |total: &mut f64, seconds: f64| *total += seconds / f64::from(passes);
+        for _ in 0..passes {
+            let pass =
+                match self.pass(runner, self.settings.limit_of(&runner.contestant) * LENIENCE)? {
+                    Ok(pass) => pass,
+                    Err(unfinished) => return Ok(Err(unfinished)),
+                };
+            mean(&mut sample.seconds, pass.seconds.max(1e-9));
+            if let Some(Trace { totals, .. }) = &pass.trace {
+                mean(sample.busy_seconds.get_or_insert(0.0), totals.busy.as_secs_f64());
+                mean(sample.serial_seconds.get_or_insert(0.0), totals.busy_alone.as_secs_f64());
+            }
+            sample.peak_memory_bytes = pass.peak_memory.max(sample.peak_memory_bytes);
+            stats += pass.stats;
+            timeline = pass.trace.filter(|trace| !trace.threads[0].is_empty());
+        }
+        let each = |total: u64| total / u64::from(passes);
+        let gained =
+            loads().into_iter().zip(loads_before).map(|(after, before)| each(after - before));
+        sample.nodes_by_thread = gained.collect();
+        sample.nodes = each(stats.nodes);
+        sample.table_probes = each(stats.table_probes);
+        sample.table_hits = each(stats.table_hits);
+        sample.machine_speed_mops = (speed_before + machine::speed(probed)) / 2.0;
+        self.runners[number].timeline = timeline;
+        Ok(Ok(sample))
+    }
+}

@@ -1,0 +1,116 @@
+//! Reasons to trust a record's figures less.
+
+use super::class::{Class, GROWTH};
+use super::record::{Record, Role, Row};
+use super::statistics::{self, Estimate, LEAST_SAMPLES};
+use crate::problem::Named;
+use crate::text::units;
+
+/// An interval wider than this share of the median, either way, earns a warning.
+const NOISY: f64 = 0.1;
+/// In a shorter pass, waking the threads and waiting for the last one count for much.
+const BRIEF_SECONDS: f64 = 0.015;
+
+impl Record {
+    pub fn warnings(&self) -> Vec<String> {
+        let interrupted =
+            "the run was interrupted, so only the workloads that had finished are here";
+        let debug_build = "this is a debug build, so its times say little; build with --release";
+        let few_rounds =
+            format!("with fewer than {LEAST_SAMPLES} rounds, a range is no 95% interval");
+        [
+            self.interrupted.then(|| interrupted.into()),
+            self.too_brief(),
+            self.machine.debug_build.then(|| debug_build.into()),
+            self.too_many_threads(),
+            self.one_answer(),
+            self.finished_rows().any(|row| row.samples.len() < LEAST_SAMPLES).then_some(few_rounds),
+            self.noise(),
+            self.outliers(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    fn finished_rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows().filter(|row| !row.samples.is_empty())
+    }
+
+    fn too_brief(&self) -> Option<String> {
+        let parallel = self
+            .finished_rows()
+            .filter(|row| row.contestant.role == Role::Engine && row.contestant.threads > 1);
+        let shortest = parallel.map(|row| statistics::median(&row.times())).reduce(f64::min);
+        let shortest = shortest.filter(|&seconds| seconds < BRIEF_SECONDS)?;
+        let remedy = match self.class.as_deref().and_then(Class::from_word) {
+            Some(class) => format!("use --class {}", long_enough(class, shortest)?.word()),
+            None => "raise --count".into(),
+        };
+        Some(format!(
+            "a pass of {} is too short for threads to pay; {remedy}",
+            units::seconds(shortest)
+        ))
+    }
+
+    fn too_many_threads(&self) -> Option<String> {
+        let cores = self.machine.cores;
+        let threads =
+            self.rows().map(|row| row.contestant.threads).max().filter(|&most| most > cores)?;
+        Some(format!(
+            "more threads ({threads}) than cores ({cores}): they take turns, and cannot scale"
+        ))
+    }
+
+    fn one_answer(&self) -> Option<String> {
+        let mut plain = self.workloads.iter().filter(|it| it.title.is_none() && it.boards > 1);
+        let (workload, answer) = plain.find_map(|it| Some((it, it.only_answer?)))?;
+        Some(format!(
+            "all boards of {} have the same answer, {answer}, so agreeing on it shows little; \
+             vary them with --profile or --size",
+            workload.label()
+        ))
+    }
+
+    fn noise(&self) -> Option<String> {
+        let times = self.finished_rows().filter_map(|row| Estimate::of(&row.times()));
+        let noisy = times.filter(|time| time.uncertainty() > NOISY).count() as u64;
+        let rows = units::counted(noisy, "row");
+        (noisy > 0).then(|| {
+            format!(
+                "noise: the time is uncertain by more than 10% in {rows}; trust the paired ratios"
+            )
+        })
+    }
+
+    fn outliers(&self) -> Option<String> {
+        let count = self.finished_rows().map(|row| statistics::outliers(&row.times()) as u64).sum();
+        let outliers = units::counted(count, "outlier");
+        (count > 0)
+            .then(|| format!("{outliers} far from the other samples; medians are little affected"))
+    }
+}
+
+/// The first larger class in which a pass of `seconds` would not be brief, or else the largest.
+fn long_enough(class: Class, seconds: f64) -> Option<Class> {
+    let larger = class.larger()?;
+    let seconds = seconds * f64::from(GROWTH);
+    Some(if seconds < BRIEF_SECONDS {
+        long_enough(larger, seconds).unwrap_or(larger)
+    } else {
+        larger
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_advised_class_is_the_first_that_is_long_enough() {
+        assert_eq!(long_enough(Class::Medium, 0.006), Some(Class::Large));
+        assert_eq!(long_enough(Class::Small, 0.001), Some(Class::Large));
+        assert_eq!(long_enough(Class::Small, 1e-6), Some(Class::Huge));
+        assert_eq!(long_enough(Class::Huge, 0.001), None);
+    }
+}

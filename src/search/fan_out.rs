@@ -1,0 +1,108 @@
+//! The plain way to share a search: a task for each first move, which searches on its own.
+//!
+//! The tasks share nothing, neither a table nor a best answer. [`Split::Root`] stops there, so it
+//! never busies more than four threads. The naive engine's other splits fan out again within each
+//! task, and idle threads steal those tasks.
+
+use super::naive::require_limit;
+use super::trace::{self, Label};
+use super::{Context, Depth, Engine, Options, Puzzle, SearchError, Solution, Split, Stats};
+use crate::Direction;
+use rayon::prelude::*;
+
+/// A naive search of fewer moves is over before a thread wakes.
+const WORTH_SHARING: u64 = 7;
+
+/// How many moves deep the search is fanned out, if it is.
+#[inline]
+pub fn depth(context: &Context) -> Option<u64> {
+    let options = context.options();
+    if options.split == Split::Root {
+        return Some(1);
+    }
+    if options.engine != Engine::Naive {
+        return None;
+    }
+    let pool = context.helpers(options.depth.limit() >= WORTH_SHARING)?;
+    // A move about triples the tasks, so this gives each thread some dozens.
+    Some(4 + u64::from(pool.current_num_threads().ilog(3)))
+}
+
+pub fn solve<B: Puzzle>(board: &B, context: &Context, moves: u64) -> Result<Solution, SearchError> {
+    if context.options().engine == Engine::Naive {
+        require_limit(context)?;
+    }
+    FanOut { context, pool: context.helpers(true), moves }.solve(board, 0)
+}
+
+struct FanOut<'a> {
+    context: &'a Context<'a>,
+    pool: Option<&'a rayon::ThreadPool>,
+    moves: u64,
+}
+
+impl FanOut<'_> {
+    /// For a board that is `played` moves from the start.
+    fn solve<B: Puzzle>(&self, board: &B, played: u64) -> Result<Solution, SearchError> {
+        let options = self.context.options();
+        let depth = match options.depth {
+            Depth::Moves(moves) => Depth::Moves(moves - played),
+            Depth::Unlimited => Depth::Unlimited,
+        };
+        if played == self.moves || depth == Depth::Moves(0) || board.has_ended() {
+            let alone = Options { depth, split: Split::Boards, ..options.clone() };
+            return board.solve_in(&self.context.with_options(&alone), &mut B::Scratch::default());
+        }
+        self.context.in_time(|| board.known_at_once())?;
+        self.context.credit(4);
+        let branches = trace::fork(|fork| {
+            let branch = |way: Direction| {
+                fork.task(Label::Subtree(played + 1), || {
+                    let child = board.apply(way).filter(|child| child != board)?;
+                    Some(self.solve(&child, played + 1))
+                })
+            };
+            let together = || Direction::ALL.into_par_iter().with_max_len(1).map(branch).collect();
+            self.pool
+                .map_or_else(|| Direction::ALL.map(branch).into(), |pool| pool.install(together))
+        });
+        best_of(board, branches, options.moves)
+    }
+}
+
+/// The best of staying and of the branches, which are in the order of [`Direction::ALL`].
+fn best_of<B: Puzzle>(
+    board: &B,
+    branches: Vec<Option<Result<Solution, SearchError>>>,
+    wants_moves: bool,
+) -> Result<Solution, SearchError> {
+    let mut answer = board.answer_unmoved();
+    let mut moves = (wants_moves && answer.is_some()).then(Vec::new);
+    let mut stats = Stats { nodes: 4, ..Stats::default() };
+    let mut ran_out = None;
+    let rank = |answer, moves: &Option<Vec<_>>| (B::rank(answer), moves.as_ref().map(Vec::len));
+    for (way, branch) in Direction::ALL.into_iter().zip(branches) {
+        match branch {
+            None => {}
+            Some(Ok(found)) => {
+                stats += found.stats;
+                let its_answer = B::one_move_earlier(found.answer);
+                let its_moves = found.moves.map(|rest| [&[way], &rest[..]].concat());
+                // The directions are in alphabetical order, so a tie stays with the earlier.
+                if rank(its_answer, &its_moves) < rank(answer, &moves) {
+                    answer = its_answer;
+                    moves = its_moves;
+                }
+            }
+            Some(Err(SearchError::Unfinished { budget, stats: spent, .. })) => {
+                stats += spent;
+                ran_out = ran_out.or(Some(budget));
+            }
+            Some(Err(error)) => return Err(error),
+        }
+    }
+    match ran_out {
+        Some(budget) => Err(budget.ran_out(board.known_at_once(), stats)),
+        None => Ok(Solution { answer, moves, stats }),
+    }
+}

@@ -1,0 +1,119 @@
+//! The recorded work that the calling thread is doing.
+
+use super::recording::{Event, Label, Mark, Recording, Track};
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+thread_local! {
+    static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
+    /// This thread's track in the recording that it last worked for.
+    static TRACK: RefCell<Option<(Weak<Recording>, Arc<Track>)>> = const { RefCell::new(None) };
+}
+
+/// A task, or the work between tasks, while no thread runs it.
+pub struct Strand {
+    recording: Arc<Recording>,
+    label: Label,
+    serial: bool,
+    pub mark: Mark,
+    /// The latest end of its earlier pieces.
+    latest: Mark,
+}
+
+pub struct Running {
+    strand: Strand,
+    start: Duration,
+    /// The processor clock at the start, and when the strand's mark was last advanced.
+    clock_at_start: Duration,
+    clock: Duration,
+}
+
+impl Strand {
+    pub fn new(recording: &Arc<Recording>, label: Label, mark: Mark, serial: bool) -> Self {
+        Self { recording: Arc::clone(recording), label, serial, mark, latest: mark }
+    }
+
+    pub fn task(&self, label: Label, after: Mark) -> Self {
+        Self::new(&self.recording, label, self.mark.max(after), false)
+    }
+
+    pub fn continuation(&self, label: Option<Label>) -> Self {
+        Self::new(&self.recording, label.unwrap_or(self.label), self.mark, self.serial)
+    }
+
+    /// Returns the mark at which all of its pieces have ended.
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> (T, Mark) {
+        // A pool's thread that waits for other threads may take a task meanwhile.
+        let interrupted = suspend();
+        self.resume();
+        let result = work();
+        let end = suspend().map_or(Mark::default(), |ended| ended.latest.max(ended.mark));
+        if let Some(interrupted) = interrupted {
+            interrupted.resume();
+        }
+        (result, end)
+    }
+
+    pub fn resume(self) {
+        let start = self.recording.origin.elapsed();
+        let clock = self.processor_time();
+        RUNNING.set(Some(Running { strand: self, start, clock_at_start: clock, clock }));
+    }
+
+    fn processor_time(&self) -> Duration {
+        self.recording.processor_clock.map_or(Duration::ZERO, |clock| clock())
+    }
+}
+
+impl Running {
+    /// Whether it is one of the tasks that share a level.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.strand.label, Label::Level(_)) && !self.strand.serial
+    }
+
+    /// Brings the strand's mark up to now.
+    pub fn advance(&mut self) -> Mark {
+        let now = self.strand.processor_time().max(self.clock);
+        self.strand.mark.0 += (now - self.clock).as_nanos() as u64;
+        self.clock = now;
+        self.strand.mark
+    }
+
+    /// `start` gets the mark at which the last piece ends.
+    pub fn start_piece(&mut self, start: impl FnOnce(Mark) -> Mark) {
+        let end = self.advance();
+        self.strand.latest = self.strand.latest.max(end);
+        self.strand.mark = start(end);
+    }
+}
+
+/// Takes the running strand off this thread, and records its event.
+pub fn suspend() -> Option<Strand> {
+    let mut running = RUNNING.take()?;
+    running.advance();
+    let Running { strand, start, clock_at_start, clock } = running;
+    let recording = &strand.recording;
+    let event = Event {
+        label: strand.label,
+        serial: strand.serial,
+        start,
+        end: recording.origin.elapsed(),
+        processor_time: clock - clock_at_start,
+    };
+    TRACK.with_borrow_mut(|kept| {
+        kept.take_if(|(owner, _)| owner.as_ptr() != Arc::as_ptr(recording));
+        let (_, track) =
+            kept.get_or_insert_with(|| (Arc::downgrade(recording), recording.new_track()));
+        recording.add(track, event);
+    });
+    Some(strand)
+}
+
+/// Acts on the running strand, if its recording has a processor clock.
+#[inline]
+pub fn with_timed<T>(act: impl FnOnce(&mut Running) -> T) -> Option<T> {
+    RUNNING.with_borrow_mut(|running| {
+        running.as_mut().filter(|it| it.strand.recording.processor_clock.is_some()).map(act)
+    })
+}

@@ -1,0 +1,113 @@
+use crate::{Ran, json, run_in};
+use serde_json::Value;
+use std::fs;
+
+const FIRST_FORMAT: &str = include_str!("../saved/bench-v1.json");
+const SECOND_FORMAT: &str = include_str!("../saved/bench-v2.json");
+
+/// The files are named `0`, `1` and so on.
+fn compare(files: &[&str], flags: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let mut arguments = format!("compare {flags}");
+    for (name, text) in files.iter().enumerate() {
+        fs::write(folder.path().join(name.to_string()), text).unwrap();
+        arguments += &format!(" {name}");
+    }
+    run_in(folder.path(), &arguments, "")
+}
+
+fn edited(saved: &str, edit: impl FnOnce(&mut Value)) -> String {
+    let mut record = json(saved);
+    edit(&mut record);
+    record.to_string()
+}
+
+/// Edits the samples of every row of the first workload.
+fn with_samples(saved: &str, edit: impl Fn(&mut Vec<Value>)) -> String {
+    edited(saved, |record| {
+        for row in record["workloads"][0]["rows"].as_array_mut().unwrap() {
+            edit(row["samples"].as_array_mut().unwrap());
+        }
+    })
+}
+
+fn scale(sample: &mut Value, field: &str, factor: f64) {
+    sample[field] = (sample[field].as_f64().unwrap() * factor).into();
+}
+
+#[test]
+fn every_format_opens_and_equals_itself() {
+    for saved in [FIRST_FORMAT, SECOND_FORMAT] {
+        assert!(compare(&[saved; 2], "--strict").ok().contains("no detectable change"));
+    }
+    let refused = |new: &str, cause| compare(&[FIRST_FORMAT, new], "").fails(2, cause);
+    refused(&FIRST_FORMAT[..500], "truncated");
+    refused(&edited(FIRST_FORMAT, |record| record["format_version"] = 3.into()), "newer");
+    refused(include_str!("../saved/sweep-v1-0.json"), "not of `bench`");
+}
+
+#[test]
+fn a_slower_row_is_a_regression_past_the_threshold() {
+    let slower = edited(FIRST_FORMAT, |record| {
+        let samples = record["workloads"][0]["rows"][1]["samples"].as_array_mut().unwrap();
+        samples.iter_mut().for_each(|sample| scale(sample, "seconds", 4.0));
+    });
+    compare(&[FIRST_FORMAT, &slower], "").fails(1, "a regression");
+    let tolerated = compare(&[FIRST_FORMAT, &slower], "--threshold 1000%").ok();
+    assert_eq!(tolerated.lines().filter(|row| row.ends_with("  slower")).count(), 1, "{tolerated}");
+}
+
+#[test]
+fn the_speed_of_another_machine_is_not_taken_out() {
+    let half_speed = with_samples(FIRST_FORMAT, |samples| {
+        for sample in samples {
+            scale(sample, "seconds", 2.0);
+            scale(sample, "machine_speed_mops", 0.5);
+        }
+    });
+    compare(&[FIRST_FORMAT, &half_speed], "").ok();
+    compare(&[FIRST_FORMAT, &half_speed], "--raw").fails(1, "+100%");
+    let elsewhere = edited(&half_speed, |record| record["machine"]["cpu"] = "Another".into());
+    assert!(
+        compare(&[FIRST_FORMAT, &elsewhere], "").fails(1, "+100%").err.contains("machines differ")
+    );
+}
+
+#[test]
+fn other_answers_for_the_same_boards_fail() {
+    let with = |checksum: &str| {
+        edited(FIRST_FORMAT, |record| {
+            record["workloads"][0]["signature"]["checksum"] = checksum.into()
+        })
+    };
+    compare(&[FIRST_FORMAT, &with("0")], "").fails(1, "The answers differ");
+    compare(&[FIRST_FORMAT, &with("incomplete")], "").ok();
+    compare(&[&with("incomplete"), FIRST_FORMAT, &with("0")], "").fails(1, "boards: 1 and 2");
+}
+
+#[test]
+fn what_cannot_be_judged_is_said_and_fails_a_strict_comparison() {
+    let brief = with_samples(FIRST_FORMAT, |samples| samples.truncate(3));
+    let printed = compare(&[&brief; 2].map(String::as_str), "").ok();
+    assert!(printed.contains("No row could be judged") && !printed.contains("% to "), "{printed}");
+    compare(&[&brief, &brief], "--strict").fails(1, "too few rounds");
+
+    let shorter = edited(FIRST_FORMAT, |record| {
+        record["workloads"][0]["rows"].as_array_mut().unwrap().remove(0);
+    });
+    compare(&[FIRST_FORMAT, &shorter], "").ok();
+    compare(&[FIRST_FORMAT, &shorter], "--strict").fails(1, "only in the old run");
+}
+
+#[test]
+fn only_like_scores_are_ranked_together() {
+    let better = edited(SECOND_FORMAT, |record| scale(&mut record["score"], "multi", 2.0));
+    let unlike = edited(SECOND_FORMAT, |record| record["score"]["engine_version"] = 99.into());
+    let files = [SECOND_FORMAT, &unlike, &better];
+    let page = compare(&files, "--format markdown").ok();
+    let is_ranking = |line: &&str| line.starts_with("### Scores") || line.get(3..5) == Some(": ");
+    let ranking = Vec::from_iter(page.lines().filter(is_ranking).map(|line| &line[..3]));
+    assert_eq!(ranking, ["###", "| 2", "| 0", "###", "| 1"], "{page}");
+    let result = json(&compare(&files, "--format json").ok());
+    assert_eq!(result["workloads"][0]["rows"][1]["results"][2]["verdict"], "no detectable change");
+}
