@@ -19,5 +19,5 @@ if ! command -v kotlinc >/dev/null && [[ ! -x $folder/bin/kotlinc ]]; then
     # Without the Java that it would bring along, and that would hide the system's.
     micromamba create --yes --quiet --no-deps --prefix "$folder/kotlin" --channel conda-forge kotlin
     mkdir -p "$folder/bin"
-    ln -sf "$(realpath "$folder/kotlin/bin/kotlinc")" "$folder/bin/kotlinc"
+    ln -sf "$(realpath "$folder/kotlin/libexec/kotlin/bin/kotlinc")" "$folder/bin/kotlinc"
 fi

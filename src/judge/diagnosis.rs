@@ -41,7 +41,7 @@ impl<F> Fit<F> {
     }
 }
 
-/// The one mistake that gives all or nearly all of a program's answers, if there is just one.
+/// The one mistake that gives nearly all of a program's answers, or the one or two that give all.
 pub fn diagnose<B: Mistakes + Explain>(problem: Problem, answers: &[Printed<B>]) -> Option<String> {
     let answers = answers.iter().filter(|(case, _)| case.board.suits_faulty_solvers(problem));
     let (right, wrong): (Vec<_>, Vec<_>) =
@@ -74,19 +74,31 @@ pub fn diagnose<B: Mistakes + Explain>(problem: Problem, answers: &[Printed<B>])
 fn name_nearest<F>(fits: &[Fit<F>], answers: usize) -> Option<String> {
     let best = fits.iter().min_by_key(|fit| fit.missed).filter(|fit| fit.is_convincing(answers))?;
     let lead = if best.missed == 0 { 1 } else { LEAD };
-    let rivals: Vec<_> = fits.iter().filter(|fit| fit.missed < best.missed + lead).collect();
-    let name = match best.mistake.only {
-        _ if rivals.iter().any(|rival| rival.kind() != best.kind()) => return None,
-        _ if rivals.iter().any(|rival| rival.description != best.description) => best.kind().into(),
-        Some(way) if rivals.len() == 1 => format!("{} (direction {way})", best.description),
-        _ => best.description.into(),
-    };
-    Some(match best.missed {
-        0 => name,
-        missed => format!(
+    let rivals = fits.iter().filter(|fit| fit.missed < best.missed + lead);
+    let (alike, others): (Vec<_>, Vec<_>) = rivals.partition(|rival| rival.kind() == best.kind());
+    let name = common_name(&alike)?;
+    match (best.missed, others.is_empty()) {
+        (0, true) => Some(name),
+        // Some mistakes come to the same, such as a move too few and a bound that is off by one.
+        (0, false) => {
+            Some(format!("{name}; or else, with the same answers, {}", common_name(&others)?))
+        }
+        (missed, true) => Some(format!(
             "probably this, which gives {} of the program's {answers} answers: {name}",
             answers - missed
-        ),
+        )),
+        (_, false) => None,
+    }
+}
+
+/// As much as is true of all these, if they are of one kind.
+fn common_name<F>(fits: &[&Fit<F>]) -> Option<String> {
+    let first = fits.first()?;
+    Some(match first.mistake.only {
+        _ if fits.iter().any(|fit| fit.kind() != first.kind()) => return None,
+        _ if fits.iter().any(|fit| fit.description != first.description) => first.kind().into(),
+        Some(way) if fits.len() == 1 => format!("{} (direction {way})", first.description),
+        _ => first.description.into(),
     })
 }
 
@@ -117,6 +129,9 @@ mod tests {
         assert_eq!(name(&[("a: x", 5, 0), ("a: y", 5, 0)]).unwrap(), "a");
         let near = name(&[("b", 18, 5), ("a", 20, 3)]).unwrap();
         assert_eq!(near, "probably this, which gives 97 of the program's 100 answers: a");
+        let tie = [("a", 5, 0), ("b", 5, 0), ("c", 5, 0)];
+        assert_eq!(name(&tie[..2]).unwrap(), "a; or else, with the same answers, b");
+        assert_eq!(name(&tie), None);
         assert_eq!(name(&[("a", 1, 0)]), None);
         assert_eq!(name(&[("a", 6, 3)]), None);
         assert_eq!(name(&[("a", 60, 13)]), None);

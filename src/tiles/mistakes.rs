@@ -11,6 +11,8 @@ pub enum Flaw {
     MergesAgain,
     MergesBackwards,
     WrongEnd,
+    /// One loop serves opposite directions, so down and right merge from the wrong end.
+    AlwaysFromStart,
     NoMergeAcrossGap,
     OneMergeInLine,
     MergesPastTile,
@@ -20,8 +22,12 @@ pub enum Flaw {
     FarCellSkipped,
     TailNotCleared,
     FlagCarried,
+    /// Each place in a line has a mark, which stays for the later lines.
+    MarksKept,
     LeftOut,
     NotRestored,
+    /// The recursion gets a copy, but each direction starts from the board that the last one left.
+    NotRestoredInLoop,
     OnlyAtFullDepth,
     MoveTooMany,
     MoveTooFew,
@@ -52,6 +58,8 @@ pub enum Flaw {
 
 use Flaw::*;
 
+const MARK_KEPT: &str = "the mark on a merged tile is not reset for the next row or column";
+const NOT_RESTORED: &str = "the board is not restored between branches";
 const REST_SKIPPED: &str =
     "a move that changes nothing spoils the next ones: the other directions are skipped";
 const ROTATION_KEPT: &str =
@@ -68,6 +76,11 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
         WrongEnd,
         Varies::ByDirection,
         "tiles merge from the wrong end: the pair nearest the edge must merge first",
+    ),
+    (
+        AlwaysFromStart,
+        Varies::Not,
+        "tiles merge from the wrong end: for down and right, start at the last row or column",
     ),
     (
         NoMergeAcrossGap,
@@ -97,13 +110,10 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
         "the tile farthest from the edge does not move: a loop ends one short",
     ),
     (TailNotCleared, Varies::ByDirection, "the cells that tiles have left are not cleared"),
-    (
-        FlagCarried,
-        Varies::ByDirection,
-        "the mark on a merged tile is not reset for the next row or column",
-    ),
+    (FlagCarried, Varies::ByDirection, MARK_KEPT),
+    (MarksKept, Varies::Not, MARK_KEPT),
     (LeftOut, Varies::InOneDirection, "a direction is left out"),
-    (NotRestored, Varies::ByOrder, "the board is not restored between branches"),
+    (NotRestored, Varies::ByOrder, NOT_RESTORED),
     (
         OnlyAtFullDepth,
         Varies::Not,
@@ -164,6 +174,7 @@ const CATALOGUE: &[(Flaw, Varies, &str)] = &[
 
 /// Too few boards catch these at depth 10, or the faulty solver is too slow on those that do.
 const AT_DEPTH_5: &[(Flaw, Varies, &str)] = &[
+    (NotRestoredInLoop, Varies::ByOrder, NOT_RESTORED),
     (
         NeverThrice,
         Varies::Not,
@@ -217,7 +228,6 @@ impl Mistakes for Board {
             search.visit(&mut cells, depth, [None; 2]);
         }
         let answer = match mistake.flaw {
-            StartIgnored if u64::from(search.best) == self.largest() => 0,
             StopsAt2048 => search.best.min(2048),
             SixteenBits => search.best.min(16384),
             _ => search.best,
@@ -247,7 +257,7 @@ impl FaultySearch<'_> {
         let readable = |&(cell, _): &(usize, &u32)| {
             flaw != LastLineUnread || (cell / size).max(cell % size) < size - 1
         };
-        if flaw != OnlyAtFullDepth || left == 0 {
+        if flaw != StartIgnored && (flaw != OnlyAtFullDepth || left == 0) {
             self.best = cells
                 .iter()
                 .enumerate()
@@ -261,7 +271,12 @@ impl FaultySearch<'_> {
         if !needs_all && cells.iter().sum::<u32>() < 2 * self.best {
             return;
         }
-        let reach = u64::from(top) << (left - usize::from(flaw == BoundOffByOne));
+        let doublings = match flaw {
+            BoundOffByOne => left - 1,
+            NotRestoredInLoop => 4 * left,
+            _ => left,
+        };
+        let reach = u64::from(top) << doublings;
         let behind = flaw == CutByDepthRecord && top < self.records[left];
         self.records[left] = self.records[left].max(top);
         // The table and the true bound only make this quicker, where the flaw lets them be exact.
@@ -280,8 +295,11 @@ impl FaultySearch<'_> {
         {
             return;
         }
+        self.branch(cells, left, [last, earlier]);
+    }
 
-        let order = self.mistake.order;
+    fn branch(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
+        let Mistake { flaw, order, .. } = *self.mistake;
         let greedy = (flaw == Greedy)
             .then(|| order.into_iter().rev().max_by_key(|&way| largest(&self.slide(cells, way))))
             .flatten();
@@ -296,10 +314,16 @@ impl FaultySearch<'_> {
                 NeverThrice => [last, earlier] == [Some(way); 2],
                 NeverZigZags => [last, earlier] == [Some(opposite(way)), Some(way)],
                 OnlyMergingMoves => count(&next) == count(cells),
-                OnlyRaisingMoves => largest(&next) == top,
+                OnlyRaisingMoves => largest(&next) == largest(cells),
                 _ => false,
             };
-            if flaw == NotRestored {
+            if flaw == StartIgnored {
+                self.best = self.best.max(largest_merged(cells, &next));
+            }
+            if flaw == NotRestoredInLoop {
+                cells.clone_from(&next);
+                self.visit(&mut next, left - 1, [Some(way), last]);
+            } else if flaw == NotRestored {
                 *cells = next;
                 // Ten levels would make a million moves, long after the board has settled.
                 self.visit(cells, (left - 1).min(4), [Some(way), last]);
@@ -337,7 +361,14 @@ impl FaultySearch<'_> {
         let size = self.size;
         let has = |flaw| self.mistake.hits(flaw, way);
         let mut next = cells.clone();
+        let flaw = match self.mistake.flaw {
+            AlwaysFromStart => {
+                matches!(way, Direction::Down | Direction::Right).then_some(WrongEnd)
+            }
+            flaw => has(flaw).then_some(flaw),
+        };
         let mut carried = false;
+        let mut marks = 0;
         let mut line = Vec::with_capacity(size);
         for across in 0..size - usize::from(has(LastLineSkipped)) {
             let at = |step: usize| match way {
@@ -349,8 +380,10 @@ impl FaultySearch<'_> {
             let length = size - usize::from(has(FarCellSkipped));
             line.clear();
             line.extend((0..length).map(|step| cells[at(step)]));
-            let flaw = Some(self.mistake.flaw).filter(|&flaw| has(flaw));
-            slide_line(&mut line, flaw, &mut carried);
+            match flaw {
+                Some(MarksKept) => slide_past_marks(&mut line, &mut marks),
+                _ => slide_line(&mut line, flaw, &mut carried),
+            }
             line.resize(if has(TailNotCleared) { line.len() } else { length }, 0);
             line.iter().enumerate().for_each(|(step, &tile)| next[at(step)] = tile);
         }
@@ -360,6 +393,28 @@ impl FaultySearch<'_> {
 
 fn largest(cells: &[u32]) -> u32 {
     cells.iter().copied().max().unwrap_or(0)
+}
+
+/// No tile of that size has merged, or there would be a larger, so their number has grown.
+fn largest_merged(before: &[u32], after: &[u32]) -> u32 {
+    let mut growth = [0; 33];
+    before.iter().for_each(|tile| growth[tile.trailing_zeros() as usize] -= 1);
+    after.iter().for_each(|tile| growth[tile.trailing_zeros() as usize] += 1);
+    (0..32).rfind(|&power| growth[power] > 0).map_or(0, |power| 1 << power)
+}
+
+/// No tile merges at a place whose bit is set in `marks`, and each merge sets its bit.
+fn slide_past_marks(line: &mut Vec<u32>, marks: &mut u32) {
+    line.retain(|&tile| tile != 0);
+    let mut at = 0;
+    while at + 1 < line.len() {
+        if line[at] == line[at + 1] && *marks >> at & 1 == 0 {
+            line.remove(at + 1);
+            line[at] *= 2;
+            *marks |= 1 << at;
+        }
+        at += 1;
+    }
 }
 
 /// Slides a line towards its start. The zeros at its end may be dropped.

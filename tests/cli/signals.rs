@@ -1,23 +1,21 @@
 //! Signals that must not end a run, or not yet.
 
 use crate::{command, finish, let_work, signal};
-use std::io::{BufRead, BufReader, Write};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
+
+const ENDLESS: &str = "sweep 15653 --count 1000000000000 --seed 1 --partial";
 
 #[test]
 fn nohup_protects_a_run() {
     let mut nohup = Command::new("nohup");
-    nohup.args([crate::PROGRAM, "solve", "2048"]);
-    let piped = std::process::Stdio::piped;
-    let mut child = nohup.stdin(piped()).stdout(piped()).stderr(piped()).spawn().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for _ in 0..3 {
-        child.stdin.as_ref().unwrap().write_all(b"1\n4\n").unwrap();
-        assert_eq!(answers.next().unwrap().unwrap(), "4");
-        signal(&child, "HUP");
-    }
-    assert_eq!(finish(child).status, 0);
+    nohup.arg(crate::PROGRAM).args(ENDLESS.split(' '));
+    let child = nohup.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let_work(&child, 6);
+    signal(&child, "HUP");
+    let_work(&child, 100);
+    signal(&child, "TERM");
+    finish(child).fails(130, "interrupted");
 }
 
 #[test]
@@ -25,8 +23,7 @@ fn a_signal_that_comes_twice_is_one_request_but_a_later_one_ends_the_run() {
     // With its output stuck, the run cannot finish winding down.
     let (_reader, writer) = std::io::pipe().unwrap();
     let mut filler = Command::new("yes").stdout(writer.try_clone().unwrap()).spawn().unwrap();
-    let endless = "sweep 15653 --count 1000000000000 --seed 1 --partial";
-    let mut child = command(".".as_ref(), endless).stdout(writer).spawn().unwrap();
+    let mut child = command(".".as_ref(), ENDLESS).stdout(writer).spawn().unwrap();
     let_work(&child, 6);
     // Two of one kind could be delivered as one.
     let twice = format!("kill -INT {0}; kill -TERM {0}", child.id());

@@ -9,12 +9,15 @@ use crate::judge::suite::{self, HEAVY_TESTS, QUICK_TESTS, Quick};
 use crate::problem::{Described, Problem, Size};
 use rayon::prelude::*;
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// What it is worth to tell two solvers apart once more, against the time before.
 const DIMINISHING: f32 = 0.6;
 /// Catching a mistake counts as much as telling it from this many others.
 const CATCH_WORTH: f32 = 40.0;
+/// For the mistakes that no catalogue has, each of the lowest answers gets its smallest board.
+const LOWEST_ANSWERS: usize = 11;
 
 /// Every form of every mistake is caught, and a sample of the forms is named rightly or not at all.
 pub fn assert_quick_tests_tell<B: Judgeable>(problem: Problem) {
@@ -36,7 +39,7 @@ pub fn assert_quick_tests_tell<B: Judgeable>(problem: Problem) {
             return false;
         };
         let kind = description.split(':').next().unwrap();
-        assert!(name.starts_with(kind), "{problem}: {mistake:?} is called \"{name}\"");
+        assert!(name.contains(kind), "{problem}: {mistake:?} is called \"{name}\"");
         true
     };
     let named = flaws.par_iter().filter(is_named).count();
@@ -58,8 +61,11 @@ pub fn choose_quick<B: Judgeable + Described>(
     let catalogue = catalogue::<B>(problem);
     let groups: Vec<_> = candidates.par_iter().map(|case| groups_on(case)).collect();
 
+    let mut telling = candidates.clone();
+    telling.sort_by_key(|case| case.solution.answer);
+    telling.dedup_by_key(|case| case.solution.answer);
+    telling.truncate(LOWEST_ANSWERS);
     // Some mistakes show only on large boards. The suite has been chosen to have such boards.
-    let mut telling = Vec::new();
     let written = suite::read::<B>(B::chosen(problem).1);
     let is_written =
         |case: &&&Case<B>| (0..8).any(|way| written.contains(&case.board.oriented(way)));
@@ -69,11 +75,17 @@ pub fn choose_quick<B: Judgeable + Described>(
         telling.extend(large.take(3_usize.saturating_sub(caught)));
     }
     let descriptions: Vec<_> = catalogue.iter().map(|&(_, description)| description).collect();
-    let count = QUICK_TESTS - HEAVY_TESTS - telling.len();
+    let count = QUICK_TESTS - HEAVY_TESTS;
     telling
         .extend(most_telling(&groups, &descriptions, count).into_iter().map(|at| candidates[at]));
+    let mut seen = HashSet::new();
+    for case in telling {
+        if seen.len() < count {
+            seen.insert(&case.board);
+        }
+    }
 
-    let in_order = cases.iter().filter(|case| telling.iter().any(|it| it.board == case.board));
+    let in_order = cases.iter().filter(|case| seen.contains(&case.board));
     let text: String = in_order.chain(heavy).map(|case| case.test.input.as_str()).collect();
     let file =
         Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(format!("{problem}-quick.txt"));

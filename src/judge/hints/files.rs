@@ -95,9 +95,10 @@ impl<B: Explain> Inquiry<'_, B> {
                     let rerun = self.run_alone();
                     let _ = fs::remove_file(planted);
                     let (again, file) = rerun?;
-                    again.verdict != self.attempt.verdict
+                    let has_changed = again.verdict != self.attempt.verdict
                         || again.run.output != self.attempt.run.output
-                        || file.as_ref() != written
+                        || file.as_ref() != written;
+                    has_changed && !again.run.read_input
                 }
                 None => self.runner.program.source.as_ref().is_some_and(has_one_way_in),
             };

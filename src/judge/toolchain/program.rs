@@ -25,7 +25,8 @@ impl Submission {
     pub fn named(argument: &Path) -> Self {
         let is_source = argument.is_file() && Language::of_source(argument).is_some();
         let words = if argument.is_file() {
-            Some(words![argument])
+            // A bare name would be looked for on the PATH.
+            Some(words![Path::new(".").join(argument)])
         } else {
             let words = argument.to_str().and_then(platform::split_command);
             words.map(|words| words.into_iter().map(OsString::from).collect())

@@ -151,6 +151,15 @@ fn a_program_may_be_a_command_in_one_argument() {
     assert_accepted(&report(desk.command(&format!("13460 {TWO}")).arg(program)));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_built_program_needs_no_folder_in_its_name() {
+    let desk = Desk::with("a.c", MARBLE_IN_C);
+    let built = Command::new("cc").args(["a.c", "-o", "test"]).current_dir(desk.path()).status();
+    assert!(built.unwrap().success());
+    assert_accepted(&desk.judge(&format!("13460 test {TWO}")));
+}
+
 #[test]
 fn a_missing_tool_is_an_error_with_advice_and_no_verdict() {
     let desk = Desk::with("a.cpp", MARBLE);

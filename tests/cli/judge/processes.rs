@@ -92,6 +92,19 @@ fn ctrl_z_stops_the_program_and_its_clock() {
 }
 
 #[test]
+fn quick_is_suggested_for_a_program_that_starts_slowly() {
+    use std::io::{BufRead, BufReader};
+    let desk = Desk::with("script", format!("sleep 0.05; '{}' solve 13460", crate::PROGRAM));
+    let mut judge =
+        desk.command("13460 --threads 1 --time-limit 60s -- sh script").spawn().unwrap();
+    let mut note = String::new();
+    BufReader::new(judge.stderr.as_mut().unwrap()).read_line(&mut note).unwrap();
+    signal(&judge, "TERM");
+    finish(judge);
+    assert!(note.contains("the whole suite will take") && note.contains("--quick"), "{note}");
+}
+
+#[test]
 fn memory_counts_the_child_of_any_thread() {
     let source = "import subprocess, sys, threading\n\
         eat = [sys.executable, '-c', 'import time; a = b\"x\" * (300 << 20); time.sleep(100)']\n\

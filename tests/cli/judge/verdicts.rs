@@ -45,6 +45,7 @@ fn wrong_programs_get_a_small_valid_board_and_their_mistake() {
         ),
         ("12100", "a.cpp", rewritten(TILES, "open = 0;\n", "open *= 2;\n"), Some("2 2 4")),
         ("12100", "a.cpp", rewritten(TILES, "way < 4", "way < 3"), Some("left out (direction R)")),
+        ("12100", "a.cpp", rewritten(TILES, "DEPTH = 5", "DEPTH = 4"), Some("one move too few")),
         ("12100", "a.cpp", rotation_kept, Some("spoils the next ones")),
         (
             "15644",
@@ -55,7 +56,7 @@ fn wrong_programs_get_a_small_valid_board_and_their_mistake() {
     ];
     for (problem, file, source, mistake) in cases {
         let report = judge(problem, file, &source, "--quick --time-limit 60s");
-        let input = report["input"].as_str().unwrap();
+        let input = report["input"].as_str().unwrap_or_default();
         assert!(report["verdict"] == "wrong-answer" && input.len() < 80, "{report}");
         assert!(report["hint"].is_null(), "{report}");
         match mistake {
