@@ -25,19 +25,29 @@ fn lock() -> MutexGuard<'static, Cleanups> {
 
 /// `farewell` runs after the cleanups, just before the process ends.
 pub fn install(farewell: fn()) {
+    let end = move || {
+        let mut cleanups = lock();
+        std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
+        farewell();
+        std::process::exit(STATUS.into());
+    };
     let mut first_request = None;
     // Without a handler the signal still ends the process, only less tidily.
     let _ = platform::on_request_to_end(move |at_once| {
         REQUESTED.store(true, Relaxed);
         let is_first = first_request.get_or_insert_with(Instant::now).elapsed() < ECHO;
-        if is_first && WIND_DOWN.load(Relaxed) && !at_once {
-            let Some(&limit) = WIND_DOWN_LIMIT.get() else { return };
-            std::thread::sleep(limit);
+        if at_once || !is_first || !WIND_DOWN.load(Relaxed) {
+            end();
+        } else if let Some(&limit) = WIND_DOWN_LIMIT.get() {
+            // This thread must stay free for the next signal.
+            let timer = std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(limit);
+                end();
+            });
+            if timer.is_err() {
+                end();
+            }
         }
-        let mut cleanups = lock();
-        std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
-        farewell();
-        std::process::exit(STATUS.into());
     });
 }
 
