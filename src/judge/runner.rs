@@ -14,8 +14,10 @@ use std::time::{Duration, Instant};
 /// The problems' own, before any allowance.
 pub const MEMORY_LIMIT: u64 = 512 << 20;
 pub const OUTPUT_LIMIT: usize = 1 << 20;
-/// A program that got a smaller share of a core than one in this many was idle, not crowded out.
+/// A program that got a smaller share of a core than one in this many was idle, not crowded out,
+/// unless it was seen to want one.
 const MOST_CROWDING: f64 = 20.0;
+const LONGEST_STRETCH: f64 = 100.0;
 
 /// One case, run and judged.
 pub struct Attempt {
@@ -73,7 +75,8 @@ impl<'a> Runner<'a> {
     fn doubt(&self, Attempt { verdict, run, .. }: &Attempt) -> Option<f64> {
         if run.termination == Termination::OutOfTime && run.processor_time <= self.time_limit {
             let crowding = run.wall_time.div_duration_f64(run.processor_time);
-            return Some(if crowding < MOST_CROWDING { crowding } else { 1.0 });
+            let was_crowded = run.wanted_core || crowding < MOST_CROWDING;
+            return Some(if was_crowded { crowding.min(LONGEST_STRETCH) } else { 1.0 });
         }
         // Our other runs may have slowed it.
         (*verdict == Verdict::TimeLimit && self.jobs > 1).then_some(1.0)

@@ -44,6 +44,8 @@ pub struct Run {
     pub peak_memory: Option<u64>,
     /// Whether it moved on in its standard input. Mapping or reopening that file does not.
     pub read_input: bool,
+    /// Whether it was seen to be running, or waiting for a core, when its time ran out.
+    pub wanted_core: bool,
 }
 
 impl Run {
@@ -105,6 +107,8 @@ fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Ru
         let _ = events.send(Event::Ended(clock.elapsed()));
     })
     .map(|()| Watch::until_end(&inbox, &family, limits, clock));
+    let is_late = watched.as_ref().is_ok_and(|it| it.breach == Some(Termination::OutOfTime));
+    let wanted_core = is_late && family.wants_core();
     family.kill();
     drop(guard);
     let ended = family.reap(child)?;
@@ -127,6 +131,7 @@ fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Ru
         processor_time: ended.processor_time,
         peak_memory,
         read_input: input.stream_position()? > 0,
+        wanted_core,
     })
 }
 

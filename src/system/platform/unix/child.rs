@@ -183,6 +183,15 @@ impl Family {
         })
     }
 
+    /// Whether the child has a core or is waiting for one, where a `/proc` tells.
+    pub fn wants_core(&self) -> bool {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.leader));
+        threads.into_iter().flatten().flatten().any(|thread| {
+            let status = std::fs::read(thread.path().join("status")).unwrap_or_default();
+            String::from_utf8_lossy(&status).contains("\nState:\tR")
+        })
+    }
+
     /// The bytes that the child and its descendants hold now.
     pub fn memory(&self) -> u64 {
         self.descendants().into_iter().chain([self.leader]).map(resident_bytes).sum()

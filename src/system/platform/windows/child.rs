@@ -87,6 +87,11 @@ impl Family {
         Ok(Ended { status, processor_time, peak_memory: (peak > 0).then_some(peak) })
     }
 
+    /// Whether the child is known to have a core, or to be waiting for one.
+    pub fn wants_core(&self) -> bool {
+        false
+    }
+
     /// The bytes that the child and its descendants hold now. The job's own figure also counts
     /// pages that were never touched, and Java's first heap alone would pass its limit.
     pub fn memory(&self) -> u64 {
