@@ -5,6 +5,7 @@
 mod search {
     pub mod memory;
     pub mod store;
+    pub mod sync;
     pub mod trace;
     pub mod visited;
 }

@@ -15,6 +15,7 @@ mod results;
 mod solver;
 pub(crate) mod store;
 pub(crate) mod stream;
+mod sync;
 pub(crate) mod trace;
 pub(crate) mod visited;
 #[cfg(test)]

@@ -93,7 +93,7 @@ impl<'a, S: Space> Frontier<'a, S> {
         self.prepare(1, 1)?;
         let expander = &mut self.expanders[0].0;
         self.space.roots(expander)?;
-        self.previous.0[0].file(self.space, &expander.children.keys)?;
+        self.previous.0[0].file(&expander.children.keys, |node| self.space.band(node))?;
         std::mem::swap(&mut self.level, &mut self.previous);
         Ok(())
     }
@@ -135,7 +135,7 @@ impl<'a, S: Space> Frontier<'a, S> {
                 expander.children.keys.clear();
                 let mut stored = space.expand(nodes, expander);
                 if stored.is_ok() && !is_last {
-                    stored = share.file(space, &expander.children.keys);
+                    stored = share.file(&expander.children.keys, |node| space.band(node));
                 }
                 let in_time = context.advance(expander.found.stats.nodes - nodes_before);
                 let outcome = stored.map_err(Budget::from).and(in_time);

@@ -1,9 +1,9 @@
 //! The nodes of one level: how threads write them, and how they divide them to read.
 
-use super::space::Space;
 use crate::search::memory::{Full, Lease};
+use crate::search::sync::AtomicUsize;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The fewest words that a thread claims at a time, and that a band grows by.
 pub const SMALLEST_CLAIM: usize = 512;
@@ -34,12 +34,12 @@ impl Share {
     }
 
     /// Files new nodes under their bands; all under the first, if there is only one.
-    pub fn file(&mut self, space: &impl Space, nodes: &[u64]) -> Result<(), Full> {
+    pub fn file(&mut self, nodes: &[u64], band_of: impl Fn(u64) -> usize) -> Result<(), Full> {
         if let [only] = &mut self.bands[..] {
             return self.lease.reserve(only, nodes.len()).map(|()| only.extend_from_slice(nodes));
         }
         for &node in nodes {
-            let band = &mut self.bands[space.band(node)];
+            let band = &mut self.bands[band_of(node)];
             if band.len() == band.capacity() {
                 self.lease.reserve(band, SMALLEST_CLAIM / 8)?;
             }

@@ -3,8 +3,9 @@
 use super::buckets::{HUGE_PAGE_BYTES, prefer_huge_pages, prefetch};
 use super::{Candidates, ones};
 use crate::search::memory::{Full, Lease};
+use crate::search::sync::AtomicU64;
 use memmap2::{MmapOptions, MmapRaw};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A search may touch few of the bits, and each first touch clears a whole page. So only a set
 /// that is soon cleared lies on huge pages.
@@ -82,11 +83,8 @@ impl BitWords<'_> {
             }
             for at in ones(new) {
                 let was_set = if shared { self.race(numbers[at]) } else { self.set(numbers[at]) };
-                new ^= u64::from(was_set) << at;
-            }
-            for at in ones(new) {
                 keys[kept] = keys[start + at];
-                kept += 1;
+                kept += usize::from(!was_set);
             }
         }
         let old = keys.len() - kept;

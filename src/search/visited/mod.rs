@@ -23,12 +23,13 @@ pub use candidates::Candidates;
 pub use keys::KeyFormat;
 
 use super::memory::{Full, Lease};
+use super::sync::{Mutex, MutexGuard, RwLock};
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::PoisonError;
 use table::KeyTable;
 
 /// A set is one part until its keys have this many words, so a small search sets up little.
-const WORTH_DIVIDING: usize = 1 << 12;
+pub const WORTH_DIVIDING: usize = 1 << 12;
 /// Enough that a part is seldom taken, and few enough that each soon fills a huge page.
 const PARTS_PER_THREAD: usize = 4;
 const FEWEST_PARTS: usize = 8;
