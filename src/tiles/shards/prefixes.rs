@@ -6,7 +6,6 @@
 //! earlier in the alphabet, and neither the answer nor the first shortest way is lost.
 
 use crate::explore::shard::Shard;
-use crate::problem::Canvas;
 use crate::search::Context;
 use crate::search::memory::Lease;
 use crate::tiles::Board;
@@ -74,6 +73,19 @@ impl Cut {
     }
 }
 
+/// The cells of the least of a board's rotations and mirror images. Most comparisons end in the
+/// first row, so only the least is written out.
 fn up_to_symmetry(board: &Board) -> Vec<u8> {
-    Canvas { rows: board.size(), cols: board.size(), cells: board.codes().into() }.canonical().cells
+    let size = board.size();
+    let oriented = |orientation: u8| {
+        let flipped =
+            move |at: usize, bit: u8| if orientation & bit == 0 { at } else { size - 1 - at };
+        let [down, across] = if orientation & 4 == 0 { [size, 1] } else { [1, size] };
+        let cell = move |row, col| board.codes()[flipped(row, 1) * down + flipped(col, 2) * across];
+        (0..size).flat_map(move |row| (0..size).map(move |col| cell(row, col)))
+    };
+    let least = (0..8).min_by(|&one, &other| oriented(one).cmp(oriented(other)));
+    let mut cells = Vec::with_capacity(size * size);
+    oriented(least.unwrap_or(0)).for_each(|cell| cells.push(cell));
+    cells
 }
