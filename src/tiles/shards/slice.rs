@@ -96,7 +96,10 @@ impl<'a> Slice<'a> {
             }
             ControlFlow::Continue(())
         };
-        let feed = prefixes.iter().map(|prefix| Feed::Item(prefix, 0));
+        // Those that have merged most are the likeliest to raise the floor for the others.
+        let mut likeliest: Vec<_> = prefixes.iter().collect();
+        likeliest.sort_by_cached_key(|it| it.board.tiles().filter(|&tile| tile != 0).count());
+        let feed = likeliest.into_iter().map(|prefix| Feed::Item(prefix, 0));
         let solver = self.budgets.solver(self.options.clone());
         solver.stream(feed, search, keep).map_err(|(_, error)| error)?;
         Ok(best)
