@@ -1,23 +1,24 @@
 #!/usr/bin/env bash
-# Installs from the packaged crate and from a git URL into a scratch folder, and uses both there.
+# Installs a wheel into a scratch folder, and uses the program there with no Rust on the path. Then
+# checks that the packaged crate has all that it needs to build.
 set -euo pipefail
-scratch=$1 root=$PWD
-export CARGO_TARGET_DIR=$root/target
+scratch=$1 wheel=$2 root=$PWD
 
-cargo package --locked --no-verify --allow-dirty
+python3 -m venv "$scratch/user"
+"$scratch/user/bin/pip" install --quiet --disable-pip-version-check --no-index "$wheel"
+(
+    cd "$scratch"
+    PATH=$scratch/user/bin
+    for folder in /usr/bin /bin; do
+        [[ -e $folder/cargo || -e $folder/rustc ]] || PATH=$PATH:$folder
+    done
+    if command -v cargo rustc; then exit 1; fi
+    tiltbench bench --class small --project 16 --export-json small.json
+    tiltbench compare small.json small.json --strict | tail -n 1
+    tiltbench judge 13460 "$root/tests/programs/marble.cpp"
+)
+
+cargo package --locked --no-verify --allow-dirty --quiet
 tar -xzf "$(find target/package -maxdepth 1 -name 'tiltbench-*.crate' | sort | tail -n 1)" -C "$scratch"
-cp tests/programs/marble.cpp "$scratch"
-# A repository of its own, so that this works from any kind of checkout, and with uncommitted changes.
-git init --quiet --bare "$scratch/repository"
-snapshot=(git --git-dir "$scratch/repository" --work-tree "$root" -c user.name=ci -c user.email=ci@localhost)
-"${snapshot[@]}" add --all
-"${snapshot[@]}" commit --quiet --message snapshot
-cd "$scratch"
-cargo install --locked --quiet --path tiltbench-*/ --root from-package
-cargo install --locked --quiet --git "file://$scratch/repository" --root from-git tiltbench
-
-for program in from-{package,git}/bin/tiltbench; do
-    "$program" bench 12100 --count 20 --rounds 2 | tail -n 3
-    "$program" judge 13460 marble.cpp
-done
-from-git/bin/tiltbench bench
+cd "$scratch"/tiltbench-*/
+CARGO_TARGET_DIR=$root/target cargo check --locked --quiet

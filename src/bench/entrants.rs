@@ -118,16 +118,3 @@ impl Entrants {
 fn texts(words: &[OsString]) -> Vec<String> {
     words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
 }
-
-impl Rival {
-    /// A word of its command that only a shell would act on.
-    pub fn shell_syntax(&self) -> Option<String> {
-        let is_syntax = |word: &String| {
-            let after_descriptor = word.trim_start_matches(|first: char| first.is_ascii_digit());
-            after_descriptor.starts_with(['<', '>'])
-                || word.starts_with(['|', '&', ';', '$', '`'])
-                || (word.ends_with(';') && !word.contains(' '))
-        };
-        texts(&self.program.command[1..]).into_iter().find(is_syntax)
-    }
-}

@@ -26,7 +26,9 @@ use std::time::{Duration, Instant};
 
 const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
 /// The flags that set our own search or score, or that need scores to repeat.
-const NOT_AGAINST: [&str; 11] = [
+const NOT_AGAINST: [&str; 13] = [
+    "table_size",
+    "trace",
     "objective",
     "exhaustive",
     "shard",
@@ -114,8 +116,12 @@ fn hunt_program<B: Supported>(args: &Args, program: &Path) -> Outcome {
         _ => Submission::named(program),
     };
     let time = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
+    let program = Program::prepare(&submission, args.lang)?;
+    if let Some(warning) = program.shell_warning() {
+        output::say(reports::bench::warning(&warning));
+    }
     hunt_against::hunt::<B>(Against {
-        program: Program::prepare(&submission, args.lang)?,
+        program,
         sources: Sources { problem, recipe, seed: args.seed.or_fresh() },
         length: args.steps.map_or(Length::Time(time), Length::Boards),
         top: args.top,

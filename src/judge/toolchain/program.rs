@@ -109,6 +109,21 @@ impl Program {
         process::run_command(command, input, limits)
     }
 
+    /// A warning, if a word of its command is one that only a shell would act on.
+    pub fn shell_warning(&self) -> Option<String> {
+        let is_syntax = |word: &&str| {
+            let after_descriptor = word.trim_start_matches(|first: char| first.is_ascii_digit());
+            after_descriptor.starts_with(['<', '>'])
+                || word.starts_with(['|', '&', ';', '$', '`'])
+                || (word.ends_with(';') && !word.contains(' '))
+        };
+        let word = self.command[1..].iter().filter_map(|word| word.to_str()).find(is_syntax)?;
+        let program = self.command[0].display();
+        Some(format!(
+            "no shell runs {program}, so it gets `{word}` as an argument; use sh -c for one"
+        ))
+    }
+
     pub fn runtime(&self) -> Runtime {
         self.language.map_or(Runtime::Native, |language| language.runtime)
     }

@@ -190,12 +190,9 @@ fn rival(name: String) -> Outcome<Rival> {
     if !path.is_file() && platform::split_command(&name).is_none_or(|words| words.is_empty()) {
         return refuse(format_args!("--against {name:?} is empty, or has an open quote"));
     }
-    let rival = Rival { program: Program::prepare(&Submission::named(path), None)?, name };
-    if let Some(word) = rival.shell_syntax() {
-        output::say(reports::bench::warning(&format!(
-            "no shell runs `{}`, so it gets `{word}` as an argument; wrap it in sh -c if you need one",
-            rival.name
-        )));
+    let program = Program::prepare(&Submission::named(path), None)?;
+    if let Some(warning) = program.shell_warning() {
+        output::say(reports::bench::warning(&warning));
     }
-    Ok(rival)
+    Ok(Rival { name, program })
 }
