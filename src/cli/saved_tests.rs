@@ -2,7 +2,7 @@
 
 use super::reports;
 use crate::Random;
-use crate::bench::compare::{self, Request, Run};
+use crate::bench::compare::{self, Criteria, SavedRun};
 use crate::explore::hunt::HuntResult;
 use crate::explore::merge::merge;
 use crate::explore::sweep::SweepResult;
@@ -29,12 +29,13 @@ fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
     let files = [Saved::read("a".into(), &texts[0][..])?, Saved::read("b".into(), &texts[1][..])?];
     Ok(match kind {
         0 => {
-            let run =
-                |file: &Saved| Ok(Run { name: file.name.clone(), record: compare::open(file)? });
+            let run = |file: &Saved| {
+                Ok(SavedRun { name: file.name.clone(), record: compare::open(file)? })
+            };
             let runs = files.iter().map(run).collect::<Outcome<Vec<_>>>()?;
-            let request =
-                Request { threshold: 0.1, raw: false, same_puzzle: |old, new| old == new };
-            let comparison = compare::compare(&runs, &request);
+            let criteria =
+                Criteria { threshold: 0.1, raw: false, same_puzzle: |old, new| old == new };
+            let comparison = compare::compare(&runs, &criteria);
             reports::bench::tables(&comparison.tables()) + &comparison.conclusion()
         }
         1 => json_line(&merge::<Board, SweepResult>(&files, &Budgets::new(1 << 26, None))?),

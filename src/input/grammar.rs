@@ -10,7 +10,7 @@
 use super::draft::{Draft, Layout, Started, check_size, code, cut_short};
 use super::error::Halt;
 use super::lookahead::Lookahead;
-use super::margin::{Ending, Margin};
+use super::margin::{BoardEnd, Margin};
 use super::table::table;
 use super::{Class, Extent, Format, Line, ReadError};
 use std::marker::PhantomData;
@@ -45,7 +45,8 @@ impl<B: Format> Grammar<'_, B> {
             let board = self.start(&line).and_then(|it| it.map(|it| self.finish(it)).transpose());
             // A first board that fails may be another puzzle's, which is the better clue.
             let failed = matches!(board, Err(Halt::Refuse(_)));
-            let clue = if failed { self.source.glance(&line, 2)? } else { Some(Rc::clone(&line)) };
+            let clue =
+                if failed { self.source.if_arrived(&line, 2)? } else { Some(Rc::clone(&line)) };
             if let Some(clue) =
                 clue.filter(|it| it.class == Class::Foreign && self.margin.last.is_none())
             {
@@ -102,9 +103,9 @@ impl<B: Format> Grammar<'_, B> {
         let least_answer = board.as_ref().map_or(0, B::least_answer);
         let Draft { layout, spacing, size: Extent { cols, .. }, stated, line, .. } = draft;
         let sized = stated.is_some();
-        let last = Ending { line: line.number, cols, least_answer, layout, spacing, sized };
+        let last = BoardEnd { line: line.number, cols, least_answer, layout, spacing, sized };
         // A size one row short spoils the board as well, but the surplus row is the better clue.
-        if let Some(next) = self.source.glance(&line, spacing)? {
+        if let Some(next) = self.source.if_arrived(&line, spacing)? {
             check_not_surplus::<B>(&next, &last)?;
         }
         let board = board?;
@@ -188,7 +189,8 @@ impl<B: Format> Grammar<'_, B> {
             return Ok(true);
         }
         // With a row missing, spare or damaged, it would still be rows. `1 8` may be an answer.
-        let mut beside = self.margin.above.clone().into_iter().chain(self.source.glance(line, 1)?);
+        let mut beside =
+            self.margin.above.clone().into_iter().chain(self.source.if_arrived(line, 1)?);
         if alike > 1 && alike.abs_diff(cols) <= 1
             || beside.any(|other| other.class != line.class && other.resembles_row(cols))
             || cols == 2 && self.margin.last.is_some_and(|last| last.layout != Layout::Flat)
@@ -227,7 +229,7 @@ fn check_cells<B: Format>(line: &Line) -> Result<(), ReadError> {
 }
 
 /// Refuses a line directly under a board, if it is one more row.
-fn check_not_surplus<B: Format>(line: &Line, last: &Ending) -> Result<(), ReadError> {
+fn check_not_surplus<B: Format>(line: &Line, last: &BoardEnd) -> Result<(), ReadError> {
     let cols = last.cols;
     let is_row = match line.class {
         _ if last.layout == Layout::List || line.openers() > 1 || line.starts_list(0) => false,

@@ -92,7 +92,7 @@ impl<'a> Lookahead<'a> {
     }
 
     /// As `within`, for what follows a complete board. An eager reader does not wait for it.
-    pub fn glance(&mut self, line: &Line, distance: u64) -> Peeked {
+    pub fn if_arrived(&mut self, line: &Line, distance: u64) -> Peeked {
         let may_wait = self.may_wait;
         self.may_wait &= !self.eager;
         let next = self.within(line, distance);

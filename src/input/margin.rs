@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 /// How a board ended.
 #[derive(Clone, Copy)]
-pub struct Ending {
+pub struct BoardEnd {
     pub line: u64,
     pub cols: usize,
     pub least_answer: u64,
@@ -18,7 +18,7 @@ pub struct Ending {
 
 #[derive(Default)]
 pub struct Margin {
-    pub last: Option<Ending>,
+    pub last: Option<BoardEnd>,
     /// The line directly above, and the latest that is not blank, if no board has come since.
     pub above: Option<Rc<Line>>,
     pub note: Option<Rc<Line>>,
@@ -35,7 +35,7 @@ pub struct Margin {
 
 impl Margin {
     #[inline]
-    pub fn pass(&mut self, boards: usize, last: Ending) {
+    pub fn pass(&mut self, boards: usize, last: BoardEnd) {
         self.last = Some(last);
         self.boards += boards as u64;
         (self.above, self.note, self.open) = (None, None, 0);
@@ -47,12 +47,12 @@ impl Margin {
         let layout = Layout::Lines;
         self.pass(
             boards.len(),
-            Ending { line, cols, least_answer, layout, spacing: 1, sized: true },
+            BoardEnd { line, cols, least_answer, layout, spacing: 1, sized: true },
         );
     }
 
     /// The last board's ending, if this line follows it as closely as its own rows did.
-    pub fn adjoining(&self, line: &Line) -> Option<Ending> {
+    pub fn adjoining(&self, line: &Line) -> Option<BoardEnd> {
         self.last.filter(|last| self.note.is_none() && line.number - last.line <= last.spacing)
     }
 

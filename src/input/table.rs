@@ -26,7 +26,8 @@ pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> S
             Err(line.error(cause, "write 0 in its empty cells, or remove the separators"))?;
         }
         let is_row = |next: Rc<Line>| matches!(next.class, Class::Row(_));
-        if has_empty_cells(&under) && !source.glance(&under[size.rows - 1], 2)?.is_some_and(is_row)
+        if has_empty_cells(&under)
+            && !source.if_arrived(&under[size.rows - 1], 2)?.is_some_and(is_row)
         {
             return Ok(Some(Draft::new(&first, Layout::Fields, Some(size))));
         }

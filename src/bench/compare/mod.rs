@@ -8,5 +8,5 @@ mod results;
 mod views;
 
 pub use open::{MAX_ROUNDS, open};
-pub use pairing::{Request, compare};
-pub use results::{Comparison, Run};
+pub use pairing::{Criteria, compare};
+pub use results::{Comparison, SavedRun};

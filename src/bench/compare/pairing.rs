@@ -2,12 +2,12 @@
 
 use super::change::{Change, Judging};
 use super::machines;
-use super::results::{Cell, Comparison, Line, Run, Section};
+use super::results::{Cell, Comparison, Line, SavedRun, Section};
 use crate::bench::record::{Role, Row, Workload};
 use crate::bench::statistics::Estimate;
 use crate::text::units;
 
-pub struct Request {
+pub struct Criteria {
     /// The share by which a row may be slower.
     pub threshold: f64,
     /// Leave the machine's speed in the times, even if all runs were on one machine.
@@ -20,27 +20,27 @@ pub struct Request {
 type Versions<'a> = Vec<Option<&'a Workload>>;
 
 /// There must be two runs or more.
-pub fn compare<'a>(runs: &'a [Run], request: &Request) -> Comparison<'a> {
+pub fn compare<'a>(runs: &'a [SavedRun], criteria: &Criteria) -> Comparison<'a> {
     let first = &runs[0].record;
     let is_elsewhere =
-        |run: &Run| !machines::of_hardware(&first.machine, &run.record.machine).is_empty();
+        |run: &SavedRun| !machines::of_hardware(&first.machine, &run.record.machine).is_empty();
     let mut comparison = Comparison {
         runs,
-        threshold: request.threshold,
-        raw: request.raw || runs.iter().any(is_elsewhere),
+        threshold: criteria.threshold,
+        raw: criteria.raw || runs.iter().any(is_elsewhere),
         sections: Vec::new(),
         warnings: Vec::new(),
         other_answers: Vec::new(),
     };
     runs[1..].iter().for_each(|run| comparison.check_machine(run));
-    for versions in workloads(runs, request.same_puzzle) {
+    for versions in workloads(runs, criteria.same_puzzle) {
         comparison.check_work(&versions);
         comparison.sections.push(comparison.section(&versions));
     }
     comparison
 }
 
-fn workloads(runs: &[Run], same_puzzle: fn(&str, &str) -> bool) -> Vec<Versions<'_>> {
+fn workloads(runs: &[SavedRun], same_puzzle: fn(&str, &str) -> bool) -> Vec<Versions<'_>> {
     // Runs of one workload each are meant to be compared, unless they do different things.
     let single = runs.iter().all(|run| run.record.workloads.len() == 1);
     let belong_together = |one: &Workload, other: &Workload| {
@@ -74,7 +74,7 @@ fn must_agree(one: &Workload, other: &Workload) -> bool {
 }
 
 impl Comparison<'_> {
-    fn check_machine(&mut self, run: &Run) {
+    fn check_machine(&mut self, run: &SavedRun) {
         let old = &self.runs[0].record;
         let new = &run.record;
         let name = &run.name;

@@ -4,7 +4,7 @@ use super::change::Change;
 use crate::bench::record::Record;
 use crate::bench::statistics::Estimate;
 
-pub struct Run {
+pub struct SavedRun {
     pub name: String,
     pub record: Record,
 }
@@ -30,7 +30,7 @@ pub struct Section {
 }
 
 pub struct Comparison<'a> {
-    pub runs: &'a [Run],
+    pub runs: &'a [SavedRun],
     /// The share by which a row may be slower.
     pub threshold: f64,
     pub raw: bool,

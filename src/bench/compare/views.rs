@@ -1,7 +1,7 @@
 //! A comparison as tables, as a sentence and as JSON.
 
 use super::change::Change;
-use super::results::{Cell, Comparison, Line, Run, Section};
+use super::results::{Cell, Comparison, Line, SavedRun, Section};
 use crate::bench::record::Score;
 use crate::bench::statistics::Estimate;
 use crate::bench::table::{Table, or_dash, points};
@@ -52,7 +52,7 @@ impl Comparison<'_> {
 
     /// A ranking for each class and engine version.
     fn scores(&self) -> Vec<Table> {
-        let mut left: Vec<(&Run, &Score)> =
+        let mut left: Vec<(&SavedRun, &Score)> =
             self.runs.iter().filter_map(|run| Some((run, run.record.score.as_ref()?))).collect();
         let best = |score: &Score| score.multi.or(score.single).unwrap_or(0.0);
         left.sort_by(|a, b| best(b.1).total_cmp(&best(a.1)));
@@ -124,7 +124,7 @@ impl Comparison<'_> {
         };
         let line = |line: &Line| json!({"name": line.contestant, "results": Value::from_iter(line.cells.iter().map(cell))});
         let section = |it: &Section| json!({"name": it.workload, "rows": Value::from_iter(it.lines.iter().map(line))});
-        let run = |run: &Run| json!({"file": run.name, "machine": run.record.machine, "score": run.record.score});
+        let run = |run: &SavedRun| json!({"file": run.name, "machine": run.record.machine, "score": run.record.score});
         json!({
             "runs": Value::from_iter(self.runs.iter().map(run)),
             "raw": self.raw,

@@ -24,7 +24,7 @@ use crate::system::failure::{Failure, Outcome, Stop, refuse};
 use crate::text::{checksum, units};
 use answers::Answers;
 use pass::Course;
-use race::{Race, Runner};
+use race::{Race, Racer};
 use rayon::prelude::*;
 
 pub fn generate<B: Generate>(recipe: &Recipe, count: u64, settings: &Settings) -> Outcome<Vec<B>> {
@@ -52,7 +52,7 @@ pub fn measure<B: Explain + Benchmarked>(
     progress: &dyn Fn(f64),
 ) -> Outcome<Workload> {
     let own_program = Program::given(entrants.own_command(plan));
-    let runner = |contestant: Contestant| {
+    let racer = |contestant: Contestant| {
         let rival = entrants.rivals.iter().find(|rival| rival.name == contestant.name);
         let program = match contestant.role {
             Role::OwnProcess => Some(&own_program),
@@ -60,11 +60,11 @@ pub fn measure<B: Explain + Benchmarked>(
             _ => None,
         };
         let hopeless = is_hopeless(&contestant, plan, easier);
-        Runner::new(contestant, program, hopeless)
+        Racer::new(contestant, program, hopeless)
     };
     let mut race = Race {
         course: Course { plan, boards, answers: Answers::unknown(boards.len()) },
-        runners: entrants.contestants::<B>(plan).into_iter().map(runner).collect(),
+        racers: entrants.contestants::<B>(plan).into_iter().map(racer).collect(),
         settings,
     };
     let measured = rounds::measure(&mut race, settings.effort, progress)?;
@@ -74,13 +74,13 @@ pub fn measure<B: Explain + Benchmarked>(
     });
     let projected = projected.filter_map(Result::transpose).collect::<Outcome<_>>()?;
 
-    let row = |(runner, measured): (Runner, rounds::Measured)| Row {
-        contestant: runner.contestant,
+    let row = |(racer, measured): (Racer, rounds::Measured)| Row {
+        contestant: racer.contestant,
         unfinished: measured.clone().err(),
         samples: measured.unwrap_or_default(),
-        timeline: runner.timeline,
+        timeline: racer.timeline,
     };
-    let rows = race.runners.into_iter().zip(measured).map(row).collect();
+    let rows = race.racers.into_iter().zip(measured).map(row).collect();
     let workload = Workload { projected, ..described(&race.course, rows, settings.weak) };
     require_pinned_answers(plan, &workload, settings.seed).map(|()| workload)
 }

@@ -31,14 +31,14 @@ pub struct Course<'a, B> {
 
 /// Boards that lie next to each other. Its thread checks their answers, so that the part of a pass
 /// that runs in order does not grow with the boards.
-struct Run {
+struct BoardRange {
     waiting: Range<usize>,
     done: u64,
     stats: Stats,
     mistake: Option<Mistake>,
 }
 
-impl Job for Run {
+impl Job for BoardRange {
     fn waiting(&self) -> usize {
         self.waiting.len()
     }
@@ -91,7 +91,7 @@ impl<B: Puzzle> Course<'_, B> {
                 let run = (laps > 0).then(|| waiting.clone())?;
                 next = waiting.end % self.boards.len();
                 laps -= u64::from(next == 0);
-                Some(Run { waiting: run, done: 0, stats: Stats::default(), mistake: None })
+                Some(BoardRange { waiting: run, done: 0, stats: Stats::default(), mistake: None })
             },
             |session, run| self.work(session, run),
             |run| {
@@ -116,7 +116,7 @@ impl<B: Puzzle> Course<'_, B> {
         pass
     }
 
-    fn work(&self, session: &mut Session<B>, run: &mut Run) -> Result<(), SearchError> {
+    fn work(&self, session: &mut Session<B>, run: &mut BoardRange) -> Result<(), SearchError> {
         let boards = &self.boards[run.waiting.clone()];
         if self.plan.task == Task::Count {
             for board in boards {
@@ -135,7 +135,7 @@ impl<B: Puzzle> Course<'_, B> {
 
     /// Takes the answer for the first board that is waiting.
     #[inline]
-    fn file(&self, run: &mut Run, answer: i64, stats: Stats) {
+    fn file(&self, run: &mut BoardRange, answer: i64, stats: Stats) {
         let at = run.waiting.start;
         if let Some(earlier) = self.answers.offer(at, answer) {
             run.mistake.get_or_insert_with(|| self.mistake(at, answer.to_string(), Some(earlier)));

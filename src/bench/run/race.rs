@@ -21,7 +21,7 @@ const TIMELINE_EVENTS: usize = 1 << 17;
 const PROJECTED_PASSES: usize = 3;
 const PROJECTED_SECONDS: f64 = 5.0;
 
-pub struct Runner<'a> {
+pub struct Racer<'a> {
     pub contestant: Contestant,
     pub program: Option<&'a Program>,
     /// It is known to be too slow, so it is not run.
@@ -35,7 +35,7 @@ pub struct Runner<'a> {
     warmed: Result<u64, Reason>,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> Racer<'a> {
     pub fn new(contestant: Contestant, program: Option<&'a Program>, hopeless: bool) -> Self {
         Self { contestant, program, hopeless, timeline: None, solvers: Vec::new(), warmed: Ok(0) }
     }
@@ -43,7 +43,7 @@ impl<'a> Runner<'a> {
 
 pub struct Race<'a, B> {
     pub course: Course<'a, B>,
-    pub runners: Vec<Runner<'a>>,
+    pub racers: Vec<Racer<'a>>,
     pub settings: &'a Settings,
 }
 
@@ -70,13 +70,13 @@ impl<B: Explain> Race<'_, B> {
     }
 
     /// Why a contestant would not finish, if that is known without running it.
-    fn foregone(&self, runner: &Runner) -> Option<Reason> {
-        let contestant = &runner.contestant;
+    fn foregone(&self, racer: &Racer) -> Option<Reason> {
+        let contestant = &racer.contestant;
         if contestant.role != Role::Ceiling {
-            return runner.hopeless.then_some(Reason::TooSlow);
+            return racer.hopeless.then_some(Reason::TooSlow);
         }
         let alone =
-            self.runners.iter().find(|other| other.contestant.is_sequential_of(contestant))?;
+            self.racers.iter().find(|other| other.contestant.is_sequential_of(contestant))?;
         match alone.warmed {
             Ok(peak) => {
                 (peak > self.search_bytes(contestant) as u64).then_some(Reason::OutOfMemory)
@@ -85,23 +85,18 @@ impl<B: Explain> Race<'_, B> {
         }
     }
 
-    fn pass(&self, runner: &Runner, limit: Duration) -> Outcome<Result<Pass, Unfinished>> {
-        let contestant = &runner.contestant;
-        let pass = if let Some(program) = runner.program {
+    fn pass(&self, racer: &Racer, limit: Duration) -> Outcome<Result<Pass, Unfinished>> {
+        let contestant = &racer.contestant;
+        let pass = if let Some(program) = racer.program {
             let memory = self.settings.memory.for_search(1).max(1 << 30);
             self.course.launch(program, limit, memory as u64)?
         } else if contestant.role == Role::Ceiling {
-            self.course.copies(&runner.solvers)
+            self.course.copies(&racer.solvers)
         } else {
-            let is_drawn =
-                self.runners.iter().all(|it| it.contestant.threads <= contestant.threads);
+            let is_drawn = self.racers.iter().all(|it| it.contestant.threads <= contestant.threads);
             let most_events = if is_drawn { TIMELINE_EVENTS } else { 0 };
             let settings = TraceSettings { processor_clock: None, most_events };
-            self.course.traced(
-                &runner.solvers[0],
-                self.settings.scale(contestant.threads),
-                settings,
-            )
+            self.course.traced(&racer.solvers[0], self.settings.scale(contestant.threads), settings)
         };
         judged(contestant, pass)
     }
@@ -146,33 +141,33 @@ fn judged(contestant: &Contestant, pass: Pass) -> Outcome<Result<Pass, Unfinishe
 
 impl<B: Explain> Contest for Race<'_, B> {
     fn contestants(&self) -> usize {
-        self.runners.len()
+        self.racers.len()
     }
 
     fn warm_up(&mut self, number: usize) -> Outcome<Result<f64, Unfinished>> {
-        if let Some(reason) = self.foregone(&self.runners[number]) {
-            self.runners[number].warmed = Err(reason);
+        if let Some(reason) = self.foregone(&self.racers[number]) {
+            self.racers[number].warmed = Err(reason);
             return Ok(Err(Unfinished::not_run(reason)));
         }
-        let contestant = self.runners[number].contestant.clone();
+        let contestant = self.racers[number].contestant.clone();
         let limit = self.settings.limit_of(&contestant);
-        let in_process = self.runners[number].program.is_none();
+        let in_process = self.racers[number].program.is_none();
         if in_process {
-            self.runners[number].solvers = self.solvers_for(&contestant, limit);
+            self.racers[number].solvers = self.solvers_for(&contestant, limit);
         }
-        let first = self.pass(&self.runners[number], limit)?;
-        self.runners[number].warmed =
+        let first = self.pass(&self.racers[number], limit)?;
+        self.racers[number].warmed =
             first.as_ref().map(|pass| pass.peak_memory).map_err(|stopped| stopped.reason);
         if in_process && first.is_ok() {
-            self.runners[number].solvers = self.solvers_for(&contestant, limit * LENIENCE);
+            self.racers[number].solvers = self.solvers_for(&contestant, limit * LENIENCE);
         }
         Ok(first.map(|pass| pass.seconds))
     }
 
     fn sample(&mut self, number: usize, passes: u32) -> Outcome<Result<Sample, Unfinished>> {
-        let runner = &self.runners[number];
-        let probed = if runner.program.is_some() { 1 } else { runner.contestant.threads };
-        let loads = || runner.solvers.first().map_or(vec![0], Solver::nodes_by_thread);
+        let racer = &self.racers[number];
+        let probed = if racer.program.is_some() { 1 } else { racer.contestant.threads };
+        let loads = || racer.solvers.first().map_or(vec![0], Solver::nodes_by_thread);
         let loads_before = loads();
         let speed_before = machine::speed(probed);
         let mut sample = Sample::default();
@@ -181,7 +176,7 @@ impl<B: Explain> Contest for Race<'_, B> {
         let mean = |total: &mut f64, seconds: f64| *total += seconds / f64::from(passes);
         for _ in 0..passes {
             let pass =
-                match self.pass(runner, self.settings.limit_of(&runner.contestant) * LENIENCE)? {
+                match self.pass(racer, self.settings.limit_of(&racer.contestant) * LENIENCE)? {
                     Ok(pass) => pass,
                     Err(unfinished) => return Ok(Err(unfinished)),
                 };
@@ -202,7 +197,7 @@ impl<B: Explain> Contest for Race<'_, B> {
         sample.table_probes = each(stats.table_probes);
         sample.table_hits = each(stats.table_hits);
         sample.machine_speed_mops = (speed_before + machine::speed(probed)) / 2.0;
-        self.runners[number].timeline = timeline;
+        self.racers[number].timeline = timeline;
         Ok(Ok(sample))
     }
 }

@@ -1,4 +1,4 @@
-use crate::bench::compare::{Comparison, Request, Run, compare, open};
+use crate::bench::compare::{Comparison, Criteria, SavedRun, compare, open};
 use crate::bench::report::markdown;
 use crate::cli::output;
 use crate::cli::puzzles::puzzle_of;
@@ -39,7 +39,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
-    /// For a comment on a pull request
+    /// For a comment on a pull criteria
     Markdown,
 }
 
@@ -51,15 +51,15 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: &Args) -> Outcome {
     let read = |path: &PathBuf| {
         let file = Saved::open(path)?;
-        Ok(Run { record: open(&file)?, name: file.name })
+        Ok(SavedRun { record: open(&file)?, name: file.name })
     };
     let runs = args.files.iter().map(read).collect::<Outcome<Vec<_>>>()?;
-    let request = Request {
+    let criteria = Criteria {
         threshold: args.threshold / 100.0,
         raw: args.raw,
         same_puzzle: |old, new| puzzle_of(old) == puzzle_of(new),
     };
-    let comparison = compare(&runs, &request);
+    let comparison = compare(&runs, &criteria);
     comparison.warnings.iter().for_each(|warning| output::say(terminal::warning(warning)));
     let text = render(&comparison, args.format);
     let falls_short = args.strict && comparison.unjudged() > 0;

@@ -62,9 +62,9 @@ fn first_that_builds(
                 continue;
             }
             match follow(&recipe, folder)? {
-                Ending::Built => return Ok(Ok(recipe)),
-                Ending::Refused(complaint) => complaints.push(complaint),
-                Ending::Exhausted => {
+                BuildResult::Built => return Ok(Ok(recipe)),
+                BuildResult::Refused(complaint) => complaints.push(complaint),
+                BuildResult::Exhausted => {
                     return Ok(Err("the compiler ran out of time or memory".into()));
                 }
             }
@@ -74,37 +74,37 @@ fn first_that_builds(
     Ok(Err(nearest(complaints)))
 }
 
-enum Ending {
+enum BuildResult {
     Built,
     Refused(String),
     Exhausted,
 }
 
-fn follow(recipe: &Recipe, folder: &Path) -> Outcome<Ending> {
+fn follow(recipe: &Recipe, folder: &Path) -> Outcome<BuildResult> {
     for step in &recipe.steps {
-        let mut ending = Ending::Built;
+        let mut result = BuildResult::Built;
         for words in step {
-            ending = compile(words, folder)?;
-            if !matches!(ending, Ending::Refused(_)) {
+            result = compile(words, folder)?;
+            if !matches!(result, BuildResult::Refused(_)) {
                 break;
             }
         }
-        if !matches!(ending, Ending::Built) {
-            return Ok(ending);
+        if !matches!(result, BuildResult::Built) {
+            return Ok(result);
         }
     }
-    Ok(Ending::Built)
+    Ok(BuildResult::Built)
 }
 
-fn compile(words: &[OsString], folder: &Path) -> Outcome<Ending> {
+fn compile(words: &[OsString], folder: &Path) -> Outcome<BuildResult> {
     let mut command = process::command(words);
     // The usual temporary folder may be full, and ours is known to have room.
     command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder)));
     let run = process::run_command(command, "", COMPILER_LIMITS)?;
     Ok(match run.termination {
-        _ if run.succeeded() => Ending::Built,
-        Termination::Exited(_) => Ending::Refused(run.errors + &run.output),
-        _ => Ending::Exhausted,
+        _ if run.succeeded() => BuildResult::Built,
+        Termination::Exited(_) => BuildResult::Refused(run.errors + &run.output),
+        _ => BuildResult::Exhausted,
     })
 }
 

@@ -29,12 +29,14 @@ fn columns(events: &[Event], seconds: f64) -> Vec<[f64; 2]> {
     columns
 }
 
-/// Returns the height below it.
-fn draw_pass(drawing: &mut Drawing, trace: &Trace, seconds: f64, top: f64) -> f64 {
-    let lane = (400.0 / trace.threads.len() as f64).clamp(4.0, 24.0);
+/// A lane for the main thread and for each worker, even one that got no task. Returns the height below.
+fn draw_pass(drawing: &mut Drawing, trace: &Trace, workers: usize, seconds: f64, top: f64) -> f64 {
+    let lanes = workers + 1;
+    let lane = (400.0 / lanes as f64).clamp(4.0, 24.0);
     let named_every = (16.0 / lane).ceil() as usize;
     let end = LEFT + COLUMNS as f64 * trace.elapsed.as_secs_f64() / seconds;
-    for (thread, events) in trace.threads.iter().enumerate() {
+    for thread in 0..lanes {
+        let events = trace.threads.get(thread).map_or(&[][..], Vec::as_slice);
         let y = top + lane * (thread as f64 + 0.5);
         if thread.is_multiple_of(named_every) {
             drawing.text((LEFT - 8.0, y), Anchor::End, LEFT, &thread_name(thread));
@@ -54,7 +56,7 @@ fn draw_pass(drawing: &mut Drawing, trace: &Trace, seconds: f64, top: f64) -> f6
             left = right;
         }
     }
-    top + lane * trace.threads.len() as f64
+    top + lane * lanes as f64
 }
 
 /// The last pass of each of the engine's rows with the most threads, on one scale.
@@ -62,7 +64,7 @@ pub fn of(number: usize, workload: &Workload) -> Option<Chart> {
     let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.contestant.threads > 1);
     let passes: Vec<_> = parallel
         .filter_map(|row| {
-            Some((row.contestant.sharing(), row.timeline.as_ref().filter(|it| !it.truncated)?))
+            Some((&row.contestant, row.timeline.as_ref().filter(|it| !it.truncated)?))
         })
         .collect();
     let seconds = passes.iter().map(|(_, trace)| trace.elapsed).max()?.as_secs_f64().max(1e-9);
@@ -70,9 +72,9 @@ pub fn of(number: usize, workload: &Workload) -> Option<Chart> {
     let keys = [("a task", COLOURS[0]), ("serial work", COLOURS[1]), ("waiting", GRID)];
     let mut top = drawing
         .legend(&keys.map(|(name, colour)| (name.into(), Pen::solid(colour, 12.0))), TITLE_HEIGHT);
-    for (name, trace) in passes {
-        drawing.text((LEFT, top + 8.0), Anchor::Start, WIDTH, &name);
-        top = draw_pass(&mut drawing, trace, seconds, top + 20.0) + 6.0;
+    for (contestant, trace) in passes {
+        drawing.text((LEFT, top + 8.0), Anchor::Start, WIDTH, &contestant.sharing());
+        top = draw_pass(&mut drawing, trace, contestant.threads, seconds, top + 20.0) + 6.0;
     }
     let tick = |time: f64| (LEFT + COLUMNS as f64 * time / seconds, round_seconds(time));
     drawing.axis(round_ticks(seconds, 8.0).map(tick), [top - 4.0, top + 2.0]);
