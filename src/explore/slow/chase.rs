@@ -3,7 +3,7 @@
 use super::changes::Variable;
 use super::pool::{Entry, Reference};
 use super::result::{FORMAT_VERSION, KIND, RandomBoards, SlowBoard, SlowBoards};
-use super::schedule::{Schedule, Trial};
+use super::schedule::{Assignment, Schedule};
 use super::sources::{Order, Sources};
 use super::timer::{Measured, Timer};
 use crate::Random;
@@ -80,7 +80,7 @@ impl<'a, B: Variable + Judgeable> Chase<'a, B> {
     }
 
     fn work(&self) {
-        while let Some(Trial { purpose, order, descent, mut random }) = self.next_job() {
+        while let Some(Assignment { purpose, order, descent, mut random }) = self.next_job() {
             let clock = Stopwatch::start();
             let board = self.sources.make(order, &mut random);
             let measured = board.as_ref().and_then(|board| self.timer.measure(board));
@@ -99,7 +99,7 @@ impl<'a, B: Variable + Judgeable> Chase<'a, B> {
         }
     }
 
-    fn next_job(&self) -> Option<Trial<B>> {
+    fn next_job(&self) -> Option<Assignment<B>> {
         let mut schedule = self.schedule();
         if self.timer.is_halted() || schedule.has_endless(self.top) {
             return None;

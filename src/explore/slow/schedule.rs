@@ -33,7 +33,7 @@ const SHARES: [(Purpose, f64); 4] = [
     (Purpose::Doubt, 0.1),
 ];
 
-pub struct Trial<B: Variable> {
+pub struct Assignment<B: Variable> {
     pub purpose: Purpose,
     pub order: Order<B>,
     pub descent: Descent,
@@ -67,7 +67,7 @@ impl<B: Variable> Schedule<B> {
         }
     }
 
-    pub fn next_job(&mut self) -> Trial<B> {
+    pub fn next_job(&mut self) -> Assignment<B> {
         // With many to print, nearly every board is a leader at first, and proofs can wait.
         if let Some(rank) = self.unproved().filter(|&rank| rank == 0 || self.openers.len() == 0) {
             return self.run_again(rank);
@@ -91,7 +91,7 @@ impl<B: Variable> Schedule<B> {
     }
 
     /// For the end of a hunt, where one stalled run must not unseat the true leader.
-    pub fn last_proof(&mut self) -> Option<Trial<B>> {
+    pub fn last_proof(&mut self) -> Option<Assignment<B>> {
         self.unproved().filter(|&rank| rank == 0).map(|rank| self.run_again(rank))
     }
 
@@ -117,7 +117,7 @@ impl<B: Variable> Schedule<B> {
             .0
     }
 
-    fn explore(&mut self) -> Trial<B> {
+    fn explore(&mut self) -> Assignment<B> {
         if let Some(opener) = self.openers.next() {
             return self.fresh(Purpose::Explore, opener);
         }
@@ -135,12 +135,12 @@ impl<B: Variable> Schedule<B> {
         (1..self.pool.entries.len()).take_while(|_| self.random.chance(0.5)).count()
     }
 
-    fn fresh(&mut self, purpose: Purpose, Founder { origin, order }: Founder<B>) -> Trial<B> {
+    fn fresh(&mut self, purpose: Purpose, Founder { origin, order }: Founder<B>) -> Assignment<B> {
         self.boards += 1;
         self.job(purpose, order, Descent { origin, idea: None })
     }
 
-    fn change(&mut self, purpose: Purpose, rank: usize) -> Trial<B> {
+    fn change(&mut self, purpose: Purpose, rank: usize) -> Assignment<B> {
         self.boards += 1;
         let new_idea = self.draw_seed();
         let entries = &self.pool.entries;
@@ -151,7 +151,7 @@ impl<B: Variable> Schedule<B> {
         self.job(purpose, order, Descent { idea: Some(idea), ..*descent })
     }
 
-    fn run_again(&mut self, rank: usize) -> Trial<B> {
+    fn run_again(&mut self, rank: usize) -> Assignment<B> {
         let entry = &mut self.pool.entries[rank];
         entry.ordered += 1;
         let order = Order::Given(entry.board.clone());
@@ -159,8 +159,8 @@ impl<B: Variable> Schedule<B> {
         self.job(Purpose::Doubt, order, descent)
     }
 
-    fn job(&mut self, purpose: Purpose, order: Order<B>, descent: Descent) -> Trial<B> {
-        Trial { purpose, order, descent, random: Random::new(self.draw_seed(), 0) }
+    fn job(&mut self, purpose: Purpose, order: Order<B>, descent: Descent) -> Assignment<B> {
+        Assignment { purpose, order, descent, random: Random::new(self.draw_seed(), 0) }
     }
 
     fn draw_seed(&mut self) -> u64 {

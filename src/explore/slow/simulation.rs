@@ -2,7 +2,7 @@
 
 use super::changes::Variable;
 use super::pool::Timing;
-use super::schedule::{Schedule, Trial};
+use super::schedule::{Assignment, Schedule};
 use super::sources::Sources;
 use crate::Random;
 use crate::generate::Recipe;
@@ -24,7 +24,7 @@ pub fn leader<B: Variable + Judgeable>(
     let noise = &mut Random::new(seed, 1 << 40);
     for run in 0.. {
         let job = if run < runs { Some(schedule.next_job()) } else { schedule.last_proof() };
-        let Some(Trial { purpose, order, descent, mut random }) = job else { break };
+        let Some(Assignment { purpose, order, descent, mut random }) = job else { break };
         schedule.charge(purpose, 0.001);
         let Some(board) = sources.make(order, &mut random) else { continue };
         assert!(strict::is_valid(&board) && Size::of(&board) == sources.recipe.size, "{board}");
