@@ -22,7 +22,11 @@ pub fn traced(flags: &SearchFlags, command: impl FnOnce() -> Outcome) -> Outcome
     files::check_writable(path)?;
     // The text is made when the searches have given their memory back.
     let most_events = MOST_EVENTS.min(flags.memory().for_search(1) / 2 / EVENT_BYTES);
-    let settings = TraceSettings { processor_clock: platform::thread_clock(), most_events };
+    let settings = TraceSettings {
+        processor_clock: platform::thread_clock(),
+        measures_span: false,
+        most_events,
+    };
     let (outcome, trace) = trace::record(settings, command);
     if trace.truncated {
         output::note(format_args!("the trace has room for only the first {most_events} tasks"));

@@ -40,7 +40,7 @@ fn maze(class: Class) -> WorkloadPlan {
         Pinned::new("2ebdf47e8875a484", 3.0),
         Pinned::new("be06d8305b20ee82", 40.0),
     ]);
-    let bytes = class.pick([8, 32, 170, 1100]) << 20;
+    let bytes = class.pick([16, 64, 250, 1500]) << 20;
     let standard = Standard { title: "one large maze", stresses: "barriers", pinned, bytes };
     counted(
         standard,

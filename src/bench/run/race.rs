@@ -95,7 +95,8 @@ impl<B: Explain> Race<'_, B> {
         } else {
             let is_drawn = self.racers.iter().all(|it| it.contestant.threads <= contestant.threads);
             let most_events = if is_drawn { TIMELINE_EVENTS } else { 0 };
-            let settings = TraceSettings { processor_clock: None, most_events };
+            let settings =
+                TraceSettings { processor_clock: None, measures_span: false, most_events };
             self.course.traced(&racer.solvers[0], self.settings.scale(contestant.threads), settings)
         };
         judged(contestant, pass)
@@ -104,7 +105,11 @@ impl<B: Explain> Race<'_, B> {
     /// Measures the work and the span of a contestant. `None` if it does not finish.
     pub fn project(&self, contestant: &Contestant) -> Outcome<Option<Projected>> {
         let solvers = self.solvers_for(contestant, self.settings.limit_of(contestant) * LENIENCE);
-        let settings = TraceSettings { processor_clock: platform::thread_clock(), most_events: 0 };
+        let settings = TraceSettings {
+            processor_clock: platform::thread_clock(),
+            measures_span: true,
+            most_events: 0,
+        };
         let scale = self.settings.scale(contestant.threads);
         let mut passes = Vec::new();
         let mut seconds = 0.0;

@@ -10,8 +10,10 @@ const RESERVATION: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct TraceSettings {
-    /// The calling thread's processor time. Without it, work and span are not measured.
+    /// The calling thread's processor time. Without it, work is not measured.
     pub processor_clock: Option<fn() -> Duration>,
+    /// Whether to time each piece of a task too. That slows the search a little.
+    pub measures_span: bool,
     /// Later events count only in the totals.
     pub most_events: usize,
 }
@@ -97,7 +99,7 @@ struct TrackContents {
 
 pub struct Recording {
     pub origin: Instant,
-    pub processor_clock: Option<fn() -> Duration>,
+    pub settings: TraceSettings,
     room: AtomicUsize,
     truncated: AtomicBool,
     tracks: Mutex<Vec<Arc<Track>>>,
@@ -111,7 +113,7 @@ impl Recording {
     pub fn new(settings: TraceSettings) -> Self {
         Self {
             origin: Instant::now(),
-            processor_clock: settings.processor_clock,
+            settings,
             room: settings.most_events.into(),
             truncated: false.into(),
             tracks: Mutex::default(),

@@ -5,6 +5,11 @@ use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+/// While the span is measured, a thread gives up its core after this much work. Threads that share a
+/// core then advance together, as they would on cores of their own. Otherwise each in turn would do
+/// most of a level, and stall while its buffers grew to hold it.
+const TURN: Duration = Duration::from_micros(200);
+
 thread_local! {
     static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
     /// This thread's track in the recording that it last worked for.
@@ -27,6 +32,7 @@ pub struct Running {
     /// The processor clock at the start, and when the strand's mark was last advanced.
     clock_at_start: Duration,
     clock: Duration,
+    turn_ends: Duration,
 }
 
 impl Strand {
@@ -58,11 +64,17 @@ impl Strand {
     pub fn resume(self) {
         let start = self.recording.origin.elapsed();
         let clock = self.processor_time();
-        RUNNING.set(Some(Running { strand: self, start, clock_at_start: clock, clock }));
+        RUNNING.set(Some(Running {
+            strand: self,
+            start,
+            clock_at_start: clock,
+            clock,
+            turn_ends: clock + TURN,
+        }));
     }
 
     fn processor_time(&self) -> Duration {
-        self.recording.processor_clock.map_or(Duration::ZERO, |clock| clock())
+        self.recording.settings.processor_clock.map_or(Duration::ZERO, |clock| clock())
     }
 }
 
@@ -85,6 +97,14 @@ impl Running {
         let end = self.advance();
         self.strand.latest = self.strand.latest.max(end);
         self.strand.mark = start(end);
+        if self.clock >= self.turn_ends {
+            std::thread::yield_now();
+            // The switch is no work of the search.
+            let switching = self.strand.processor_time().saturating_sub(self.clock);
+            self.clock_at_start += switching;
+            self.clock += switching;
+            self.turn_ends = self.clock + TURN;
+        }
     }
 }
 
@@ -92,7 +112,7 @@ impl Running {
 pub fn suspend() -> Option<Strand> {
     let mut running = RUNNING.take()?;
     running.advance();
-    let Running { strand, start, clock_at_start, clock } = running;
+    let Running { strand, start, clock_at_start, clock, .. } = running;
     let recording = &strand.recording;
     let event = Event {
         label: strand.label,
@@ -110,10 +130,10 @@ pub fn suspend() -> Option<Strand> {
     Some(strand)
 }
 
-/// Acts on the running strand, if its recording has a processor clock.
+/// Acts on the running strand, if its recording measures the span.
 #[inline]
 pub fn with_timed<T>(act: impl FnOnce(&mut Running) -> T) -> Option<T> {
     RUNNING.with_borrow_mut(|running| {
-        running.as_mut().filter(|it| it.strand.recording.processor_clock.is_some()).map(act)
+        running.as_mut().filter(|it| it.strand.recording.settings.measures_span).map(act)
     })
 }

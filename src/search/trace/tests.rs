@@ -13,7 +13,11 @@ fn spend(seconds: u64) {
 }
 
 fn recorded(most_events: usize, graph: impl FnOnce()) -> Trace {
-    record(TraceSettings { processor_clock: Some(|| CLOCK.get()), most_events }, graph).1
+    record(
+        TraceSettings { processor_clock: Some(|| CLOCK.get()), measures_span: true, most_events },
+        graph,
+    )
+    .1
 }
 
 /// Work, span and serial work.

@@ -192,7 +192,7 @@ impl<'a> DepthFirst<'a> {
         team: &'s Team,
         mut worker: Worker,
     ) {
-        let mut lineage = Lineage::of(&worker.stack);
+        let mut lineage = Lineage::new();
         worker.expander.shares_search = true;
         while self.unfinished(&worker) && team.stopped.get().is_none() {
             // One task more than there are threads, so that none falls asleep between two.
@@ -208,9 +208,8 @@ impl<'a> DepthFirst<'a> {
                     });
                 });
             }
-            let expansions = lineage.begin(EXPANSIONS_BETWEEN_CHECKS);
+            let expansions = lineage.next_expansions(&worker.stack, EXPANSIONS_BETWEEN_CHECKS);
             let ended = self.expand_until_check(&mut worker, Some(&team.table), expansions);
-            lineage.end(&worker.stack);
             if worker.expander.score.best > team.best.load(Relaxed) {
                 team.best.fetch_max(worker.expander.score.best, Relaxed);
             }

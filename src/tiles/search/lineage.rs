@@ -1,35 +1,46 @@
 //! What a depth-first task's positions had to wait for, while a trace measures the span.
 //!
-//! A position waits only for the expansion that made it. Which thread then takes it is up to the
+//! A position waits only for the piece of work that made it. Which thread then takes it is up to the
 //! scheduler, and with more threads than cores that choice says nothing of a larger machine.
 
 use super::expand::Node;
 use crate::search::trace::{self, Mark};
 
-/// When each position of the stack was made. `None` while no span is measured.
-pub struct Lineage(Option<Vec<Mark>>);
+/// A piece is a position and its descendants, up to this many. Reading the clock costs about as much
+/// as one expansion.
+const PIECE_EXPANSIONS: usize = 128;
+
+pub struct Lineage {
+    is_measured: bool,
+    /// When the oldest positions of the stack were made. The present piece made the others.
+    made: Vec<Mark>,
+    expansions: usize,
+}
 
 impl Lineage {
-    pub fn of(stack: &[Node]) -> Self {
-        Self(trace::measures_span().then(|| vec![trace::mark(); stack.len()]))
+    pub fn new() -> Self {
+        Self { is_measured: trace::measures_span(), made: Vec::new(), expansions: 0 }
     }
 
+    /// When the position was made that has just left the bottom of the stack.
     pub fn give_away_oldest(&mut self) -> Mark {
-        self.0.as_mut().map_or(Mark::default(), |made| made.remove(0))
+        if self.made.is_empty() { trace::mark() } else { self.made.remove(0) }
     }
 
-    /// Returns how many expansions to do before [`end`](Self::end): the `usual` ones, or else one.
+    /// Returns how many expansions to do next: the `usual` ones, or else one.
     #[inline]
-    pub fn begin(&mut self, usual: usize) -> usize {
-        let Some(made) = self.0.as_mut().and_then(Vec::pop) else { return usual };
-        trace::only_after(made);
-        1
-    }
-
-    #[inline]
-    pub fn end(&mut self, stack: &[Node]) {
-        if let Some(made) = &mut self.0 {
-            made.resize(stack.len(), trace::mark());
+    pub fn next_expansions(&mut self, stack: &[Node], usual: usize) -> usize {
+        if !self.is_measured {
+            return usual;
         }
+        if stack.len() == self.made.len() || self.expansions == PIECE_EXPANSIONS {
+            if stack.len() > self.made.len() {
+                self.made.resize(stack.len(), trace::mark());
+            }
+            trace::only_after(self.made.pop().unwrap_or_default());
+            self.expansions = 0;
+        }
+        self.expansions += 1;
+        1
     }
 }
