@@ -121,7 +121,7 @@ impl<'a, S: Space> Frontier<'a, S> {
         let Self { space, context, until_won, .. } = *self;
         let is_last = self.moves + 1 == context.options().depth.limit();
         // More threads divide the visited set into more parts, and each should get many keys.
-        let scale = if space.visited().is_some() { context.most_threads().clamp(2, 16) } else { 2 };
+        let scale = if space.visited().is_some() { context.most_threads().clamp(2, 8) } else { 2 };
         let largest_claim = 2 * SMALLEST_CLAIM * scale;
         let dealer = Dealer::new(&self.level, space.width(), threads, largest_claim);
         let work = |(Apart(expander), share): (&mut Apart<S::Buffers>, &mut Share)| {

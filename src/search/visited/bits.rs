@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// A search may touch few of the bits, and each first touch clears a whole page. So only a set
 /// that is soon cleared lies on huge pages.
-const MOST_HUGE_PAGES: usize = 16;
+const MOST_HUGE_PAGES: usize = 128;
 
 enum BitStorage {
     Heap(Vec<AtomicU64>),
