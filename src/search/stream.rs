@@ -21,8 +21,8 @@ use std::time::{Duration, Instant};
 
 /// A stream shorter than this starts no pool.
 const WORTH_A_POOL: Duration = Duration::from_millis(1);
-/// The work in a batch.
-const BATCH_TIME: Duration = Duration::from_millis(3);
+/// The work in a batch. At the end of a stream, threads wait about half of this for the last one.
+const BATCH_TIME: Duration = Duration::from_micros(1500);
 const BATCH_ITEMS: usize = 4096;
 const BATCH_CELLS: usize = 1 << 16;
 /// Batches in flight for each thread.
@@ -141,11 +141,11 @@ impl Solver {
         order.failure
     }
 
-    /// Queues a short task among the batches, or does it now if there is no pool.
+    /// Queues a short task of reading among the batches, or does it now if there is no pool.
     #[cfg(feature = "cli")]
     pub(crate) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
         match self.resources.pool() {
-            Some(pool) => pool.spawn_fifo(task),
+            Some(pool) => pool.spawn_fifo(trace::detached(Label::Read, task)),
             None => task(),
         }
     }

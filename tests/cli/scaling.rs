@@ -64,6 +64,8 @@ fn every_command_that_searches_has_a_trace() {
         ("hunt marble --steps 2000 --seed 1 --threads 2", "hunt"),
         ("bench 2048 --size 8 --depth 8 --count 1 --rounds 1 --threads 2 --split root", "subtree"),
     ];
+    let many = run("gen 13460 --count 20000 --seed 1", "").ok();
+    assert!(count(&traced("solve 13460 --threads 2", &many), "read") > 0);
     for (arguments, category) in runs {
         assert!(count(&traced(arguments, &crowd), category) > 0, "{arguments}");
     }

@@ -14,6 +14,7 @@ fn category(label: Label) -> &'static str {
     match label {
         Label::Serial => "serial",
         Label::Feed => "feed",
+        Label::Read => "read",
         Label::Batch(_) => "batch",
         Label::Subtree(_) => "subtree",
         Label::Level(_) => "level",
@@ -26,7 +27,9 @@ fn name(label: Label) -> String {
     match label {
         Label::Batch(number) | Label::Level(number) => format!("{} {number}", category(label)),
         Label::Subtree(moves) => format!("subtree after move {moves}"),
-        Label::Serial | Label::Feed | Label::Free | Label::Hunt => category(label).into(),
+        Label::Serial | Label::Feed | Label::Read | Label::Free | Label::Hunt => {
+            category(label).into()
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 
 use super::positioned;
 use crate::input::{Block, decoded};
+use crate::search::trace;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::files;
 use crate::{Puzzle, Solver};
@@ -88,7 +89,7 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
         let Some(oldest) = self.pending.front() else {
             return Ok(matches!(self.supply, Supply::Ended).then(|| Block::parse(Vec::new())));
         };
-        let Ok(block) = oldest.recv_timeout(patience) else { return Ok(None) };
+        let Ok(block) = trace::waiting(|| oldest.recv_timeout(patience)) else { return Ok(None) };
         let block = block?;
         self.pending.pop_front();
         self.delivered_bytes = self.delivered_bytes.saturating_add(block.bytes.len());
@@ -116,7 +117,7 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
                     positioned::fill(&file, start, &mut bytes).map(|()| bytes).map_err(Fault::Read)
                 }));
             }
-            Supply::Thread(pieces) => match pieces.recv_timeout(wait) {
+            Supply::Thread(pieces) => match trace::waiting(|| pieces.recv_timeout(wait)) {
                 Err(RecvTimeoutError::Timeout) => return None,
                 piece => piece.ok(),
             },

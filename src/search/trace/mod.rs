@@ -81,6 +81,15 @@ impl Fork {
     }
 }
 
+/// A task that another thread will run, and that no fork waits for. It is no part of the span.
+pub fn detached(label: Label, work: impl FnOnce() + Send) -> impl FnOnce() + Send {
+    let task = strand::new_task(label);
+    move || match task {
+        Some(task) => task.run(work).0,
+        None => work(),
+    }
+}
+
 /// Shows some work of this thread under a name of its own.
 pub fn named<T>(label: Label, work: impl FnOnce() -> T) -> T {
     fork(|fork| fork.carry_on(Some(label), work))

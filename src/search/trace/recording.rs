@@ -29,6 +29,8 @@ pub enum Label {
     Serial,
     /// Gathering boards for the pool, on a thread that is not of it.
     Feed,
+    /// Reading and parsing a block of input.
+    Read,
     /// The batch of boards with this number.
     Batch(u64),
     /// All that follows a position, which is so many moves from the start.

@@ -130,6 +130,11 @@ pub fn suspend() -> Option<Strand> {
     Some(strand)
 }
 
+/// A task of the running strand's recording, if there is one.
+pub fn new_task(label: Label) -> Option<Strand> {
+    RUNNING.with_borrow(|running| running.as_ref().map(|it| it.strand.task(label, Mark::default())))
+}
+
 /// Acts on the running strand, if its recording measures the span.
 #[inline]
 pub fn with_timed<T>(act: impl FnOnce(&mut Running) -> T) -> Option<T> {
