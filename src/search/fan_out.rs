@@ -6,7 +6,9 @@
 
 use super::naive::require_limit;
 use super::trace::{self, Label};
-use super::{Context, Depth, Engine, Options, Puzzle, SearchError, Solution, Split, Stats};
+use super::{
+    Context, Depth, Engine, Known, Lead, Options, Puzzle, SearchError, Solution, Split, Stats,
+};
 use crate::Direction;
 use rayon::prelude::*;
 
@@ -70,10 +72,13 @@ impl FanOut<'_> {
     }
 }
 
-/// The best of staying and of the branches, which are in the order of [`Direction::ALL`].
+/// What became of the branch of each move, in the order of [`Direction::ALL`].
+type Branches = Vec<Option<Result<Solution, SearchError>>>;
+
+/// The best of staying and of the branches.
 fn best_of<B: Puzzle>(
     board: &B,
-    branches: Vec<Option<Result<Solution, SearchError>>>,
+    branches: Branches,
     wants_moves: bool,
 ) -> Result<Solution, SearchError> {
     let mut answer = board.answer_unmoved();
@@ -81,13 +86,13 @@ fn best_of<B: Puzzle>(
     let mut stats = Stats { nodes: 4, ..Stats::default() };
     let mut ran_out = None;
     let rank = |answer, moves: &Option<Vec<_>>| (B::rank(answer), moves.as_ref().map(Vec::len));
-    for (way, branch) in Direction::ALL.into_iter().zip(branches) {
+    for (way, branch) in Direction::ALL.into_iter().zip(&branches) {
         match branch {
             None => {}
             Some(Ok(found)) => {
                 stats += found.stats;
                 let its_answer = B::one_move_earlier(found.answer);
-                let its_moves = found.moves.map(|rest| [&[way], &rest[..]].concat());
+                let its_moves = found.moves.as_ref().map(|rest| after(way, rest));
                 // The directions are in alphabetical order, so a tie stays with the earlier.
                 if rank(its_answer, &its_moves) < rank(answer, &moves) {
                     answer = its_answer;
@@ -95,14 +100,69 @@ fn best_of<B: Puzzle>(
                 }
             }
             Some(Err(SearchError::Unfinished { budget, stats: spent, .. })) => {
-                stats += spent;
-                ran_out = ran_out.or(Some(budget));
+                stats += *spent;
+                ran_out = ran_out.or(Some(*budget));
             }
-            Some(Err(error)) => return Err(error),
+            Some(Err(error)) => return Err(error.clone()),
         }
     }
-    match ran_out {
-        Some(budget) => Err(budget.ran_out(board.known_at_once(), stats)),
-        None => Ok(Solution { answer, moves, stats }),
+    let Some(budget) = ran_out else { return Ok(Solution { answer, moves, stats }) };
+    let known = proved(board.known_at_once(), answer, &branches);
+    Err(budget.ran_out(known, stats).with_leads(leads(&branches)))
+}
+
+fn after(way: Direction, rest: &[Direction]) -> Vec<Direction> {
+    [&[way], rest].concat()
+}
+
+/// What the stopped branches prove together with `answer`, the best of the others.
+fn proved(at_once: Known, answer: Option<u64>, branches: &Branches) -> Known {
+    let stopped = branches.iter().filter_map(|branch| match branch {
+        Some(Err(SearchError::Unfinished {
+            known: Known::AtLeast(it) | Known::NoWayWithin(it),
+            ..
+        })) => Some(*it),
+        _ => None,
+    });
+    match at_once {
+        Known::AtLeast(tile) => Known::AtLeast(stopped.chain(answer).fold(tile, u64::max)),
+        _ => {
+            let too_few = stopped.map(|moves| moves + 1).chain(answer.map(|moves| moves - 1));
+            too_few.min().map_or(at_once, Known::NoWayWithin)
+        }
+    }
+}
+
+fn leads(branches: &Branches) -> Vec<Lead> {
+    let mut all = Vec::new();
+    for (way, branch) in Direction::ALL.into_iter().zip(branches) {
+        let lead = |tile, rest: &[Direction]| Lead { tile, moves: after(way, rest) };
+        match branch {
+            Some(Ok(Solution { answer: Some(tile), moves, .. })) => {
+                all.push(lead(*tile, moves.as_deref().unwrap_or_default()));
+            }
+            Some(Err(SearchError::Unfinished { leads, .. })) => {
+                all.extend(leads.iter().map(|it| lead(it.tile, &it.moves)));
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Budget;
+
+    #[test]
+    fn stopped_branches_prove_the_best_tile_of_any_and_the_fewest_tilts_of_all() {
+        let stopped = |known| Some(Err(Budget::Time.ran_out(known, Stats::default())));
+        let tiles = vec![None, stopped(Known::AtLeast(64)), stopped(Known::AtLeast(16))];
+        assert_eq!(proved(Known::AtLeast(8), Some(32), &tiles), Known::AtLeast(64));
+        assert_eq!(proved(Known::AtLeast(8), Some(128), &tiles), Known::AtLeast(128));
+        let tilts = vec![stopped(Known::NoWayWithin(9)), None, stopped(Known::NoWayWithin(4))];
+        assert_eq!(proved(Known::NoWayWithin(0), None, &tilts), Known::NoWayWithin(5));
+        assert_eq!(proved(Known::NoWayWithin(0), Some(3), &tilts), Known::NoWayWithin(2));
     }
 }
