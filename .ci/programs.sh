@@ -3,7 +3,7 @@
 set -euo pipefail
 folder=$1 passed=0 failed=0
 [[ -d $folder/programs ]] || { echo "No $folder/programs, so no programs were judged."; exit; }
-tiltbench=$(realpath "$(command -v "$TILTBENCH")")
+program=$(realpath "$(command -v "$TILTBENCH")")
 cd "$folder/programs"
 
 field_of() {
@@ -14,7 +14,7 @@ while IFS=$'\t' read -r file problem verdicts field text; do
     # Node takes a minute to start a thousand times.
     flags=()
     [[ $file == *.js ]] && flags=(--quick)
-    report=$("$tiltbench" judge "$problem" "$file" --format json "${flags[@]}" </dev/null) || true
+    report=$("$program" judge "$problem" "$file" --format json "${flags[@]}" </dev/null) || true
     verdict=$(field_of "${report:-"{}"}" verdict)
     if [[ "|$verdicts|" != *"|$verdict|"* ]]; then
         echo "$file: expected $verdicts, got $report"
