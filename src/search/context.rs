@@ -107,19 +107,16 @@ impl<'a> Context<'a> {
         if self.is_late() { Err(Budget::Time) } else { Ok(()) }
     }
 
-    /// Frees things that hold so many bytes. On one thread, giving a large search's pages back to the
-    /// system would be a fiftieth of its work, which no number of cores could shorten.
-    pub(super) fn dispose<T: Send>(&self, things: Vec<T>, bytes: usize) {
+    /// Has all threads take or free the pages of some things, which have so many bytes in all. That is
+    /// a fiftieth of a large search's work. If it is not worth sharing, the things are only dropped.
+    pub(crate) fn for_pages<T: Send>(&self, things: Vec<T>, bytes: usize, act: fn(T)) {
         const WORTH_SHARING: usize = 8 << 20;
-        if things.len() > 1
-            && bytes >= WORTH_SHARING
-            && let Some(pool) = self.helpers(true)
-        {
-            let all = things.into_par_iter().with_max_len(1);
-            trace::fork(|fork| {
-                pool.install(|| all.for_each(|thing| fork.task(Label::Free, || drop(thing))))
-            });
-        }
+        let is_worthwhile = things.len() > 1 && bytes >= WORTH_SHARING;
+        let Some(pool) = is_worthwhile.then(|| self.helpers(true)).flatten() else { return };
+        let all = things.into_par_iter().with_max_len(1);
+        trace::fork(|fork| {
+            pool.install(|| all.for_each(|thing| fork.task(Label::Pages, || act(thing))))
+        });
     }
 
     /// The pool, if other threads should share this search now. `worthwhile` says that there is

@@ -18,7 +18,7 @@ fn category(label: Label) -> &'static str {
         Label::Batch(_) => "batch",
         Label::Subtree(_) => "subtree",
         Label::Level(_) => "level",
-        Label::Free => "free",
+        Label::Pages => "pages",
         Label::Hunt => "hunt",
     }
 }
@@ -27,7 +27,7 @@ fn name(label: Label) -> String {
     match label {
         Label::Batch(number) | Label::Level(number) => format!("{} {number}", category(label)),
         Label::Subtree(moves) => format!("subtree after move {moves}"),
-        Label::Serial | Label::Feed | Label::Read | Label::Free | Label::Hunt => {
+        Label::Serial | Label::Feed | Label::Read | Label::Pages | Label::Hunt => {
             category(label).into()
         }
     }

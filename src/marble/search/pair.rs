@@ -13,14 +13,14 @@
 //! fewer tracks than cells, so one bit for every possible node usually fits the cache.
 
 use super::numbers::Numbers;
-use crate::Direction;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
 use crate::marble::tracks::{DROP, Tracks};
 use crate::search::Context;
 use crate::search::levels::{BANDS, Expander, Expansion, Space, SpaceWithGoal, Step};
 use crate::search::memory::{Full, Lease};
-use crate::search::visited::{Candidates, Visited, ones};
+use crate::search::visited::{BitWords, Candidates, Visited, ones};
+use crate::{Depth, Direction};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
 /// the red one's track, with blue first.
@@ -313,6 +313,16 @@ impl Space for Pair {
             Numbers::Bits(_) => None,
             Numbers::Hashed(visited) => Some(visited),
         }
+    }
+
+    /// A whole count comes to use nearly every page of its bits. The first levels have too few slices
+    /// to share the cost of taking them.
+    fn prepare_for_threads(&self, context: &Context) {
+        let is_whole = context.options().depth == Depth::Unlimited;
+        let Some(repeats) = self.repeats.as_ref().filter(|_| is_whole) else { return };
+        let sets = [self.seen.bits(), repeats.on_numbered.bits()];
+        let stretches = sets.into_iter().flat_map(BitWords::stretches).collect();
+        context.for_pages(stretches, sets.map(BitWords::bytes).iter().sum(), BitWords::touch);
     }
 
     fn width(&self) -> usize {

@@ -71,6 +71,7 @@ impl<'a, S: Space> Frontier<'a, S> {
         };
         // Staying inside the pool keeps its threads awake from one level to the next.
         let Some(pool) = play(self, false)? else { return Ok(()) };
+        self.space.prepare_for_threads(self.context);
         trace::fork(|fork| pool.install(|| fork.carry_on(None, || play(self, true).map(drop))))
     }
 
@@ -85,7 +86,7 @@ impl<'a, S: Space> Frontier<'a, S> {
         self.level.free(self.context);
         self.previous.free(self.context);
         if let Some(visited) = self.space.visited() {
-            visited.free(|tables, bytes| self.context.dispose(tables, bytes));
+            visited.free(|tables, bytes| self.context.for_pages(tables, bytes, drop));
         }
     }
 
@@ -175,6 +176,6 @@ impl<'a, S: Space> Frontier<'a, S> {
 impl LevelNodes {
     fn free(self, context: &Context) {
         let bytes = self.0.iter().map(Share::bytes).sum();
-        context.dispose(self.0, bytes);
+        context.for_pages(self.0, bytes, drop);
     }
 }

@@ -51,6 +51,9 @@ pub trait Space: Sync {
     /// The hashed set that its nodes are entered in, if they are.
     fn visited(&self) -> Option<&Visited>;
 
+    /// Called once, when the search has proved large enough to share.
+    fn prepare_for_threads(&self, _: &Context) {}
+
     /// Words in a node.
     fn width(&self) -> usize;
 

@@ -56,6 +56,24 @@ impl VisitedBits {
 pub struct BitWords<'a>(&'a [AtomicU64]);
 
 impl BitWords<'_> {
+    /// In stretches of one huge page.
+    pub fn stretches(self) -> impl Iterator<Item = Self> {
+        self.0.chunks(HUGE_PAGE_BYTES / 8).map(Self)
+    }
+
+    /// Makes the system supply its pages now.
+    pub fn touch(self) {
+        const PAGE_WORDS: usize = 4096 / 8;
+        for word in self.0.iter().step_by(PAGE_WORDS) {
+            // With a known zero, the compiler would make this a read, which takes no page.
+            word.fetch_or(std::hint::black_box(0), Relaxed);
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        size_of_val(self.0)
+    }
+
     /// Starts to load a number's bit. Any number will do.
     #[inline(always)]
     pub fn prefetch(self, number: u64) {
