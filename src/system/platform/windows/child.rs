@@ -4,14 +4,26 @@ use crate::system::platform::Ended;
 use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::time::Duration;
+use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
 use windows_sys::Win32::System::JobObjects as jobs;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    INFINITE, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, INFINITE, OpenProcess,
+    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
 };
+
+/// How long a killed process may take to go.
+const DYING_MILLISECONDS: u32 = 2000;
+
+// `ResumeThread` needs a handle that `Child` does not give out.
+#[link(name = "ntdll", kind = "raw-dylib")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
+}
 
 /// Splits a command into words. Backslashes separate folders here, and escape nothing.
 pub fn split_command(command: &str) -> Option<Vec<String>> {
@@ -57,17 +69,36 @@ pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<(Child, F
             size_of_val(&limits) as u32,
         )
     };
-    let child = command.spawn()?;
-    // SAFETY: both handles are open. It fails only if the child has already ended.
-    unsafe { jobs::AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
-    let process = Arc::new(child.as_handle().try_clone_to_owned()?);
-    Ok((child, Family { job: Arc::new(job), process }))
+    // Suspended, it can start nothing outside the job. In a group of its own it ignores Ctrl-C,
+    // which would otherwise look like a crash.
+    let mut child = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+    let process = start_in(&job, &child).inspect_err(|_| drop(child.kill()))?;
+    Ok((child, Family { job: Arc::new(job), process: Arc::new(process) }))
+}
+
+/// Puts a suspended child into the job and lets it run.
+fn start_in(job: &OwnedHandle, child: &Child) -> io::Result<OwnedHandle> {
+    // SAFETY: both handles are open.
+    if unsafe { jobs::AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) } == 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the handle is open.
+    match unsafe { NtResumeProcess(child.as_raw_handle()) } {
+        0.. => child.as_handle().try_clone_to_owned(),
+        status => Err(io::Error::other(format!("it stays suspended (status {status:#x})"))),
+    }
 }
 
 impl Family {
+    /// Waits for them to go, since no folder can be removed while a process runs in it or from it.
     pub fn kill(&self) {
+        let doomed: Vec<_> = self.members().collect();
         // SAFETY: the handle is open.
         unsafe { jobs::TerminateJobObject(self.job.as_raw_handle(), 1) };
+        for process in doomed {
+            // SAFETY: the handle is open.
+            unsafe { WaitForSingleObject(process.as_raw_handle(), DYING_MILLISECONDS) };
+        }
     }
 
     /// Waits until the child has ended.
@@ -95,9 +126,12 @@ impl Family {
     /// The bytes that the child and its descendants hold now. The job's own figure also counts
     /// pages that were never touched, and Java's first heap alone would pass its limit.
     pub fn memory(&self) -> u64 {
+        self.members().map(|process| memory_of(&process).WorkingSetSize as u64).sum()
+    }
+
+    fn members(&self) -> impl Iterator<Item = OwnedHandle> {
         let members: Members = self.query(jobs::JobObjectBasicProcessIdList);
-        let processes = members.ids.into_iter().take(members.listed as usize).filter_map(open);
-        processes.map(|process| memory_of(&process).WorkingSetSize as u64).sum()
+        members.ids.into_iter().take(members.listed as usize).filter_map(open)
     }
 
     fn query<T: Default>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
@@ -127,7 +161,7 @@ struct Members {
 }
 
 fn open(id: usize) -> Option<OwnedHandle> {
-    let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
+    let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
     // SAFETY: the call only reads its arguments.
     let handle = unsafe { OpenProcess(access, 0, id as u32) };
     // SAFETY: the handle is new, and nothing else owns it.
