@@ -4,6 +4,8 @@ mod bench;
 mod budgets;
 mod checkpoints;
 mod compare;
+#[cfg(windows)]
+mod console;
 mod explore;
 mod folders;
 mod generate;

@@ -42,7 +42,7 @@ pub enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Gen(generate::Args),
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Compare(compare::Args),
     Sweep(sweep::Args),
     Hunt(hunt::Args),

@@ -33,7 +33,8 @@ fn a_file_in_place_of_a_stream_is_named() {
     let desk = Desk::with("a.py", format!("import sys\nsys.stdin = open('in.txt')\n{MOVES}"));
     assert_has(&desk.judge(&format!("15644 a.py {QUICK}")), "hint", "opens in.txt");
     let desk = desk.and("in.txt", "3 5\n#####\n#ROB#\n#####\n");
-    assert_has(&desk.judge(&format!("15644 {QUICK} -- python3 a.py")), "hint", "opens in.txt");
+    let python = if cfg!(windows) { "python" } else { "python3" };
+    assert_has(&desk.judge(&format!("15644 {QUICK} -- {python} a.py")), "hint", "opens in.txt");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod languages;
 mod processes;
 mod replay;
 mod verdicts;
+#[cfg(windows)]
+mod windows;
 
 use crate::{Ran, command, finish, json};
 use serde_json::Value;

@@ -126,7 +126,6 @@ fn a_crash_is_shrunk_drawn_and_saved() {
     assert_eq!(saved.replace(['0', ' '], "").split_whitespace().collect::<Vec<_>>(), ["7", "2"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_judge_survives_unruly_programs() {
     let cases = [
