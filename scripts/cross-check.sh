@@ -1,24 +1,62 @@
 #!/usr/bin/env bash
-# From x86-64 Debian: checks the code for Windows, macOS and Arm Linux, and runs the library's
-# tests, the NEON kernel's among them, under emulation.
-# Needs micromamba, and Debian's qemu-user and gcc-aarch64-linux-gnu.
+# From x86-64 Debian, checks the code for other systems. With no argument it does all three:
+#   cross-check.sh lint               clippy for Windows, macOS and Arm Linux
+#   cross-check.sh arm                the vector code's tests, under qemu
+#   cross-check.sh windows [FILTER…]  the program's tests, under Wine
+# Needs micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64 and wine.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/cross-toolchain.sh
+source scripts/cross-toolchain.sh
 
-targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu)
-# One for which conda-forge has the standard library of every target.
-version=${RUST_VERSION:-1.93.1}
-toolchain=${TMPDIR:-/tmp}/tiltbench-cross-$version
-if [[ ! -x $toolchain/bin/cargo ]]; then
-    packages=("${targets[@]/#/rust-std-}")
-    micromamba create -y -p "$toolchain" -c conda-forge "rust=$version" "${packages[@]/%/=$version}"
-fi
+lint() {
+    for target in "${targets[@]}"; do
+        cargo clippy --locked --target "$target" -- -D warnings
+    done
+}
 
-export PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=target/cross
-export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-for target in "${targets[@]}"; do
-    cargo clippy --locked --target "$target" -- -D warnings
-done
-cargo test --locked --lib --no-default-features --target aarch64-unknown-linux-gnu -- kernel marbles_agree_at
+arm() {
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+    cargo test --locked --lib --no-default-features --target aarch64-unknown-linux-gnu \
+        -- kernel marbles_agree_at
+}
+
+# A Windows with GCC, Python and Node, for the judge to use.
+prepare_wine() {
+    local tools=$toolchain/windows-tools
+    if [[ ! -f $tools/python.exe ]]; then
+        CONDA_OVERRIDE_WIN=10 micromamba create -y -q --platform win-64 -p "$tools" -c conda-forge \
+            m2w64-gcc python=3.11 nodejs=20
+    fi
+    export WINEPREFIX=$toolchain/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
+    export WINEPATH="Z:$tools;Z:$tools/Library/bin;Z:$tools/Library/mingw-w64/bin"
+    # Wine spells the names of files in the locale's encoding.
+    export LC_ALL=C.UTF-8
+    local system=$WINEPREFIX/drive_c/windows/system32
+    [[ -d $system ]] || wine winecfg -v win10
+    # Rust's standard library needs this function, and Wine 8 lacks it.
+    [[ -f $system/bcryptprimitives.dll ]] ||
+        x86_64-w64-mingw32-gcc -shared -x c - -o "$system/bcryptprimitives.dll" <<'C'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) {
+    return RtlGenRandom(bytes, count);
+}
+C
+}
+
+windows() {
+    prepare_wine
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+    RUSTC_BOOTSTRAP=1 cargo test --locked -Zbuild-std --target x86_64-pc-windows-gnu --test cli \
+        -- "$@"
+}
+
+case ${1-all} in
+    lint) lint ;;
+    arm) arm ;;
+    windows) windows "${@:2}" ;;
+    all) lint; arm; windows ;;
+    *) echo "usage: $0 [lint | arm | windows [FILTER…]]" >&2; exit 2 ;;
+esac
