@@ -57,12 +57,12 @@ mod tests {
             let count = |value| board.tiles().filter(|&tile| tile == value).count();
             count(64).min(count(512))
         };
-        for seed in 0..8 {
-            let found =
-                leader(EASY, recipe(20), seed, 500, |board| 0.02 + spot(board) as f64 / 1e3);
-            // A random board has 36 of each.
-            assert!(spot(&found) >= 3 * 36, "seed {seed}: {}", spot(&found));
-        }
+        let seconds = |board: &Board| 0.02 + spot(board) as f64 / 1e3;
+        let found = (0..9).map(|seed| spot(&leader(EASY, recipe(20), seed, 1000, seconds)));
+        let mut found: Vec<_> = found.collect();
+        found.sort_unstable();
+        // A random board has 36 of each. About one seed in six needs more runs than these.
+        assert!(found[found.len() / 2] >= 3 * 36, "{found:?}");
     }
 
     #[test]

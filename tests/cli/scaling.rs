@@ -42,9 +42,9 @@ fn count(events: &[Value], category: &str) -> usize {
 fn root_makes_four_tasks_and_branches_more_with_either_engine_and_puzzle() {
     for (puzzle, kind) in [("2048 --size 8", "subtree"), ("marble --size 12 --reds 2", "level")] {
         let board = run(&format!("gen {puzzle} --seed 3"), "").ok();
-        let solve =
-            format!("solve {} --depth 8 --no-prune --threads 7", puzzle.split(' ').next().unwrap());
-        for (engine, kind) in [("fast", kind), ("naive", "subtree")] {
+        let solve = format!("solve {} --no-prune --threads 7", puzzle.split(' ').next().unwrap());
+        // The fast engine plays the last seven moves of 2048 in one piece.
+        for (engine, kind) in [("fast --depth 12", kind), ("naive --depth 8", "subtree")] {
             let tasks =
                 |split| traced(&format!("{solve} --engine {engine} --split {split}"), &board);
             assert_eq!(count(&tasks("root"), "subtree"), 4, "{puzzle} {engine}");

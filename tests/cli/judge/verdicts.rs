@@ -81,10 +81,11 @@ fn a_second_fault_leaves_the_nearest_mistake_whatever_tests_ran() {
 
 #[test]
 fn a_heavy_test_comes_early_and_shows_the_need_for_pruning() {
-    // Ten moves, unpruned, on a large board take seconds anywhere.
+    // On a large board it computes for ever, so it is too slow on any machine.
     let source = rewritten(TILES, "DEPTH = 5", "DEPTH = 10");
-    let source = rewritten(&source, "(top << left) > best", "(n > 10 || (top << left) > best)");
-    let report = judge("12094", "a.cpp", &source, "--time-limit 300ms --quick");
+    let search = "search(board, top, DEPTH);";
+    let source = rewritten(&source, search, &format!("for (volatile int i = n; i > 10;);{search}"));
+    let report = judge("12094", "a.cpp", &source, "--time-limit 1s --quick");
     assert!(report["verdict"] == "time-limit" && report["passed"].as_u64() <= Some(12), "{report}");
     assert_has(&report, "reason", "its answers were right so far");
     assert_has(&report, "hint", "needs pruning");
