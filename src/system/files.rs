@@ -32,11 +32,12 @@ pub fn open(path: &Path) -> Outcome<Input> {
             live: !platform::stdin_is_file(),
         });
     }
-    let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
-    match opened.map_err(|error| Failure::file("read", path, error))? {
-        (metadata, _) if metadata.is_dir() => Err(Failure::file("read", path, "it is a folder")),
-        (metadata, file) => Ok(Input { name, bytes: Box::new(file), live: !metadata.is_file() }),
+    if path.is_dir() {
+        return Err(Failure::file("read", path, "it is a folder"));
     }
+    let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
+    let (metadata, file) = opened.map_err(|error| Failure::file("read", path, error))?;
+    Ok(Input { name, bytes: Box::new(file), live: !metadata.is_file() })
 }
 
 /// Fails now if [`save`] would fail later, and leaves the file as it is.

@@ -39,6 +39,7 @@ pub struct Run {
     pub output: String,
     pub errors: String,
     pub wall_time: Duration,
+    /// The wall time, where the system does not tell.
     pub processor_time: Duration,
     /// `None` if it was too small and too brief to measure.
     pub peak_memory: Option<u64>,
@@ -123,12 +124,13 @@ fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Ru
 
     let peak_memory = ended.peak_memory.max(watch.peak_memory);
     let overfull = (peak_memory > Some(limits.memory)).then_some(Termination::OutOfMemory);
+    let wall_time = watch.wall_time.unwrap_or_default();
     Ok(Run {
         termination: watch.breach.or(overfull).unwrap_or(Termination::Exited(ended.status)),
         output: output.text(),
         errors: errors.text(),
-        wall_time: watch.wall_time.unwrap_or_default(),
-        processor_time: ended.processor_time,
+        wall_time,
+        processor_time: ended.processor_time.unwrap_or(wall_time),
         peak_memory,
         read_input: input.stream_position()? > 0,
         wanted_core,

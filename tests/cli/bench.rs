@@ -1,4 +1,4 @@
-use crate::{PROGRAM, json, run, run_in};
+use crate::{json, program, run, run_in};
 use std::fs;
 
 /// A change to these node counts is a change to the search; to the checksums, a wrong answer.
@@ -34,7 +34,7 @@ fn a_contestant_that_is_too_slow_is_named_as_such() {
 fn a_rivals_name_stays_text_in_every_export() {
     let folder = tempfile::tempdir().unwrap();
     let name = "=<b>|*x*";
-    std::os::unix::fs::symlink(PROGRAM, folder.path().join(name)).unwrap();
+    std::os::unix::fs::symlink(program(), folder.path().join(name)).unwrap();
     let exports =
         "--export-json a.json --export-csv a.csv --export-markdown a.md --export-html a.html";
     let mut command = crate::command(
@@ -63,7 +63,7 @@ fn a_wrong_rival_is_marked_while_the_others_are_ranked() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("right.cpp"), include_str!("../programs/tiles.cpp")).unwrap();
     let ours = |flags: &str| {
-        shlex::try_quote(&format!("\"{PROGRAM}\" solve {flags}")).unwrap().into_owned()
+        shlex::try_quote(&format!("\"{}\" solve {flags}", program())).unwrap().into_owned()
     };
     let race = format!(
         "bench 12100 --size 4,5 --count 9 --rounds 1 --sequential --export-json race.json \

@@ -118,7 +118,7 @@ fn a_partial_sweep_is_the_sweep_of_its_first_boards() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_limit_on_addresses_is_no_abort() {
-    let script = format!("ulimit -v 150000; exec '{}' \"$@\"", crate::PROGRAM);
+    let script = format!("ulimit -v 150000; exec '{}' \"$@\"", crate::program());
     for (arguments, status) in
         [("gen marble --size 1024 --count 6 --seed 1", 0), ("judge 13460 -- true", 1)]
     {

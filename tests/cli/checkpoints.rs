@@ -1,4 +1,4 @@
-use crate::{command, eventually, finish, json, run, run_in};
+use crate::{command, eventually, json, run, run_in};
 use std::fs;
 
 /// Each takes about a third of a second, however the program was built.
@@ -26,7 +26,7 @@ fn a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
                 .unwrap();
             crate::let_work(&child, 4);
             crate::signal(&child, signal);
-            finish(child).fails(130, "interrupted");
+            crate::finish(child).fails(130, "interrupted");
         }
         let resumed = run_in(folder.path(), &resumable, "");
         assert!(

@@ -25,7 +25,10 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_tiltbench");
+/// Under Wine, cargo's path lacks a drive, and would mean another file in a temporary folder.
+fn program() -> String {
+    std::path::absolute(env!("CARGO_BIN_EXE_tiltbench")).unwrap().display().to_string()
+}
 
 #[derive(Debug)]
 struct Ran {
@@ -36,7 +39,7 @@ struct Ran {
 
 /// The arguments are split as a shell would split them.
 fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(PROGRAM);
+    let mut command = Command::new(program());
     command.current_dir(folder).args(shlex::split(arguments).unwrap());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -110,7 +110,8 @@ fn one_core_has_no_ceiling_above_one() {
     let core = list.trim().split([',', '-']).next().unwrap();
     let flags = "bench 13460 --count 200 --threads 1,4 --rounds 20 --export-json -";
     let mut pinned = std::process::Command::new("taskset");
-    let output = pinned.args(["-c", core, crate::PROGRAM]).args(flags.split(' ')).output().unwrap();
+    let output =
+        pinned.args(["-c", core, &crate::program()]).args(flags.split(' ')).output().unwrap();
     let record = json(std::str::from_utf8(&output.stdout).unwrap());
     // Other tests take the core at times, so the quickest samples say the most.
     let quickest = |name| {

@@ -9,7 +9,7 @@ const ENDLESS: &str = "sweep 15653 --count 1000000000000 --seed 1 --partial";
 #[test]
 fn nohup_protects_a_run() {
     let mut nohup = Command::new("nohup");
-    nohup.arg(crate::PROGRAM).args(ENDLESS.split(' '));
+    nohup.arg(crate::program()).args(ENDLESS.split(' '));
     let child = nohup.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let_work(&child, 6);
     signal(&child, "HUP");

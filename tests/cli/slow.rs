@@ -43,7 +43,7 @@ fn a_program_s_own_slow_spot_is_found_and_its_figures_agree() {
 
 #[test]
 fn a_command_s_boards_go_to_standard_output_and_their_times_do_not() {
-    let against = format!("--against \"'{}' solve 15644\"", crate::PROGRAM.replace('\\', "/"));
+    let against = format!("--against \"'{}' solve 15644\"", crate::program().replace('\\', "/"));
     let ran = run(&format!("hunt 15644 {against} --size 5x7 --steps 20 --top 3"), "");
     assert!(ran.err.contains("3: ") && ran.err.contains("times a random board"), "{ran:?}");
     let boards = ran.ok();
@@ -83,7 +83,7 @@ fn flags_that_mean_nothing_for_a_program_are_refused() {
 #[test]
 fn an_interrupt_prints_the_slowest_so_far() {
     let folder = tempfile::tempdir().unwrap();
-    let script = format!("echo >>runs; exec '{}' solve 13460", crate::PROGRAM);
+    let script = format!("echo >>runs; exec '{}' solve 13460", crate::program());
     fs::write(folder.path().join("solution.sh"), script).unwrap();
     let hunt = "hunt 13460 --against 'sh solution.sh' --time-limit 1h --sequential --format json";
     let child = crate::command(folder.path(), hunt).spawn().unwrap();

@@ -31,7 +31,9 @@ impl Submission {
             let words = argument.to_str().and_then(platform::split_command);
             words.map(|words| words.into_iter().map(OsString::from).collect())
         };
-        let runs = |words: &Vec<OsString>| words.first().is_some_and(|it| which::which(it).is_ok());
+        let runs = |words: &Vec<OsString>| {
+            words.first().is_some_and(|first| platform::find_program(first).is_some())
+        };
         match words.filter(|words| !is_source && runs(words)) {
             Some(words) => Self::Command(words),
             None => Self::Source(argument.to_owned()),
@@ -59,7 +61,11 @@ impl Program {
         match submission {
             Submission::Source(source) => Self::build(source, dialect),
             Submission::Command(command) => {
-                let given = Self::given(command.clone());
+                let mut command = command.clone();
+                if let Some(program) = platform::find_program(&command[0]) {
+                    command[0] = program;
+                }
+                let given = Self::given(command);
                 Ok(Self { language: dialect.map(|it| it.language).or(given.language), ..given })
             }
         }

@@ -5,6 +5,10 @@
 #include <iterator>
 #include <sstream>
 #include <string>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 void require(bool holds, const char* rule) {
     if (holds) return;
@@ -13,6 +17,9 @@ void require(bool holds, const char* rule) {
 }
 
 int main() {
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);  // Or CRLF would read as LF.
+#endif
     const std::string text(std::istreambuf_iterator<char>(std::cin), {});
     std::istringstream words(text);
     int rows = 0, cols = 0;

@@ -7,7 +7,8 @@ use std::time::Duration;
 /// How a child process ended.
 pub struct Ended {
     pub status: ExitStatus,
-    pub processor_time: Duration,
+    /// `None` if the system does not tell.
+    pub processor_time: Option<Duration>,
     /// Its own peak, where the system can tell.
     pub peak_memory: Option<u64>,
 }

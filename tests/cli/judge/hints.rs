@@ -61,9 +61,9 @@ fn extra_text_is_blamed_only_if_the_answers_are_right() {
 
 #[test]
 fn a_failure_that_does_not_repeat_is_called_so() {
-    let first_run_only = r#"if (fopen("ran", "wx")) return puts("77"), 0;"#;
+    let first_run_only = r#"if (!fopen("ran", "r") && fopen("ran", "w")) return printf("77"), 0;"#;
     let report = judge_c(after(first_run_only));
-    assert!(report["verdict"] == "wrong-answer" && report["actual"] == "77\n", "{report}");
+    assert!(report["verdict"] == "wrong-answer" && report["actual"] == "77", "{report}");
     assert_has(&report, "hint", "does not repeat");
 }
 
@@ -71,8 +71,11 @@ fn a_failure_that_does_not_repeat_is_called_so() {
 fn faults_of_the_text_are_blamed_only_if_they_are_the_cause() {
     let pasted = rewritten(MARBLE_IN_C, "    return -1;", "\u{a0}\u{a0}return\u{a0}-1;");
     assert_has(&judge_c(pasted), "hint", "no-break spaces");
-    let secure = rewritten(MARBLE_IN_C, READS, r#"scanf_s("%s", text, 200);"#);
-    assert_has(&judge_c(secure), "hint", "use scanf in its place");
+    // Every compiler for Windows has this function.
+    if !cfg!(windows) {
+        let secure = rewritten(MARBLE_IN_C, READS, r#"scanf_s("%s", text, 200);"#);
+        assert_has(&judge_c(secure), "hint", "use scanf in its place");
+    }
 
     let python = |source: &[u8]| Desk::with("a.py", source).judge(&format!("13460 a.py {QUICK}"));
     let legacy = python(b"print(1)\n\n# \xb1\xb8\xbd\xbd\n");

@@ -102,7 +102,7 @@ fn java_gets_five_seconds_for_12094_only() {
     let desk = Desk::with("one.txt", "1\n2\n");
     for (problem, seconds) in [("12100", 3.0), ("12094", 5.0)] {
         let arguments =
-            format!("{problem} --lang java --tests one.txt -- '{}' solve 2048", crate::PROGRAM);
+            format!("{problem} --lang java --tests one.txt -- '{}' solve 2048", crate::program());
         assert_eq!(desk.judge(&arguments)["time_limit_seconds"], seconds);
     }
 }
@@ -146,8 +146,7 @@ fn node_reads_standard_input_under_each_of_its_names() {
 #[test]
 fn a_program_may_be_a_command_in_one_argument() {
     let desk = Desk::with("unused", "");
-    let solver = shlex::try_quote(crate::PROGRAM).unwrap();
-    let program = format!("{solver} solve 13460");
+    let program = format!("\"{}\" solve 13460", crate::program());
     assert_accepted(&report(desk.command(&format!("13460 {TWO}")).arg(program)));
 }
 

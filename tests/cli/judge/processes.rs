@@ -33,7 +33,7 @@ fn standard_input_is_a_regular_file() {
     assert_accepted(&desk.judge(&format!("13460 a.c {TWO}")));
 
     let desk =
-        desk.and("script", format!("test -f /dev/stdin && '{}' solve 13460", crate::PROGRAM));
+        desk.and("script", format!("test -f /dev/stdin && '{}' solve 13460", crate::program()));
     let bench = "bench 13460 --count 2 --rounds 1 --against 'sh script'";
     crate::run_in(desk.path(), bench, "").ok();
 }
@@ -94,7 +94,7 @@ fn ctrl_z_stops_the_program_and_its_clock() {
 #[test]
 fn quick_is_suggested_for_a_program_that_starts_slowly() {
     use std::io::{BufRead, BufReader};
-    let desk = Desk::with("script", format!("sleep 0.05; '{}' solve 13460", crate::PROGRAM));
+    let desk = Desk::with("script", format!("sleep 0.05; '{}' solve 13460", crate::program()));
     let mut judge =
         desk.command("13460 --threads 1 --time-limit 60s -- sh script").spawn().unwrap();
     let mut note = String::new();

@@ -24,7 +24,7 @@ fn the_slowest_test_is_kept_and_runs_again() {
 fn a_folder_of_any_layout_runs_in_place_of_the_suite() {
     let desk =
         Desk::with("large.txt", format!("21\n{}", format!("{}\n", ["2"; 21].join(" ")).repeat(21)));
-    let solver = format!("--time-limit 60s -- '{}' solve", crate::PROGRAM);
+    let solver = format!("--time-limit 60s -- '{}' solve", crate::program());
     for layout in ["oj", "kattis", "polygon"] {
         let flags = format!("--size 4 --count 3 --seed 1 --layout {layout} --out {layout}");
         run_in(desk.path(), &format!("gen 12094 {flags}"), "").ok();

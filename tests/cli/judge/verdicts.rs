@@ -122,7 +122,8 @@ fn a_crash_is_shrunk_drawn_and_saved() {
     );
     let desk = Desk::with("a.cpp", source);
     let ran = desk.judge_in_words("12100 a.cpp --quick --save kept").fails(1, "Runtime error");
-    assert!(ran.out.contains("exit status: 3") && ran.out.contains("Why"), "{ran:?}");
+    let status = if cfg!(windows) { "exit code: 3" } else { "exit status: 3" };
+    assert!(ran.out.contains(status) && ran.out.contains("Why"), "{ran:?}");
     let saved = desk.read("kept/12100-1.in");
     assert_eq!(saved.replace(['0', ' '], "").split_whitespace().collect::<Vec<_>>(), ["7", "2"]);
 }

@@ -30,9 +30,11 @@ fn is_cpp(shop: &Workshop) -> bool {
     shop.standard.starts_with("c++")
 }
 
-/// The folder of the user's own headers.
+/// The folder of the user's own headers. With a backslash at its end, MinGW would not find it.
 fn neighbours(shop: &Workshop) -> PathBuf {
-    Path::new(".").join(shop.source.path.parent().unwrap_or(Path::new("")))
+    let mut folder = Path::new(".").join(&shop.source.path);
+    folder.pop();
+    folder
 }
 
 fn finish(shop: &Workshop, steps: Vec<Vec<Vec<OsString>>>) -> Planned {

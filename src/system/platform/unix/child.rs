@@ -4,6 +4,7 @@
 use super::relatives;
 use super::watchdog::{self, Watchdog};
 use crate::system::platform::Ended;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
@@ -18,6 +19,11 @@ const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 /// Splits a command into words as the platform's shell would, without expanding anything.
 pub fn split_command(command: &str) -> Option<Vec<String>> {
     shlex::split(command)
+}
+
+/// The name to start a command's first word by, if that is a program.
+pub fn find_program(word: &OsStr) -> Option<OsString> {
+    which::which(word).is_ok().then(|| word.to_owned())
 }
 
 /// A regular file that needs no folder, where the system has such files.
@@ -176,7 +182,7 @@ impl Family {
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         Ok(Ended {
             status: ExitStatus::from_raw(status),
-            processor_time: time(usage.ru_utime) + time(usage.ru_stime),
+            processor_time: Some(time(usage.ru_utime) + time(usage.ru_stime)),
             // A child's figure starts at its parent's, so only a higher one is surely its own.
             peak_memory: (usage.ru_maxrss > own.ru_maxrss)
                 .then_some(usage.ru_maxrss as u64 * RSS_UNIT),

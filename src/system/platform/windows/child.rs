@@ -1,10 +1,13 @@
 //! Child processes.
 
+use super::hardware::process_time;
 use crate::system::platform::Ended;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,6 +31,18 @@ unsafe extern "system" {
 /// Splits a command into words. Backslashes separate folders here, and escape nothing.
 pub fn split_command(command: &str) -> Option<Vec<String>> {
     shlex::split(&command.replace('\\', "\\\\"))
+}
+
+/// The name to start a command's first word by, if that is a program. As in the Command Prompt,
+/// the current folder comes before the PATH.
+pub fn find_program(word: &OsStr) -> Option<OsString> {
+    // `which` takes any file with an extension for a program.
+    let is_program = |file: &PathBuf| {
+        let extension = file.extension().unwrap_or_default();
+        ["exe", "com", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    let names = [Path::new(".").join(word), word.into()];
+    names.into_iter().filter_map(|name| which::which(name).ok()).find(is_program).map(Into::into)
 }
 
 /// A regular file that needs no folder, where the system has such files.
@@ -112,8 +127,11 @@ impl Family {
         let status = child.wait()?;
         let times: jobs::JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
             self.query(jobs::JobObjectBasicAccountingInformation);
-        let processor_time =
+        let of_job =
             Duration::from_nanos((times.TotalUserTime + times.TotalKernelTime) as u64 * 100);
+        // The job's clock moves in steps of 16 ms, which is more than most tests take.
+        let processor_time = Some(of_job).max(process_time(&self.process));
+        let processor_time = processor_time.filter(|time| !time.is_zero());
         let peak = memory_of(&self.process).PeakWorkingSetSize as u64;
         Ok(Ended { status, processor_time, peak_memory: (peak > 0).then_some(peak) })
     }

@@ -3,6 +3,7 @@
 use super::machine::memory_status;
 use crate::system::platform::Hardware;
 use std::collections::BTreeMap;
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use windows_sys::Win32::System::SystemInformation::{
@@ -10,7 +11,7 @@ use windows_sys::Win32::System::SystemInformation::{
     SYSTEM_LOGICAL_PROCESSOR_INFORMATION,
 };
 use windows_sys::Win32::System::Threading::GetCurrentThread;
-use windows_sys::Win32::System::WindowsProgramming::QueryThreadCycleTime;
+use windows_sys::Win32::System::WindowsProgramming::{QueryProcessCycleTime, QueryThreadCycleTime};
 
 pub fn hardware() -> Hardware {
     let relations = relations();
@@ -66,4 +67,12 @@ fn cycles_per_second() -> f64 {
 pub fn thread_clock() -> Option<fn() -> Duration> {
     let read = || Duration::from_secs_f64(thread_cycles() as f64 / cycles_per_second());
     (cycles_per_second() > 0.0).then_some(read as fn() -> Duration)
+}
+
+/// The time for which a process's own threads have had a core.
+pub(super) fn process_time(process: &OwnedHandle) -> Option<Duration> {
+    let mut cycles = 0;
+    // SAFETY: the handle is open, and the pointer is to a live number.
+    unsafe { QueryProcessCycleTime(process.as_raw_handle(), &raw mut cycles) };
+    Duration::try_from_secs_f64(cycles as f64 / cycles_per_second()).ok()
 }
