@@ -2,7 +2,7 @@
 # From x86-64 Debian, checks the code for other systems. With no argument it does all three:
 #   cross-check.sh lint               clippy for Windows, macOS and Arm Linux
 #   cross-check.sh arm                the vector code's tests, under qemu
-#   cross-check.sh windows [FILTER…]  the program's tests, under Wine
+#   cross-check.sh windows [FILTER…]  the tests, under Wine
 # Needs micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64 and wine.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -22,12 +22,12 @@ arm() {
         -- kernel marbles_agree_at
 }
 
-# A Windows with GCC, Python and Node, for the judge to use.
+# A Windows with GCC, Java, Node and Python, for the judge to use.
 prepare_wine() {
     local tools=$toolchain/windows-tools
     if [[ ! -f $tools/python.exe ]]; then
         CONDA_OVERRIDE_WIN=10 micromamba create -y -q --platform win-64 -p "$tools" -c conda-forge \
-            m2w64-gcc python=3.11 nodejs=20
+            m2w64-gcc openjdk=17 nodejs=20 python=3.11
     fi
     export WINEPREFIX=$toolchain/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
     export WINEPATH="Z:$tools;Z:$tools/Library/bin;Z:$tools/Library/mingw-w64/bin"
@@ -49,8 +49,10 @@ C
 windows() {
     prepare_wine
     export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
-    RUSTC_BOOTSTRAP=1 cargo test --locked -Zbuild-std --target x86_64-pc-windows-gnu --test cli \
-        -- "$@"
+    # Wine does not count a thread's cycles, so --project is refused there. The suites' own tests
+    # call nothing of the system, and take ten minutes on Wine's allocator.
+    RUSTC_BOOTSTRAP=1 cargo test --locked -Zbuild-std --target x86_64-pc-windows-gnu --tests \
+        --no-fail-fast -- --skip a_projection_knows --skip ::suite::tests:: "$@"
 }
 
 case ${1-all} in

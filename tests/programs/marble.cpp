@@ -22,9 +22,10 @@ int main() {
             if (grid[row][col] == 'R' || grid[row][col] == 'B') start[grid[row][col] == 'B'] = row * 10 + col;
     }
     std::queue<std::tuple<int, int, int>> waiting;
-    waiting.push({start[0], start[1], 1});
+    waiting.emplace(start[0], start[1], 1);
     for (; !waiting.empty(); waiting.pop()) {
-        auto [from_red, from_blue, tilt] = waiting.front();
+        int from_red, from_blue, tilt;
+        std::tie(from_red, from_blue, tilt) = waiting.front();
         if (tilt > LIMIT) break;
         for (int step : {-10, 10, -1, 1}) {
             int red_rolled, blue_rolled;
@@ -32,7 +33,7 @@ int main() {
             if (blue < 0) continue;
             if (red < 0) return printf("%d\n", tilt), 0;
             if (red == blue) (red_rolled > blue_rolled ? red : blue) -= step;
-            if (!seen[red][blue]) seen[red][blue] = true, waiting.push({red, blue, tilt + 1});
+            if (!seen[red][blue]) seen[red][blue] = true, waiting.emplace(red, blue, tilt + 1);
         }
     }
     puts("-1");

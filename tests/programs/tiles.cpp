@@ -6,22 +6,23 @@ const int DEPTH = 5;
 struct Board { int cell[20][20]; };
 int n, best;
 
+template <class Cells> auto& at(Cells& of, int way, int line, int step) {
+    if (way & 1) step = n - 1 - step;
+    return way & 2 ? of.cell[line][step] : of.cell[step][line];
+}
+
 void search(const Board& board, int top, int left) {
     best = std::max(best, top);
     for (int way = 0; way < 4 && (top << left) > best && left > 0; way++) {
         Board next = {};
         int next_top = top;
         bool changed = false;
-        auto at = [&](auto& of, int line, int step) -> auto& {
-            if (way & 1) step = n - 1 - step;
-            return way & 2 ? of.cell[line][step] : of.cell[step][line];
-        };
         for (int line = 0; line < n; line++)
             for (int step = 0, placed = 0, open = 0; step < n; step++) {
-                const int tile = at(board, line, step);
+                const int tile = at(board, way, line, step);
                 if (!tile) continue;
-                if (tile == open) next_top = std::max(next_top, at(next, line, placed - 1) *= 2), open = 0;
-                else at(next, line, placed++) = open = tile;
+                if (tile == open) next_top = std::max(next_top, at(next, way, line, placed - 1) *= 2), open = 0;
+                else at(next, way, line, placed++) = open = tile;
                 changed |= placed - 1 != step;
             }
         if (changed) search(next, next_top, left - 1);

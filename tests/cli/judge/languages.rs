@@ -33,7 +33,11 @@ fn c_and_cpp_are_built_under_the_first_standard_that_takes_them() {
         ("a.cpp", "#include <cstddef>\nusing namespace std; int byte; int *use = &byte;", "c++14"),
         ("a.cpp", "template <class T> concept Any = true;", "c++20"),
     ];
-    for (file, start, standard) in cases {
+    // The last two need a compiler that knows C++20, and many on Windows are older.
+    let probe = ["-std=c++2a", "-E", "-x", "c++", "-"];
+    let is_old = Command::new("g++").args(probe).output().is_ok_and(|it| !it.status.success());
+    let count = if cfg!(windows) && is_old { 3 } else { cases.len() };
+    for (file, start, standard) in cases.into_iter().take(count) {
         assert_runs(&Desk::with(file, format!("{start}\n{MARBLE_IN_C}")), file, standard, [2, 512]);
     }
 }
