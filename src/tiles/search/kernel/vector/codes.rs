@@ -136,9 +136,10 @@ impl<S: Simd> Codes<S> for u8x64<S> {
         mask.select(Self::splat(self.simd, 0), self)
     }
 
+    /// The compiler would turn a plain sum into two instructions. No slab counts as far as 255.
     #[inline(always)]
     fn plus_one(self, mask: mask8x64<S>) -> Self {
-        mask.select(self + 1, self)
+        mask.select(self.saturating_add(Self::splat(self.simd, 1)), self)
     }
 
     #[inline(always)]

@@ -77,8 +77,10 @@ fn survey<S: Simd, V: Codes<S>, const SIDE: usize, const GROUPS: usize>(
     let mut weight = zero;
     let mut column_pairs = zero;
     let mut row_pairs = zero;
-    // For each row, the lanes in which its latest tile has the wanted code.
-    let mut waiting = [[nowhere; ROW_GROUP]; GROUPS];
+    // For each row, -1 in the lanes in which its latest tile has the wanted code. As masks, these
+    // would all queue for the one port that computes with mask registers.
+    let mut waiting = [[zero; ROW_GROUP]; GROUPS];
+    let minus_one = V::splat(simd, u8::MAX);
     for col in 0..slab.side() {
         let groups = slab.column(col).as_chunks::<ROW_GROUP>().0;
         let mut stacked = zero;
@@ -90,8 +92,8 @@ fn survey<S: Simd, V: Codes<S>, const SIDE: usize, const GROUPS: usize>(
                 let found = cells.simd_eq(wanted);
                 weight = weight.saturating_add(cells.weigh(wanted));
                 stacked = stacked.plus_one(found & found_above);
-                beside = beside.plus_one(found & waiting[row]);
-                waiting[row] = found | (waiting[row] & cells.simd_eq(zero));
+                beside -= waiting[row].only(found);
+                waiting[row] = minus_one.only(found).fill(cells.simd_eq(zero), waiting[row]);
                 found_above = found;
             }
         }

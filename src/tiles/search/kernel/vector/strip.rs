@@ -130,7 +130,8 @@ fn settle<S: Simd, V: Codes<S>, const HEIGHT: usize>(
                         let there = row.wrapping_sub($distance);
                         let (staying, rising) = here.split_by_bit(holes[row], $distance);
                         staying.store(&mut cells[row]);
-                        (V::load(simd, &cells[there]) | rising).store(&mut cells[there]);
+                        // One of the two is 0. Only a sum can be masked byte by byte.
+                        (V::load(simd, &cells[there]) + rising).store(&mut cells[there]);
                     }
                 });
             }
