@@ -22,8 +22,8 @@ fn counted(standard: Standard, recipe: Recipe) -> WorkloadPlan {
 }
 
 fn many(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([1, 10, 80, 640]);
-    let pinned = Pinned::new("ebec146c4c7b1134", 0.04 * repeats as f64);
+    let repeats = class.pick([2, 16, 128, 1024]);
+    let pinned = Pinned::new("ebec146c4c7b1134", 0.032 * repeats as f64);
     let standard =
         Standard { title: "many marble boards", stresses: "task overhead", pinned, bytes: 0 };
     WorkloadPlan {
@@ -35,33 +35,33 @@ fn many(class: Class) -> WorkloadPlan {
 
 fn maze(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("a67252f426b3b9c9", 0.06),
-        Pinned::new("298b05a4ae55853f", 0.42),
-        Pinned::new("2ebdf47e8875a484", 3.0),
-        Pinned::new("be06d8305b20ee82", 40.0),
+        Pinned::new("7842c45e35698cfb", 0.06),
+        Pinned::new("b510b27283b2efac", 0.52),
+        Pinned::new("c91b25e555271836", 3.8),
+        Pinned::new("be06d8305b20ee82", 30.0),
     ]);
-    let bytes = class.pick([16, 64, 250, 1500]) << 20;
+    let bytes = class.pick([24, 100, 400, 1500]) << 20;
     let standard = Standard { title: "one large maze", stresses: "barriers", pinned, bytes };
     counted(
         standard,
         Recipe {
             density: Some(0.1),
-            ..uniform(class.pick([176, 288, 448, 768]), Depth::Unlimited)
+            ..uniform(class.pick([192, 320, 512, 768]), Depth::Unlimited)
         },
     )
 }
 
 fn crowd(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("91c9a4371c47820e", 0.04),
-        Pinned::new("e96bed61c64b2ef4", 0.4),
-        Pinned::new("4f5b3130caa2dc76", 4.0),
+        Pinned::new("a35ffaed6b207821", 0.05),
+        Pinned::new("829c5b88388e5c49", 0.48),
+        Pinned::new("3f7c1e3fd68bc65b", 4.7),
         Pinned::new("2ef135314f7f3e4b", 40.0),
     ]);
-    let bytes = class.pick([16, 120, 900, 6800]) << 20;
+    let bytes = class.pick([40, 200, 1300, 6800]) << 20;
     let standard = Standard { title: "one crowded board", stresses: "memory", pinned, bytes };
     let depth =
-        class.pick([Depth::Moves(18), Depth::Moves(22), Depth::Moves(27), Depth::Unlimited]);
+        class.pick([Depth::Moves(19), Depth::Moves(23), Depth::Moves(28), Depth::Unlimited]);
     counted(standard, Recipe { density: Some(0.18), pieces: [3, 2, 1], ..uniform(40, depth) })
 }
 

@@ -13,8 +13,8 @@ fn uniform(side: usize, depth: u64) -> Recipe {
 }
 
 fn many_small(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([1, 10, 80, 640]);
-    let pinned = Pinned::new("a69503a72ceaec94", 0.04 * repeats as f64);
+    let repeats = class.pick([2, 16, 128, 1024]);
+    let pinned = Pinned::new("a69503a72ceaec94", 0.024 * repeats as f64);
     let standard =
         Standard { title: "many small 2048 boards", stresses: "vector lanes", pinned, bytes: 0 };
     WorkloadPlan {
@@ -26,10 +26,10 @@ fn many_small(class: Class) -> WorkloadPlan {
 
 fn one_deep(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("5317697c62949525", 0.06),
-        Pinned::new("5429159db3258305", 0.55),
-        Pinned::new("5429159db3258305", 6.0),
-        Pinned::new("5429159db3258305", 60.0),
+        Pinned::new("5317697c62949525", 0.047),
+        Pinned::new("5429159db3258305", 0.46),
+        Pinned::new("5429159db3258305", 4.5),
+        Pinned::new("5429159db3258305", 45.0),
     ]);
     let standard =
         Standard { title: "one deep 2048 board", stresses: "work stealing", pinned, bytes: 0 };
