@@ -58,7 +58,7 @@ mod search {
 use search::levels::nodes::{Dealer, LevelNodes, SMALLEST_CLAIM, Share};
 use search::memory::{Lease, Memory};
 use search::store::Hasher;
-use search::visited::{Candidates, KeyFormat, Visited, VisitedBits, WORTH_DIVIDING};
+use search::visited::{Candidates, KeyFormat, Marking, Visited, VisitedBits, WORTH_DIVIDING};
 use shuttle::scheduler::RandomScheduler;
 
 /// Runs a test in so many orders, the same on every run.
@@ -94,10 +94,32 @@ fn candidates(words: impl IntoIterator<Item = u64>) -> Candidates {
 fn mark_one_word(shared: bool) -> Vec<u64> {
     let bits = VisitedBits::below(64, lease()).unwrap();
     on_threads(2, |thread| {
-        let mut numbers = candidates([thread, 2]);
-        bits.words().keep_new(&mut numbers, |number| number, shared);
-        numbers.keys
+        let mut numbers = vec![thread, 2];
+        bits.words().keep_new(&mut numbers, |number| number, |_| Marking::unowned(shared));
+        numbers
     })
+}
+
+/// Each of two threads owns a word. Both bring the same number of each word, and one of their own.
+#[test]
+fn owners_and_their_strays_find_each_bit_clear_once() {
+    in_random_orders(2000, || {
+        let bits = VisitedBits::below(128, lease()).unwrap();
+        let strays = std::sync::Mutex::new(Vec::new());
+        let mut new = on_threads(2, |thread| {
+            let is_own = |number: &u64| number / 64 == thread;
+            let marking = |number| if is_own(&number) { Marking::Plain } else { Marking::Later };
+            let mut numbers = vec![2, 66, thread, 64 + thread];
+            bits.words().keep_new(&mut numbers, |number| number, marking);
+            strays.lock().unwrap().extend(numbers.extract_if(.., |number| !is_own(number)));
+            numbers
+        });
+        let mut strays = strays.into_inner().unwrap();
+        bits.words().keep_new(&mut strays, |number| number, |_| Marking::Plain);
+        new.extend(strays);
+        new.sort_unstable();
+        assert_eq!(new, [0, 1, 2, 64, 65, 66]);
+    });
 }
 
 #[test]
@@ -144,20 +166,35 @@ fn no_key_is_lost_while_the_set_is_divided() {
     in_random_orders(1000, || assert_each_key_is_new_once(WIDTH, 5));
 }
 
-/// The nodes that two threads are dealt, of a level with so many. One may stop after a slice.
-fn deal(count: usize, stops: bool) -> Vec<u64> {
+fn level_in_three_bands(count: usize) -> LevelNodes {
     let mut share = Share::new(lease());
     share.reset(3).unwrap();
     share.file(&Vec::from_iter(0..count as u64), |node| node as usize % 3).unwrap();
-    let level = LevelNodes(vec![share]);
+    LevelNodes(vec![share])
+}
+
+#[test]
+fn each_band_gets_one_owner() {
+    in_random_orders(1000, || {
+        let level = level_in_three_bands(300);
+        let dealer = Dealer::new(&level, 1, 4, SMALLEST_CLAIM);
+        let own_bands = |_| dealer.bands_of(dealer.take_stretch(), 5).map(|it| it as u64).collect();
+        assert_eq!(on_threads(4, own_bands), [0, 1, 2, 3, 4]);
+    });
+}
+
+/// The nodes that two threads are dealt, of a level with so many. One may stop after a slice.
+fn deal(count: usize, stops: bool) -> Vec<u64> {
+    let level = level_in_three_bands(count);
     let dealer = Dealer::new(&level, 1, 2, SMALLEST_CLAIM);
     on_threads(2, |thread| {
+        let own = dealer.take_stretch();
         if stops && thread == 0 {
-            let first = dealer.slices().next();
+            let first = dealer.slices(own).next();
             dealer.stop();
             return first.unwrap_or_default().to_vec();
         }
-        dealer.slices().flatten().copied().collect()
+        dealer.slices(own).flatten().copied().collect()
     })
 }
 

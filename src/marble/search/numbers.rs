@@ -2,7 +2,7 @@
 
 use crate::search::Context;
 use crate::search::memory::Full;
-use crate::search::visited::{BitWords, Candidates, Visited, VisitedBits};
+use crate::search::visited::{BitWords, Candidates, Marking, Visited, VisitedBits};
 
 pub enum Numbers {
     Bits(VisitedBits),
@@ -28,17 +28,17 @@ impl Numbers {
         }
     }
 
-    /// As [`Visited::keep_new`], for candidates that each have a number of their own. `shared`
-    /// says that other threads are doing the same.
+    /// As [`Visited::keep_new`], for candidates that each have a number of their own. The hashed
+    /// set needs no `marking`.
     #[inline]
     pub fn keep_new(
         &self,
         candidates: &mut Candidates,
         number: impl Fn(u64) -> u64,
-        shared: bool,
+        marking: impl Fn(u64) -> Marking,
     ) -> Result<u64, Full> {
         match self {
-            Self::Bits(bits) => Ok(bits.words().keep_new(candidates, number, shared)),
+            Self::Bits(bits) => Ok(bits.words().keep_new(&mut candidates.keys, number, marking)),
             Self::Hashed(visited) => visited.keep_new(candidates),
         }
     }

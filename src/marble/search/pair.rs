@@ -19,7 +19,7 @@ use crate::marble::tracks::{DROP, Tracks};
 use crate::search::Context;
 use crate::search::levels::{BANDS, Expander, Expansion, Space, SpaceWithGoal, Step};
 use crate::search::memory::{Full, Lease};
-use crate::search::visited::{BitWords, Candidates, Visited, ones};
+use crate::search::visited::{BitWords, Candidates, Marking, Visited, ones};
 use crate::{Depth, Direction};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
@@ -92,7 +92,8 @@ impl Repeats {
 
     /// Looks the states up, and returns how many were met for the first time.
     fn settle(&self, doubtful: &mut Doubtful, shared: bool) -> Result<u64, Full> {
-        self.on_numbered.keep_new(&mut doubtful.on_numbered, |number| number, shared)?;
+        let marking = |_| Marking::unowned(shared);
+        self.on_numbered.keep_new(&mut doubtful.on_numbered, |number| number, marking)?;
         self.others.keep_new(&mut doubtful.others)?;
         let states = doubtful.on_numbered.keys.len() + doubtful.others.keys.len();
         doubtful.on_numbered.keys.clear();
@@ -105,7 +106,7 @@ impl Repeats {
 #[derive(Clone, Copy)]
 struct Numbering {
     first: u64,
-    /// The nodes for each red track.
+    /// The numbers for each red track. They fill whole words of bits, so no two bands share one.
     per_red: u64,
 }
 
@@ -163,12 +164,13 @@ impl Pair {
         let columns = columns as u64;
         let rows = rows as u64;
         let numbered = u64::from(numbered) + 1;
+        let per_red = [columns, rows].map(|tracks| (tracks + 1).next_multiple_of(64));
         let numbering = [
-            Numbering { first: 0, per_red: columns + 1 },
-            Numbering { first: columns * (columns + 1), per_red: rows + 1 },
+            Numbering { first: 0, per_red: per_red[0] },
+            Numbering { first: columns * per_red[0], per_red: per_red[1] },
         ];
         let bands_per_track = [columns, rows].map(|tracks| ((BANDS as u64) << 32) / tracks);
-        let seen = Numbers::below(numbering[1].first + rows * (rows + 1), context)?;
+        let seen = Numbers::below(numbering[1].first + rows * per_red[1], context)?;
         let repeats = if counting {
             let on_numbered = Numbers::below(numbered * numbered, context)?;
             Some(Repeats { number, numbered, on_numbered, others: context.visited(1, 0)? })
@@ -286,13 +288,23 @@ impl Pair {
         first + red as u64 * per_red + blue as u64
     }
 
-    /// Keeps the nodes that nobody has visited, and marks them. Returns how many others there were.
-    fn keep_new(&self, nodes: &mut Candidates, shared: bool) -> Result<u64, Full> {
-        let number = |node: u64| {
-            let (axis, red, blue) = Node(node).parts();
-            self.number(axis, red, blue)
+    #[inline(always)]
+    fn number_of(&self, node: u64) -> u64 {
+        let (axis, red, blue) = Node(node).parts();
+        self.number(axis, red, blue)
+    }
+
+    /// Drops the children that have been visited, and returns how many those were.
+    fn keep_new(&self, expander: &mut Expander<Doubtful>) -> Result<u64, Full> {
+        let Expander { children, shared, own_bands, .. } = expander;
+        let number = |node| self.number_of(node);
+        let Some(own_bands) = own_bands.clone() else {
+            let marking = Marking::unowned(*shared);
+            return self.seen.keep_new(children, number, |_| marking);
         };
-        self.seen.keep_new(nodes, number, shared)
+        self.seen.keep_new(children, number, |node| {
+            if own_bands.contains(&self.band(node)) { Marking::Plain } else { Marking::Later }
+        })
     }
 }
 
@@ -306,6 +318,10 @@ impl Space for Pair {
     fn band(&self, node: u64) -> usize {
         let (axis, red, _) = Node(node).parts();
         ((red as u64 * self.bands_per_track[axis]) >> 32) as usize
+    }
+
+    fn mark_strays(&self, nodes: &mut Vec<u64>) -> u64 {
+        self.seen.bits().keep_new(nodes, |node| self.number_of(node), |_| Marking::Plain)
     }
 
     fn visited(&self) -> Option<&Visited> {
@@ -340,13 +356,13 @@ impl Space for Pair {
             repeats.settle(&mut expander.buffers, false)?;
         }
         expander.children.extend(&self.root_nodes())?;
-        self.keep_new(&mut expander.children, false).map(drop)
+        self.keep_new(expander).map(drop)
     }
 
     /// Each node is expanded once, so a state is met twice only if it ends two nodes, or both ends
     /// of one, or is the start. Its marbles then share a track, or their ends share a reason.
     fn expand(&self, nodes: &[u64], expander: &mut Expander<Doubtful>) -> Result<(), Full> {
-        let Expander { children, found, shared, buffers: doubtful } = expander;
+        let Expander { children, found, shared, buffers: doubtful, .. } = expander;
         children.reserve(2 * nodes.len())?;
         for nodes in nodes.chunks(GROUP) {
             let awkward = self.tilt_plainly(nodes, children, &mut doubtful.on_numbered)?;
@@ -369,7 +385,7 @@ impl Space for Pair {
             found.stats.cuts += 2 * nodes.len() as u64;
         }
         found.stats.table_probes += reached as u64;
-        found.stats.table_hits += self.keep_new(children, *shared)?;
+        expander.found.stats.table_hits += self.keep_new(expander)?;
         Ok(())
     }
 }

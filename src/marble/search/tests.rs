@@ -195,8 +195,10 @@ fn a_large_maze_is_counted_and_solved_alike_on_all_paths() {
         level = children.filter(|child| !child.is_won() && seen.insert(marbles(child))).collect();
     }
     assert!(expected.iter().any(|&states| states > 10_000), "{expected:?}");
+    let hits_alone = Solver::new(plain(Depth::Moves(22))).count(&board).unwrap().stats.table_hits;
     for solver in with_real_hash(Depth::Moves(22)) {
-        assert_eq!(solver.count(&board).unwrap().levels, expected);
+        let census = solver.count(&board).unwrap();
+        assert_eq!((&census.levels, census.stats.table_hits), (&expected, hits_alone));
     }
     assert_eq!(Solver::new(plain(Depth::Moves(6))).count(&board).unwrap().levels, expected[..7]);
     let way = first_way(&board);

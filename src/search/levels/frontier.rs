@@ -12,6 +12,10 @@ use rayon::prelude::*;
 /// Levels smaller than this many words are done before a sleeping thread wakes.
 pub const WORTH_SHARING: usize = 8 * SMALLEST_CLAIM;
 
+/// An atomic write takes longer than all else that a new node costs, so up to this many threads each
+/// own some bands. With more, most children would be strays, and few tasks could mark them.
+const MOST_OWNERS: usize = 8;
+
 /// An expander on cache lines of its own.
 #[repr(align(128))]
 struct Apart<B>(Expander<B>);
@@ -106,6 +110,7 @@ impl<'a, S: Space> Frontier<'a, S> {
                 children: Candidates::new(self.context.lease()),
                 found: Expansion::default(),
                 shared: false,
+                own_bands: None,
                 buffers: self.space.buffers(self.context)?,
             }));
         }
@@ -125,10 +130,15 @@ impl<'a, S: Space> Frontier<'a, S> {
         let scale = if space.visited().is_some() { context.most_threads().clamp(2, 8) } else { 2 };
         let largest_claim = 2 * SMALLEST_CLAIM * scale;
         let dealer = Dealer::new(&self.level, space.width(), threads, largest_claim);
+        // Strays are found among the filed nodes, and the last level is not filed.
+        let may_own = bands > 1 && space.visited().is_none() && !is_last;
+        let has_owners = may_own && (2..=MOST_OWNERS).contains(&threads);
         let work = |(Apart(expander), share): (&mut Apart<S::Buffers>, &mut Share)| {
             expander.shared = threads > 1;
+            let own = dealer.take_stretch();
+            expander.own_bands = has_owners.then(|| dealer.bands_of(own, bands));
             let start = expander.shared.then(trace::mark);
-            for nodes in dealer.slices() {
+            for nodes in dealer.slices(own) {
                 if let Some(start) = start {
                     trace::only_after(start);
                 }
@@ -163,6 +173,9 @@ impl<'a, S: Space> Frontier<'a, S> {
         for Apart(expander) in expanders {
             found += std::mem::take(&mut expander.found);
         }
+        if has_owners && outcome.is_ok() && !(until_won && found.won) {
+            found.stats.table_hits += self.mark_strays(label);
+        }
         self.stats += found.stats;
         if !(until_won && found.won) {
             outcome?;
@@ -170,6 +183,31 @@ impl<'a, S: Space> Frontier<'a, S> {
         std::mem::swap(&mut self.level, &mut self.previous);
         self.moves += 1;
         Ok(found)
+    }
+
+    /// Marks what each thread has filed under the bands of others. Returns how many were repeats.
+    fn mark_strays(&mut self, label: Label) -> u64 {
+        let shares = &mut self.previous.0;
+        let expanders = &self.expanders[..shares.len()];
+        let owner_of = |band: usize| {
+            let owns = |Apart(expander): &Apart<S::Buffers>| {
+                expander.own_bands.as_ref().is_some_and(|own| own.contains(&band))
+            };
+            expanders.iter().position(owns).expect("every band has an owner")
+        };
+        let mut by_owner = Vec::from_iter(expanders.iter().map(|_| Vec::new()));
+        for (thread, share) in shares.iter_mut().enumerate() {
+            for (band, nodes) in share.bands_mut().iter_mut().enumerate() {
+                let owner = owner_of(band);
+                if owner != thread {
+                    by_owner[owner].push(nodes);
+                }
+            }
+        }
+        let space = self.space;
+        let mark = |strays: Vec<_>| strays.into_iter().map(|it| space.mark_strays(it)).sum::<u64>();
+        let all = by_owner.into_par_iter().with_max_len(1);
+        trace::fork(|fork| all.map(|strays| fork.task(label, || mark(strays))).sum())
     }
 }
 

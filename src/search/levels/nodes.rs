@@ -48,6 +48,10 @@ impl Share {
         Ok(())
     }
 
+    pub fn bands_mut(&mut self) -> &mut [Vec<u64>] {
+        &mut self.bands
+    }
+
     pub fn bytes(&self) -> usize {
         self.lease.bytes()
     }
@@ -75,6 +79,10 @@ impl LevelNodes {
 struct Stretch {
     next: AtomicUsize,
     end: usize,
+    /// How many threads have asked to have it as their own.
+    takers: AtomicUsize,
+    /// The first band that lies mostly in this stretch or a later one.
+    first_band: usize,
 }
 
 /// Deals out the nodes of a level, band by band. Each thread has a stretch of its own, and turns to
@@ -91,22 +99,44 @@ impl<'a> Dealer<'a> {
     pub fn new(level: &'a LevelNodes, width: usize, threads: usize, largest_claim: usize) -> Self {
         let bands = level.0.iter().map(|share| share.bands.len()).max().unwrap_or(0);
         let mut runs = Vec::new();
+        let mut middles = Vec::new();
         let mut words = 0;
         for band in 0..bands {
+            let start = words;
             let of_band = level.0.iter().filter_map(|share| share.bands.get(band));
             for run in of_band.filter(|run| !run.is_empty()) {
                 runs.push((words, &run[..]));
                 words += run.len();
             }
+            middles.push(start.midpoint(words));
         }
         let edge = |thread: usize| words.min((words / width).div_ceil(threads) * thread * width);
-        let stretch = |thread| Stretch { next: edge(thread).into(), end: edge(thread + 1) };
+        let stretch = |thread| Stretch {
+            next: edge(thread).into(),
+            end: edge(thread + 1),
+            takers: 0.into(),
+            first_band: middles.partition_point(|&middle| middle < edge(thread)),
+        };
         Self { width, runs, stretches: (0..threads).map(stretch).collect(), largest_claim }
     }
 
-    /// Slices of whole nodes for the calling thread, until none are left.
-    pub fn slices(&self) -> impl Iterator<Item = &'a [u64]> {
-        let own = rayon::current_thread_index().unwrap_or(0) % self.stretches.len();
+    /// The number of a stretch that nobody else gets. A thread tries the same one in every level,
+    /// since its cache has what those nodes touch.
+    pub fn take_stretch(&self) -> usize {
+        let count = self.stretches.len();
+        let usual = rayon::current_thread_index().unwrap_or(0);
+        let is_free = |&own: &usize| self.stretches[own].takers.fetch_add(1, Relaxed) == 0;
+        (usual..usual + count).map(|own| own % count).find(is_free).expect("one for each thread")
+    }
+
+    /// A stretch's part of so many bands. Each band is in the part of just one.
+    pub fn bands_of(&self, own: usize, bands: usize) -> Range<usize> {
+        let end = self.stretches.get(own + 1).map_or(bands, |next| next.first_band);
+        self.stretches[own].first_band..end
+    }
+
+    /// Slices of whole nodes for the thread that took a stretch, until none are left.
+    pub fn slices(&self, own: usize) -> impl Iterator<Item = &'a [u64]> {
         let in_turn = self.stretches[own..].iter().chain(&self.stretches[..own]);
         in_turn
             .flat_map(|stretch| std::iter::from_fn(|| self.claim(stretch)))

@@ -83,7 +83,7 @@ fn useful_nodes(
     let mut lease = context.lease();
     let mut useful = Vec::new();
     let mut indices = Vec::new();
-    for nodes in dealer.slices() {
+    for nodes in dealer.slices(dealer.take_stretch()) {
         context.advance(0)?;
         space.steps(nodes, |index, _, step| {
             if leads_on(step, later) {

@@ -4,6 +4,7 @@ use crate::search::Context;
 use crate::search::memory::Full;
 use crate::search::visited::{Candidates, Visited};
 use crate::{Direction, Stats};
+use std::ops::Range;
 
 /// How many bands a [banded](Space::BANDED) space has.
 pub const BANDS: usize = 64;
@@ -31,6 +32,9 @@ pub struct Expander<B> {
     pub found: Expansion,
     /// Whether other threads are expanding nodes too.
     pub shared: bool,
+    /// The bands whose visits this thread alone marks, if the bands have owners in this level. Its
+    /// children in other bands are strays: they stay unmarked, and so may be repeats.
+    pub own_bands: Option<Range<usize>>,
     pub buffers: B,
 }
 
@@ -45,6 +49,12 @@ pub trait Space: Sync {
     /// Which of [`BANDS`] a node is in. Nodes of a band touch the same memory, so a thread that
     /// takes them together finds it in its own cache.
     fn band(&self, _node: u64) -> usize {
+        0
+    }
+
+    /// Marks [strays](Expander::own_bands) of one band, while no other thread marks that band. Drops
+    /// the repeats, and returns how many they were. Only a banded space with no hashed set has any.
+    fn mark_strays(&self, _nodes: &mut Vec<u64>) -> u64 {
         0
     }
 

@@ -1,7 +1,7 @@
 //! A visited set with a bit for every possible key.
 
 use super::buckets::{HUGE_PAGE_BYTES, prefer_huge_pages, prefetch};
-use super::{Candidates, ones};
+use super::ones;
 use crate::search::memory::{Full, Lease};
 use crate::search::sync::AtomicU64;
 use memmap2::{MmapOptions, MmapRaw};
@@ -51,6 +51,24 @@ impl VisitedBits {
     }
 }
 
+/// How a thread sets a bit that it finds clear.
+#[derive(Clone, Copy)]
+pub enum Marking {
+    /// No other thread writes the bit's word.
+    Plain,
+    /// Others may.
+    Atomic,
+    /// The word is another thread's. The bit stays clear, and its key stays a candidate.
+    Later,
+}
+
+impl Marking {
+    /// For bits that belong to no thread. `shared` says that others are setting them too.
+    pub fn unowned(shared: bool) -> Self {
+        if shared { Self::Atomic } else { Self::Plain }
+    }
+}
+
 /// The bits, as an inner loop holds them.
 #[derive(Clone, Copy, Default)]
 pub struct BitWords<'a>(&'a [AtomicU64]);
@@ -81,15 +99,15 @@ impl BitWords<'_> {
     }
 
     /// Marks the candidates, which are single words with a number each, and keeps those that were
-    /// new. Returns how many were old. `shared` says that other threads are doing the same.
+    /// new. Returns how many were old.
     #[inline]
     pub fn keep_new(
         self,
-        candidates: &mut Candidates,
+        candidates: &mut Vec<u64>,
         number: impl Fn(u64) -> u64,
-        shared: bool,
+        marking: impl Fn(u64) -> Marking,
     ) -> u64 {
-        let keys = &mut candidates.keys[..];
+        let keys = &mut candidates[..];
         let mut numbers = [0; 64];
         let mut kept = 0;
         for start in (0..keys.len()).step_by(64) {
@@ -100,13 +118,18 @@ impl BitWords<'_> {
                 new = new << 1 | (!self.word(*slot).load(Relaxed) >> (*slot % 64) & 1);
             }
             for at in ones(new) {
-                let was_set = if shared { self.race(numbers[at]) } else { self.set(numbers[at]) };
-                keys[kept] = keys[start + at];
+                let key = keys[start + at];
+                let was_set = match marking(key) {
+                    Marking::Plain => self.set(numbers[at]),
+                    Marking::Atomic => self.race(numbers[at]),
+                    Marking::Later => false,
+                };
+                keys[kept] = key;
                 kept += usize::from(!was_set);
             }
         }
         let old = keys.len() - kept;
-        candidates.keys.truncate(kept);
+        candidates.truncate(kept);
         old as u64
     }
 

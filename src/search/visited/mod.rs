@@ -18,7 +18,7 @@ mod candidates;
 mod keys;
 mod table;
 
-pub use bits::{BitWords, VisitedBits};
+pub use bits::{BitWords, Marking, VisitedBits};
 pub use candidates::Candidates;
 pub use keys::KeyFormat;
 
