@@ -50,7 +50,8 @@ pub struct Blocks<'a, B> {
     /// The threads that parse, if any.
     solver: Option<&'a Solver>,
     block_size: usize,
-    delivered_bytes: usize,
+    /// The bytes that the input is known to have: a file's length, or those delivered so far.
+    known_bytes: u64,
     pending: VecDeque<Receiver<Result<Block<B>, Fault>>>,
     /// Fresh buffers would cost more in page faults than the reading does.
     spare: Vec<Vec<u8>>,
@@ -62,18 +63,20 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
         let block_size = (share / BLOCKS_IN_BUDGET).clamp(BLOCK_SIZES[0], BLOCK_SIZES[1]);
         let regular = positioned::open_regular(path);
         let live = regular.is_none();
+        let metadata = regular.as_ref().and_then(|file| file.metadata().ok());
+        let known_bytes = metadata.map_or(0, |metadata| metadata.len());
         let supply = match regular.and_then(|file| Some((positioned::claim(&file)?, file))) {
             Some((offset, file)) => Supply::File { file: Arc::new(file), offset },
             None => in_sequence(path, block_size),
         };
         let pending = VecDeque::new();
-        Self { live, supply, solver, block_size, delivered_bytes: 0, pending, spare: Vec::new() }
+        Self { live, supply, solver, block_size, known_bytes, pending, spare: Vec::new() }
     }
 
     /// The next block, if it comes within about `patience`. An empty one is the end.
     pub fn next(&mut self, patience: Duration) -> Result<Option<Block<B>>, Fault> {
         // A short input is not worth starting the pool.
-        let solver = self.solver.filter(|_| self.delivered_bytes >= self.block_size);
+        let solver = self.solver.filter(|_| self.known_bytes >= self.block_size as u64);
         let solver = solver.filter(|solver| solver.threads() > 1);
         while self.pending.len() < solver.map_or(1, |solver| AHEAD * solver.threads()) {
             let wait = if self.pending.is_empty() { patience } else { Duration::ZERO };
@@ -92,7 +95,9 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
         let Ok(block) = trace::waiting(|| oldest.recv_timeout(patience)) else { return Ok(None) };
         let block = block?;
         self.pending.pop_front();
-        self.delivered_bytes = self.delivered_bytes.saturating_add(block.bytes.len());
+        if self.live {
+            self.known_bytes += block.bytes.len() as u64;
+        }
         if matches!(self.supply, Supply::File { .. }) && block.bytes.len() < self.block_size {
             self.supply = Supply::Ended;
             self.pending.clear();
