@@ -298,13 +298,24 @@ impl Pair {
     fn keep_new(&self, expander: &mut Expander<Doubtful>) -> Result<u64, Full> {
         let Expander { children, shared, own_bands, .. } = expander;
         let number = |node| self.number_of(node);
-        let Some(own_bands) = own_bands.clone() else {
+        let Some(own_bands) = own_bands else {
             let marking = Marking::unowned(*shared);
             return self.seen.keep_new(children, number, |_| marking);
         };
-        self.seen.keep_new(children, number, |node| {
-            if own_bands.contains(&self.band(node)) { Marking::Plain } else { Marking::Later }
+        let own = [0, 1].map(|axis| {
+            let start = self.first_number_of(own_bands.start, axis);
+            (start, self.first_number_of(own_bands.end, axis) - start)
+        });
+        self.seen.keep_new(children, number, move |number| {
+            let is_in = |(start, count): (u64, u64)| number.wrapping_sub(start) < count;
+            if is_in(own[0]) | is_in(own[1]) { Marking::Plain } else { Marking::Later }
         })
+    }
+
+    /// The least number of an axis's nodes in this [band](Space::band) or a later one.
+    fn first_number_of(&self, band: usize, axis: usize) -> u64 {
+        let red = ((band as u64) << 32).div_ceil(self.bands_per_track[axis]) as usize;
+        self.number(axis, red.min(self.ends[axis].len()), 0)
     }
 }
 

@@ -99,7 +99,7 @@ impl BitWords<'_> {
     }
 
     /// Marks the candidates, which are single words with a number each, and keeps those that were
-    /// new. Returns how many were old.
+    /// new. Returns how many were old. `marking` is asked about a number.
     #[inline]
     pub fn keep_new(
         self,
@@ -118,13 +118,12 @@ impl BitWords<'_> {
                 new = new << 1 | (!self.word(*slot).load(Relaxed) >> (*slot % 64) & 1);
             }
             for at in ones(new) {
-                let key = keys[start + at];
-                let was_set = match marking(key) {
+                let was_set = match marking(numbers[at]) {
                     Marking::Plain => self.set(numbers[at]),
                     Marking::Atomic => self.race(numbers[at]),
                     Marking::Later => false,
                 };
-                keys[kept] = key;
+                keys[kept] = keys[start + at];
                 kept += usize::from(!was_set);
             }
         }
