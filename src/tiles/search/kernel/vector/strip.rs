@@ -108,7 +108,8 @@ fn settle<S: Simd, V: Codes<S>, const HEIGHT: usize>(
                     let equal = next.simd_eq(held);
                     let tile = held.plus_one(equal).except(empty);
                     tile.store(&mut cells[row]);
-                    held = next.except(equal).fill(empty, held);
+                    // In this order, only the last step waits for the comparison.
+                    held = next.fill(empty, held).except(equal);
                     above = above.plus_one(tile.simd_eq(zero));
                 }
             });
