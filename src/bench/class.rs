@@ -48,7 +48,7 @@ pub struct Standard {
     pub title: &'static str,
     pub stresses: &'static str,
     pub pinned: Pinned,
-    /// The most that its search takes of the memory budget.
+    /// The room that its boards and its search need in the memory budget.
     pub bytes: u64,
 }
 

@@ -107,6 +107,7 @@ impl Record {
                     "{name} won{place}, but not surely: it ran {} as fast as {other}",
                     ratio(lead)
                 ),
+                None if workload.ranked_rivals().len() == 1 => format!("{name} finished{place}"),
                 None => format!("Only {name} finished{place}"),
             };
             let ours = workload.row(Role::OwnProcess, None).and_then(lead_over);

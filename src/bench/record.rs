@@ -171,6 +171,10 @@ impl Unfinished {
     pub fn not_run(reason: Reason) -> Self {
         Self { reason, boards_done: 0, nodes: 0, seconds: 0.0, mistake: None }
     }
+
+    pub fn was_run(&self) -> bool {
+        self.seconds > 0.0
+    }
 }
 
 /// A board on which a contestant did not give the others' answer.

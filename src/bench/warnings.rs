@@ -75,11 +75,9 @@ impl Record {
     fn noise(&self) -> Option<String> {
         let times = self.finished_rows().filter_map(|row| Estimate::of(&row.times()));
         let noisy = times.filter(|time| time.uncertainty() > NOISY).count() as u64;
-        let rows = units::counted(noisy, "row");
+        let all = units::counted(self.finished_rows().count() as u64, "timing");
         (noisy > 0).then(|| {
-            format!(
-                "noise: the time is uncertain by more than 10% in {rows}; trust the paired ratios"
-            )
+            format!("noise: over 10% of uncertainty in {noisy} of {all}; trust the paired ratios")
         })
     }
 

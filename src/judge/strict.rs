@@ -1,6 +1,7 @@
 //! The problems' input format and limits, to the byte.
 
 use crate::Puzzle;
+use crate::text::units::counted;
 use std::io::{self, BufRead, Read};
 
 /// No valid line is this long.
@@ -113,7 +114,7 @@ impl<R: BufRead> Lines<R> {
             numbers.extend(number);
         }
         self.require(numbers.len() == count, || {
-            format!("{expected} has {} numbers, not {count}", numbers.len())
+            format!("{expected} has {}, not {count}", counted(numbers.len() as u64, "number"))
         })?;
         Ok(numbers)
     }

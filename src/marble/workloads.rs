@@ -24,8 +24,10 @@ fn counted(standard: Standard, recipe: Recipe) -> WorkloadPlan {
 fn many(class: Class) -> WorkloadPlan {
     let repeats = class.pick([2, 16, 128, 1024]);
     let pinned = Pinned::new("ebec146c4c7b1134", 0.032 * repeats as f64);
+    // Boards may fill half of the room, and these take over 20 MiB.
+    let bytes = 48 << 20;
     let standard =
-        Standard { title: "many marble boards", stresses: "task overhead", pinned, bytes: 0 };
+        Standard { title: "many marble boards", stresses: "task overhead", pinned, bytes };
     WorkloadPlan {
         standard: Some(standard),
         repeats,

@@ -35,8 +35,18 @@ impl MemoryBudget {
     /// The part that is left for searches, after the program's own needs.
     pub fn for_search(self, threads: usize) -> usize {
         let Self(whole) = self;
-        // Code, buffers and boards in flight; and what the allocator keeps of freed memory.
-        let own = (8 << 20) + THREAD_BYTES * threads as u64 + whole / 8;
+        // An eighth is for what the allocator keeps of freed memory.
+        let own = fixed_bytes(threads) + whole / 8;
         usize::try_from(whole.saturating_sub(own).max(whole / 4)).unwrap_or(usize::MAX)
     }
+
+    /// The mebibytes of a budget that leaves so many bytes [for searches](Self::for_search).
+    pub fn mebibytes_to_leave(bytes: u64, threads: usize) -> u64 {
+        ((bytes + fixed_bytes(threads)) * 8).div_ceil(7 << 20)
+    }
+}
+
+/// Code, buffers and boards in flight.
+fn fixed_bytes(threads: usize) -> u64 {
+    (8 << 20) + THREAD_BYTES * threads as u64
 }

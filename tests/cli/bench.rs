@@ -128,15 +128,23 @@ fn exports_are_checked_first_and_may_go_to_standard_output() {
 
 #[test]
 fn the_small_class_reproduces_its_pinned_answers_and_earns_a_score() {
-    let ran =
-        run("bench --class small --rounds 1 --sequential --time-limit 10m --export-json -", "");
+    let small = "bench --class small --rounds 1 --sequential --time-limit 10m --export-json -";
+    run(&format!("{small} --memory 66M"), "").fails(3, "raise --memory to 67M");
+    let ran = run(&format!("{small} --memory 67M"), "");
     assert!(ran.err.contains("Score: ") && ran.err.contains("one crowded board"), "{ran:?}");
     let record = json(&ran.ok());
     assert_eq!(record["workloads"].as_array().unwrap().len(), 5);
     assert_eq!(record["score"]["class"], "small");
     assert!(record["score"]["single"].as_f64().unwrap() > 0.0);
     assert_eq!(record["machine"]["vector_levels"].as_object().unwrap().len(), 2);
-    run("bench --class huge --memory 1G", "").fails(3, "class huge needs");
+}
+
+#[test]
+fn a_lone_rival_has_beaten_nobody() {
+    let rival = shlex::try_quote(&format!("\"{}\" solve 13460", program())).unwrap().into_owned();
+    let race = format!("bench 13460 --count 2 --rounds 1 --sequential --against {rival}");
+    let printed = run(&race, "").ok().replace('\n', " ");
+    assert!(printed.contains("13460 finished, and ran") && !printed.contains("Only"), "{printed}");
 }
 
 #[cfg(target_os = "linux")]

@@ -47,6 +47,21 @@ fn every_format_opens_and_equals_itself() {
 }
 
 #[test]
+fn a_contestant_that_no_run_started_is_left_out() {
+    let stopped_after = |seconds: f64| {
+        let saved = edited(SECOND_FORMAT, |record| {
+            let row = &mut record["workloads"][0]["rows"][0];
+            row["name"] = "straggler".into();
+            row["samples"] = json("[]");
+            row["unfinished"] = json(r#"{"reason": "too slow", "boards_done": 0, "nodes": 0}"#);
+            row["unfinished"]["seconds"] = seconds.into();
+        });
+        compare(&[&saved, &saved], "").ok()
+    };
+    assert!(stopped_after(1.0).contains("straggler") && !stopped_after(0.0).contains("straggler"));
+}
+
+#[test]
 fn a_slower_row_is_a_regression_past_the_threshold() {
     let slower = edited(FIRST_FORMAT, |record| {
         let samples = record["workloads"][0]["rows"][1]["samples"].as_array_mut().unwrap();

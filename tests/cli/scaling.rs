@@ -119,6 +119,9 @@ fn one_core_has_no_ceiling_above_one() {
         samples.iter().map(|sample| number(&sample["seconds"])).fold(f64::MAX, f64::min)
     };
     assert!(4.0 * quickest("fast sequential") / quickest("4 independent copies") < 2.0);
+    // A sample of the copies is many passes in a row, and its figures are those of one.
+    let nodes = |name| &row(&record["workloads"][0], name)["samples"][0]["nodes"];
+    assert_eq!(nodes("4 independent copies"), nodes("fast sequential"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::change::{Change, Judging};
 use super::machines;
 use super::results::{Cell, Comparison, Line, SavedRun, Section};
-use crate::bench::record::{Role, Row, Workload};
+use crate::bench::record::{Role, Row, Unfinished, Workload};
 use crate::bench::statistics::Estimate;
 use crate::text::units;
 
@@ -136,9 +136,11 @@ impl Comparison<'_> {
         let present = || versions.iter().flatten();
         let mut names = Vec::new();
         // A ceiling measures the machine, not the code.
-        for row in
-            present().flat_map(|it| &it.rows).filter(|row| row.contestant.role != Role::Ceiling)
-        {
+        let is_compared = |row: &&Row| {
+            row.contestant.role != Role::Ceiling
+                && row.unfinished.as_ref().is_none_or(Unfinished::was_run)
+        };
+        for row in present().flat_map(|it| &it.rows).filter(is_compared) {
             if !names.contains(&&row.contestant.name) {
                 names.push(&row.contestant.name);
             }

@@ -49,7 +49,7 @@ pub fn notes<'a>(workload: &Workload, rows: impl Iterator<Item = &'a Row>) -> Ve
 }
 
 fn progress(stopped: &Unfinished, boards: u64) -> String {
-    if stopped.seconds == 0.0 {
+    if !stopped.was_run() {
         return "that was known, so it was not run".into();
     }
     let mut text = format!(

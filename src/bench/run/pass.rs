@@ -22,6 +22,12 @@ pub struct Pass {
     pub trace: Option<Trace>,
 }
 
+impl Pass {
+    fn has_failed(&self) -> bool {
+        self.mistake.is_some() || self.stopped.is_some()
+    }
+}
+
 /// What a pass goes through.
 pub struct Course<'a, B> {
     pub plan: &'a WorkloadPlan,
@@ -51,13 +57,13 @@ impl<B: Puzzle> Course<'_, B> {
         Pass { seconds: trace.elapsed.as_secs_f64(), trace: Some(trace), ..pass }
     }
 
-    /// Each solver does the whole workload on a thread of its own. The time runs from their common
+    /// Each solver makes so many passes on a thread of its own. The time runs from their common
     /// start to the last one's end.
-    pub fn copies(&self, solvers: &[Solver]) -> Pass {
+    pub fn copies(&self, solvers: &[Solver], passes: u32) -> Pass {
         let gate = RwLock::new(());
         let copy = |solver| {
             drop(gate.read());
-            (self.search(solver, 1), Instant::now())
+            (self.search_repeatedly(solver, passes), Instant::now())
         };
         std::thread::scope(|scope| {
             let closed = gate.write();
@@ -73,12 +79,26 @@ impl<B: Puzzle> Course<'_, B> {
             for thread in threads {
                 let (pass, end) = thread.join().expect("no search panics");
                 last_end = last_end.max(end);
-                if worst.mistake.is_none() && (pass.mistake.is_some() || pass.stopped.is_some()) {
+                if worst.mistake.is_none() && pass.has_failed() {
                     worst = pass;
                 }
             }
             Pass { seconds: (last_end - started).as_secs_f64(), ..worst }
         })
+    }
+
+    /// The last pass, with the counts of all.
+    fn search_repeatedly(&self, solver: &Solver, passes: u32) -> Pass {
+        let mut last = Pass::default();
+        for _ in 0..passes {
+            let earlier = last.stats;
+            last = self.search(solver, 1);
+            last.stats += earlier;
+            if last.has_failed() {
+                break;
+            }
+        }
+        last
     }
 
     fn search(&self, solver: &Solver, scale: u64) -> Pass {

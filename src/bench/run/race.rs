@@ -85,13 +85,19 @@ impl<B: Explain> Race<'_, B> {
         }
     }
 
-    fn pass(&self, racer: &Racer, limit: Duration) -> Outcome<Result<Pass, Unfinished>> {
+    /// One pass; or of the copies for a ceiling, `passes` in a row.
+    fn pass(
+        &self,
+        racer: &Racer,
+        limit: Duration,
+        passes: u32,
+    ) -> Outcome<Result<Pass, Unfinished>> {
         let contestant = &racer.contestant;
         let pass = if let Some(program) = racer.program {
             let memory = self.settings.memory.for_search(1).max(1 << 30);
             self.course.launch(program, limit, memory as u64)?
         } else if contestant.role == Role::Ceiling {
-            self.course.copies(&racer.solvers)
+            self.course.copies(&racer.solvers, passes)
         } else {
             let is_drawn = self.racers.iter().all(|it| it.contestant.threads <= contestant.threads);
             let most_events = if is_drawn { TIMELINE_EVENTS } else { 0 };
@@ -160,7 +166,7 @@ impl<B: Explain> Contest for Race<'_, B> {
         if in_process {
             self.racers[number].solvers = self.solvers_for(&contestant, limit);
         }
-        let first = self.pass(&self.racers[number], limit)?;
+        let first = self.pass(&self.racers[number], limit, 1)?;
         self.racers[number].warmed =
             first.as_ref().map(|pass| pass.peak_memory).map_err(|stopped| stopped.reason);
         if in_process && first.is_ok() {
@@ -179,12 +185,14 @@ impl<B: Explain> Contest for Race<'_, B> {
         let mut stats = Stats::default();
         let mut timeline = None;
         let mean = |total: &mut f64, seconds: f64| *total += seconds / f64::from(passes);
-        for _ in 0..passes {
-            let pass =
-                match self.pass(racer, self.settings.limit_of(&racer.contestant) * LENIENCE)? {
-                    Ok(pass) => pass,
-                    Err(unfinished) => return Ok(Err(unfinished)),
-                };
+        let limit = self.settings.limit_of(&racer.contestant) * LENIENCE;
+        // Waking the copies' threads would outlast a short pass, so they start once for all.
+        let starts = if racer.contestant.role == Role::Ceiling { 1 } else { passes };
+        for _ in 0..starts {
+            let pass = match self.pass(racer, limit, passes)? {
+                Ok(pass) => pass,
+                Err(unfinished) => return Ok(Err(unfinished)),
+            };
             mean(&mut sample.seconds, pass.seconds.max(1e-9));
             if let Some(Trace { totals, .. }) = &pass.trace {
                 mean(sample.busy_seconds.get_or_insert(0.0), totals.busy.as_secs_f64());

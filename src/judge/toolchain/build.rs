@@ -130,7 +130,7 @@ fn hint(source: &Source, complaint: &str, builds: impl Fn(Source) -> bool) -> Op
     if let Some(name) = MICROSOFT_ONLY.into_iter().find(is_refused) {
         let standard = name.trim_end_matches("_s");
         return Some(format!(
-            "Only Microsoft's compiler has {name}, so use {standard} in its place."
+            "Only compilers for Windows have {name}, so use {standard} in its place."
         ));
     }
     let text = source.text();

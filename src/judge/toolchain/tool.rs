@@ -44,7 +44,7 @@ impl Tool {
         let locate = |name: &&str| std::path::absolute(which::which(name).ok()?).ok();
         let Some(file) = names.iter().find_map(locate) else {
             let cause =
-                format!("cannot find {}: the PATH has none of {}", self.what, names.join(", "));
+                format!("cannot find {}: the PATH has no {}", self.what, names.join(" or "));
             return Err(BuildFailure::NoTool { cause, hint: self.how_to_get(host) });
         };
         Ok(std::iter::once(file.into()).chain(arguments.iter().map(OsString::from)).collect())

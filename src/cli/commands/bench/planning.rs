@@ -12,7 +12,7 @@ use crate::cli::puzzles::{PUZZLES, Supported, for_puzzle};
 use crate::cli::{output, reports};
 use crate::judge::toolchain::{Program, Submission};
 use crate::problem::{Named, Problem, Techniques};
-use crate::system::capacity::cores;
+use crate::system::capacity::{MemoryBudget, cores};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::platform;
 use crate::text::units;
@@ -76,14 +76,16 @@ impl Args {
         let needed =
             plans.iter().filter_map(|plan| plan.standard).map(|it| it.bytes).max().unwrap_or(0);
         let threads = self.threads()?.into_iter().chain(self.project.iter().copied()).max();
-        let room = self.memory.budget().for_search(threads.unwrap_or(1)) as u64;
+        let threads = threads.unwrap_or(1);
+        let room = self.memory.budget().for_search(threads) as u64;
         if needed > room {
             return Err(Failure::Budget(format!(
                 "class {} needs {} for its searches, and the memory budget leaves {}\n  \
-                 help: raise --memory, or choose a smaller --class",
+                 help: raise --memory to {}M, or choose a smaller --class",
                 class.word(),
                 units::bytes(needed),
-                units::bytes(room)
+                units::bytes(room),
+                MemoryBudget::mebibytes_to_leave(needed, threads)
             )));
         }
         Ok(plans)
