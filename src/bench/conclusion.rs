@@ -88,6 +88,7 @@ impl Record {
     fn winner(&self) -> String {
         let on = |workload: &Workload| {
             let mut ranked = workload.ranked_rivals();
+            let is_alone = ranked.len() == 1;
             ranked.retain(|row| row.unfinished.is_none() && !self.is_wrong(&row.contestant.name));
             let first = ranked.first()?;
             let name = &first.contestant.name;
@@ -107,7 +108,7 @@ impl Record {
                     "{name} won{place}, but not surely: it ran {} as fast as {other}",
                     ratio(lead)
                 ),
-                None if workload.ranked_rivals().len() == 1 => format!("{name} finished{place}"),
+                None if is_alone => format!("{name} finished{place}"),
                 None => format!("Only {name} finished{place}"),
             };
             let ours = workload.row(Role::OwnProcess, None).and_then(lead_over);

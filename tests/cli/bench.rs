@@ -58,18 +58,20 @@ fn a_rivals_name_stays_text_in_every_export() {
     assert!(record["machine"]["compiler"].as_str().unwrap().starts_with("rustc"));
 }
 
+/// `tiltbench solve` with these flags, quoted as one argument.
+fn own_solver(flags: &str) -> String {
+    shlex::try_quote(&format!("\"{}\" solve {flags}", program())).unwrap().into_owned()
+}
+
 #[test]
 fn a_wrong_rival_is_marked_while_the_others_are_ranked() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("right.cpp"), include_str!("../programs/tiles.cpp")).unwrap();
-    let ours = |flags: &str| {
-        shlex::try_quote(&format!("\"{}\" solve {flags}", program())).unwrap().into_owned()
-    };
     let race = format!(
         "bench 12100 --size 4,5 --count 9 --rounds 1 --sequential --export-json race.json \
          --against right.cpp --against {} --against {}",
-        ours("2048 --depth 1"),
-        ours("12100 --engine naive")
+        own_solver("2048 --depth 1"),
+        own_solver("12100 --engine naive")
     );
     let printed = run_in(folder.path(), &race, "").fails(1, "The answers disagree").out;
     let flowing = printed.replace('\n', " ");
@@ -137,11 +139,12 @@ fn the_small_class_reproduces_its_pinned_answers_and_earns_a_score() {
     assert_eq!(record["score"]["class"], "small");
     assert!(record["score"]["single"].as_f64().unwrap() > 0.0);
     assert_eq!(record["machine"]["vector_levels"].as_object().unwrap().len(), 2);
+    run("bench --class huge --memory 1G", "").fails(3, "class huge needs");
 }
 
 #[test]
 fn a_lone_rival_has_beaten_nobody() {
-    let rival = shlex::try_quote(&format!("\"{}\" solve 13460", program())).unwrap().into_owned();
+    let rival = own_solver("13460");
     let race = format!("bench 13460 --count 2 --rounds 1 --sequential --against {rival}");
     let printed = run(&race, "").ok().replace('\n', " ");
     assert!(printed.contains("13460 finished, and ran") && !printed.contains("Only"), "{printed}");

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// Levels smaller than this many words are done before a sleeping thread wakes.
 pub const WORTH_SHARING: usize = 8 * SMALLEST_CLAIM;
 
-/// An atomic write takes longer than all else that a new node costs, so up to this many threads each
+/// An atomic write adds about half to the cost of a new node, so up to this many threads each
 /// own some bands. With more, most children would be strays, and few tasks could mark them.
 const MOST_OWNERS: usize = 8;
 

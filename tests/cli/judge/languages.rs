@@ -3,7 +3,6 @@
 use super::*;
 use crate::run;
 
-const TWO: &str = "--tests two.txt --time-limit 60s";
 /// It is right on `two.txt`, if it gets the original judge's flags.
 const JAVA: &str = r##"package 백준;
 public class 구슬탈출 {

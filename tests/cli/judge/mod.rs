@@ -19,6 +19,9 @@ const MARBLE_IN_C: &str = include_str!("../../programs/marble.c");
 const TILES: &str = include_str!("../../programs/tiles.cpp");
 const MOVES: &str = include_str!("../../programs/marble_moves.py");
 
+/// Flags for the two boards that every [`Desk`] has.
+const TWO: &str = "--tests two.txt --time-limit 60s";
+
 /// The line of [`MARBLE_IN_C`] that reads, and the one that prints.
 const READS: &str = "if (!fread(text, 1, sizeof text - 1, stdin)) return 1;";
 const PRINTS: &str = r#"printf("%d\n", solve(text));"#;

@@ -6,7 +6,6 @@ use std::os::unix::process::CommandExt;
 use std::process::Child;
 use std::time::Duration;
 
-const TWO: &str = "--tests two.txt --time-limit 60s";
 /// A shell's command that is right on `two.txt`.
 const ANSWER: &str = "if grep -q ROB; then echo 1; else echo -1; fi";
 

@@ -4,8 +4,6 @@ use super::*;
 use crate::{console, eventually};
 use std::fs;
 
-const TWO: &str = "--tests two.txt --time-limit 60s";
-
 /// A program that starts a copy of itself, and waits until that has written to the file `$HELD`.
 /// The copy keeps the file open, so nobody can delete it while the copy lives.
 fn family(parent: &str, child: &str) -> Desk {

@@ -12,6 +12,8 @@
 //! The axes alternate, since another tilt along the same one stays within the node. There are far
 //! fewer tracks than cells, so one bit for every possible node usually fits the cache.
 
+mod repeats;
+
 use super::numbers::Numbers;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
@@ -21,6 +23,7 @@ use crate::search::levels::{BANDS, Expander, Expansion, Space, SpaceWithGoal, St
 use crate::search::memory::{Full, Lease};
 use crate::search::visited::{BitWords, Candidates, Marking, Visited, ones};
 use crate::{Depth, Direction};
+use repeats::{Doubtful, Repeats};
 
 /// The axis, the red marble's track and the blue one's. A blue "track" one past the last means
 /// the red one's track, with blue first.
@@ -65,42 +68,6 @@ const REASONS: u32 = 4;
 const REASON_BITS: u32 = (1 << REASONS) - 1;
 /// The nodes whose children are gathered on the stack.
 const GROUP: usize = 64;
-
-/// When counting, the few states that the search may meet more than once.
-struct Repeats {
-    /// The number of each cell with a reason, from 1; else 0.
-    number: Vec<u32>,
-    numbered: u64,
-    /// States with both marbles on such cells.
-    on_numbered: Numbers,
-    others: Visited,
-}
-
-/// States that a thread has met and not yet looked up in [`Repeats`].
-pub struct Doubtful {
-    on_numbered: Candidates,
-    others: Candidates,
-}
-
-impl Repeats {
-    fn note(&self, (red, blue): (u32, u32), doubtful: &mut Doubtful) -> Result<(), Full> {
-        match [red, blue].map(|cell| u64::from(self.number[cell as usize])) {
-            [0, _] | [_, 0] => doubtful.others.extend(&[u64::from(red) << 32 | u64::from(blue)]),
-            [red, blue] => doubtful.on_numbered.extend(&[red * self.numbered + blue]),
-        }
-    }
-
-    /// Looks the states up, and returns how many were met for the first time.
-    fn settle(&self, doubtful: &mut Doubtful, shared: bool) -> Result<u64, Full> {
-        let marking = |_| Marking::unowned(shared);
-        self.on_numbered.keep_new(&mut doubtful.on_numbered, |number| number, marking)?;
-        self.others.keep_new(&mut doubtful.others)?;
-        let states = doubtful.on_numbered.keys.len() + doubtful.others.keys.len();
-        doubtful.on_numbered.keys.clear();
-        doubtful.others.keys.clear();
-        Ok(states as u64)
-    }
-}
 
 /// How the nodes of an axis are numbered.
 #[derive(Clone, Copy)]
@@ -171,12 +138,7 @@ impl Pair {
         ];
         let bands_per_track = [columns, rows].map(|tracks| ((BANDS as u64) << 32) / tracks);
         let seen = Numbers::below(numbering[1].first + rows * per_red[1], context)?;
-        let repeats = if counting {
-            let on_numbered = Numbers::below(numbered * numbered, context)?;
-            Some(Repeats { number, numbered, on_numbered, others: context.visited(1, 0)? })
-        } else {
-            None
-        };
+        let repeats = counting.then(|| Repeats::new(number, numbered, context)).transpose()?;
         Ok(Self { tracks, ends, start, numbering, bands_per_track, seen, repeats, _lease: lease })
     }
 
