@@ -18,7 +18,9 @@ python3 -m venv "$scratch/user"
     tiltbench judge 13460 "$root/tests/programs/marble.cpp"
 )
 
-cargo package --locked --no-verify --allow-dirty --quiet
-tar -xzf "$(find target/package -maxdepth 1 -name 'tiltbench-*.crate' | sort | tail -n 1)" -C "$scratch"
-cd "$scratch"/tiltbench-*/
-CARGO_TARGET_DIR=$root/target cargo check --locked --quiet
+rm -f target/package/*.crate
+cargo package --locked --no-verify --allow-dirty --quiet -p tiltbench-engine -p tiltbench
+for package in target/package/*.crate; do tar -xzf "$package" -C "$scratch"; done
+engine=$(echo "$scratch"/tiltbench-engine-*)
+cd "$scratch"/tiltbench-[0-9]*/
+CARGO_TARGET_DIR=$root/target cargo check --quiet --config "patch.crates-io.tiltbench-engine.path='$engine'"

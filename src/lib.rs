@@ -20,36 +20,25 @@
 //! The library never prints. With `default-features = false` it builds without the
 //! dependencies of the `tiltbench` program.
 
-mod base;
-mod input;
-pub mod marble;
-mod search;
-pub mod tiles;
-
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod explore;
-#[cfg(feature = "cli")]
-mod generate;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod problem;
-#[cfg(feature = "cli")]
-mod system;
-#[cfg(feature = "cli")]
-mod text;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_program;
-
-pub use base::{BoardError, Direction, Random};
-pub use input::{ReadError, Reader};
-pub use search::{
-    Budget, Census, Depth, Engine, Feed, Kernel, Known, Options, Puzzle, SearchError, Session,
-    Solution, Solver, Split, Stats,
+pub use tiltbench_engine::{
+    BoardError, Budget, Census, Depth, Direction, Engine, Feed, Kernel, Known, Options, Puzzle,
+    Random, ReadError, Reader, SearchError, Session, Solution, Solver, Split, Stats,
 };
+
+/// 2048 without spawns.
+///
+/// A move slides every tile as far as it goes. Two equal tiles that meet merge into their sum,
+/// the pair nearest the edge first, and a tile merges at most once in a move. The answer is the
+/// largest tile that the moves allowed can make.
+pub mod tiles {
+    pub use tiltbench_engine::tiles::{Board, Generator};
+}
+
+/// Marble escape.
+///
+/// A tilt rolls all marbles at once until none can move. A marble that reaches a hole drops out
+/// and blocks nothing. A tilt in which a blue marble drops loses, even if a red one drops too.
+/// The answer is the fewest tilts after which no red marble is left.
+pub mod marble {
+    pub use tiltbench_engine::marble::{Board, Cell, Generator};
+}

@@ -1,5 +1,18 @@
-//! The `tiltbench` program.
+//! The `tiltbench` program: the tools around the engine.
+//!
+//! Imports run one way: cli → puzzles → bench, explore, judge → game → system → the engine.
+
+mod bench;
+mod cli;
+mod explore;
+mod game;
+mod judge;
+mod puzzles;
+mod system;
+mod text;
+
+use tiltbench::*;
 
 fn main() -> std::process::ExitCode {
-    tiltbench::run_program()
+    cli::run()
 }

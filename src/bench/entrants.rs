@@ -1,11 +1,12 @@
 //! Who takes part in a workload.
-
-use super::plan::{Benchmarked, WorkloadPlan};
 use super::record::{Contestant, Role};
+use crate::game::Game;
+use crate::game::Word;
+use crate::game::workload::WorkloadPlan;
 use crate::judge::toolchain::Program;
-use crate::problem::{Named, Techniques};
 use crate::{Engine, Split};
 use std::ffi::OsString;
+use tiltbench_engine::search::Techniques;
 
 /// Another program, under the name by which it was given.
 pub struct Rival {
@@ -24,7 +25,7 @@ pub struct Entrants {
 }
 
 impl Entrants {
-    pub fn contestants<B: Benchmarked>(&self, plan: &WorkloadPlan) -> Vec<Contestant> {
+    pub fn contestants<B: Game>(&self, plan: &WorkloadPlan) -> Vec<Contestant> {
         let mut all = self.steps::<B>(plan);
         let first_engine = all.len();
         all.extend(self.techniques.iter().flat_map(|&techniques| self.engines(techniques)));
@@ -40,7 +41,7 @@ impl Entrants {
     }
 
     /// The naive engine and, in an ablation, the steps from it to the fast one.
-    fn steps<B: Benchmarked>(&self, plan: &WorkloadPlan) -> Vec<Contestant> {
+    fn steps<B: Game>(&self, plan: &WorkloadPlan) -> Vec<Contestant> {
         let whole = self.techniques[0];
         let step = |name: &str, role, techniques| Contestant {
             step: self.ablate.then(|| name.into()),
@@ -104,8 +105,8 @@ impl Entrants {
             techniques.engine.word(),
             techniques.kernel.word()
         );
-        flags.extend(techniques.no_memo.then_some(" --no-memo"));
-        flags.extend(techniques.no_prune.then_some(" --no-prune"));
+        flags.extend((!techniques.memo).then_some(" --no-memo"));
+        flags.extend((!techniques.prune).then_some(" --no-prune"));
         flags.extend(techniques.table_size.map(|bytes| format!(" --table-size {bytes}")));
         std::iter::once(self.own_program.clone()).chain(flags.split(' ').map(Into::into)).collect()
     }

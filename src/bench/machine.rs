@@ -1,15 +1,15 @@
 //! What the benchmark runs on, and how fast that is just now.
 
 use super::record::Machine;
-use crate::problem::Techniques;
 use crate::system::capacity::cores;
 use crate::system::platform;
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::Instant;
+use tiltbench_engine::search::Pool;
 
 /// `vector_levels` has each puzzle's name and level.
-pub fn describe(techniques: Techniques, vector_levels: BTreeMap<String, String>) -> Machine {
+pub fn describe(vector_levels: BTreeMap<String, String>) -> Machine {
     let hardware = platform::hardware();
     Machine {
         cpu: hardware.processor.unwrap_or_else(|| "unknown processor".into()),
@@ -19,7 +19,7 @@ pub fn describe(techniques: Techniques, vector_levels: BTreeMap<String, String>)
         memory_bytes: hardware.memory,
         os: std::env::consts::OS.into(),
         arch: std::env::consts::ARCH.into(),
-        kernel: techniques.kernel_name().into(),
+
         vector_levels,
         compiler: env!("TILTBENCH_COMPILER").into(),
         debug_build: cfg!(debug_assertions),
@@ -31,16 +31,8 @@ pub fn describe(techniques: Techniques, vector_levels: BTreeMap<String, String>)
 /// A shared or throttled core can change speed by half from one minute to the next. `compare`
 /// uses this to tell that from a change in the code, so the loop must never change.
 pub fn speed(threads: usize) -> f64 {
-    let threads = threads.min(cores());
-    std::thread::scope(|scope| {
-        let others: Vec<_> = (1..threads)
-            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, probe).ok())
-            .collect();
-        let speeds: Vec<_> = std::iter::once(probe())
-            .chain(others.into_iter().filter_map(|thread| thread.join().ok()))
-            .collect();
-        speeds.iter().sum::<f64>() / speeds.len() as f64
-    })
+    let speeds = Pool::new(threads.min(cores())).on_each_thread(|_| probe());
+    speeds.iter().sum::<f64>() / speeds.len() as f64
 }
 
 /// Independent chains of arithmetic and table look-ups, which keep a core as busy as a search does.

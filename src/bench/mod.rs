@@ -5,14 +5,13 @@
 //!                                                             └─► compare/
 //! ```
 
-pub mod class;
 pub mod compare;
 mod conclusion;
 pub mod entrants;
 pub mod figures;
 mod losses;
 pub mod machine;
-pub mod plan;
+
 mod projection;
 pub mod record;
 pub mod report;

@@ -1,8 +1,8 @@
 //! The most speed-up that a number of cores could give, from the work and the span of a pass.
 
 use super::record::{Projected, Workload};
-use crate::search::trace::Trace;
 use std::collections::BTreeMap;
+use tiltbench_engine::search::trace::Trace;
 
 impl Projected {
     pub fn of(trace: &Trace, threads: usize, nodes: u64) -> Self {

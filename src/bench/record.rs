@@ -1,11 +1,13 @@
 //! A benchmark's results, raw samples and all. This is the JSON file, and every report reads it.
 
 use crate::Split;
-use crate::problem::{Named, Size, Techniques, by_word};
-use crate::search::trace::Trace;
+use crate::game::saved_techniques;
+use crate::game::{Size, Word, by_word};
 use crate::text::{checksum, printable, units};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use tiltbench_engine::search::Techniques;
+use tiltbench_engine::search::trace::Trace;
 
 pub const KIND: &str = "bench";
 /// Version 1 lacks the fields that are optional or have a default.
@@ -57,7 +59,7 @@ pub struct Machine {
     pub memory_bytes: Option<u64>,
     pub os: String,
     pub arch: String,
-    pub kernel: String,
+
     /// For each puzzle.
     #[serde(default)]
     pub vector_levels: BTreeMap<String, String>,
@@ -137,6 +139,7 @@ pub struct Contestant {
     pub threads: usize,
     #[serde(with = "by_word")]
     pub split: Split,
+    #[serde(with = "saved_techniques")]
     pub techniques: Techniques,
     pub command: Option<Vec<String>>,
     /// In an ablation, what it adds to the contestant before it.

@@ -1,9 +1,8 @@
 //! One number for a machine: the geometric mean of its speeds on the standard workloads.
-
-use super::class::Class;
 use super::record::{Role, Score, Workload};
 use super::statistics::Estimate;
-use crate::problem::Named;
+use crate::game::Word;
+use crate::game::workload::Class;
 
 /// Scores can be ranked only within one version. It rises whenever the searches or the pinned
 /// workloads change.

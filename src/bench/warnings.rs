@@ -1,9 +1,9 @@
 //! Reasons to trust a record's figures less.
-
-use super::class::{Class, GROWTH};
 use super::record::{Record, Role, Row};
 use super::statistics::{self, Estimate, LEAST_SAMPLES};
-use crate::problem::Named;
+use crate::game::Word;
+use crate::game::workload::Class;
+use crate::game::workload::GROWTH;
 use crate::text::units;
 
 /// An interval wider than this share of the median, either way, earns a warning.

@@ -1,6 +1,6 @@
 //! Boards for people to look at, in colour on a terminal.
 
-use crate::problem::picture::{Picture, Tint};
+use crate::game::picture::{Picture, Tint};
 use console::{Style, Term, measure_text_width};
 use std::borrow::Borrow;
 use std::ops::Range;

@@ -17,8 +17,7 @@ use crate::system::interrupt;
 use clap::Parser;
 use std::process::ExitCode;
 
-/// Runs the `tiltbench` program. It is no part of the library's interface.
-pub fn run_program() -> ExitCode {
+pub fn run() -> ExitCode {
     crate::system::platform::fit_allocator_to_limits();
     let command = commands::Cli::parse().command;
     interrupt::install(|| {

@@ -1,25 +1,15 @@
 //! The table of puzzles. A new one is entered in [`for_puzzle`] and in [`PUZZLES`].
-
-use crate::bench::plan::Benchmarked;
-use crate::explore::chains::Huntable;
-use crate::explore::slow::Variable;
-use crate::explore::sweep::Sweepable;
+use crate::explore::Hunt;
+use crate::game::{Game, Problem, Word};
 use crate::judge::judging::Judgeable;
 use crate::judge::package::Packaged;
-use crate::problem::{Bracketed, Described, Named, Problem};
 use crate::{marble, tiles};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// All that the commands need of a puzzle's board.
-pub trait Supported:
-    Benchmarked + Bracketed + Huntable + Judgeable + Packaged + Sweepable + Variable
-{
-}
+pub trait Supported: Hunt + Judgeable + Packaged {}
 
-impl<B: Benchmarked + Bracketed + Huntable + Judgeable + Packaged + Sweepable + Variable> Supported
-    for B
-{
-}
+impl<B: Hunt + Judgeable + Packaged> Supported for B {}
 
 /// Each puzzle's problems, its own name first.
 pub const PUZZLES: [&[Problem]; 2] = [tiles::Board::PROBLEMS, marble::Board::PROBLEMS];
@@ -55,8 +45,8 @@ pub fn parser(judged_only: bool) -> impl TypedValueParser<Value = Problem> {
     PossibleValuesParser::new(names).map(|name| find(&name).expect("clap has checked it"))
 }
 
-fn words<T: Named>() -> Vec<PossibleValue> {
-    T::CHOICES.iter().map(|choice| PossibleValue::new(choice.word).help(choice.help)).collect()
+fn words<T: Word>() -> Vec<PossibleValue> {
+    T::value_variants().iter().filter_map(T::to_possible_value).collect()
 }
 
 /// Takes a profile of any puzzle.

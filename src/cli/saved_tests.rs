@@ -7,7 +7,7 @@ use crate::explore::hunt::HuntResult;
 use crate::explore::merge::merge;
 use crate::explore::sweep::SweepResult;
 use crate::marble::Board;
-use crate::system::budgets::Budgets;
+use crate::system::capacity;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::saved::Saved;
 use crate::text::json_line;
@@ -38,8 +38,8 @@ fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
             let comparison = compare::compare(&runs, &criteria);
             reports::bench::tables(&comparison.tables()) + &comparison.conclusion()
         }
-        1 => json_line(&merge::<Board, SweepResult>(&files, &Budgets::new(1 << 26, None))?),
-        _ => json_line(&merge::<Board, HuntResult>(&files, &Budgets::new(1 << 26, None))?),
+        1 => json_line(&merge::<Board, SweepResult>(&files, &capacity::budgets(1 << 26, None))?),
+        _ => json_line(&merge::<Board, HuntResult>(&files, &capacity::budgets(1 << 26, None))?),
     })
 }
 

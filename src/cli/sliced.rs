@@ -5,13 +5,13 @@ use super::flags::values;
 use super::progress::{self, Status};
 use super::{inputs, puzzles};
 use crate::explore::shard::Shard;
-use crate::problem::Problem;
-use crate::system::budgets::Budgets;
+use crate::game::Problem;
+use crate::game::require_end;
+use crate::puzzles::tiles::shards::{Slice, SolvePlan, SolveResult};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
 use crate::tiles::Board;
-use crate::tiles::shards::{Slice, SolvePlan, SolveResult};
 use crate::{Engine, Stats};
 use std::path::PathBuf;
 
@@ -56,14 +56,12 @@ impl SliceFlags {
             return refuse("--shard and --at-least need the fast engine");
         }
         let depth = search.depth(problem);
-        search.techniques().require_end::<Board>(depth)?;
-        let allotment = search.allot(0, 0)?;
-        let budgets = Budgets::new(allotment.search_bytes, search.time_limit);
+        require_end(search.techniques(), depth)?;
+        let (threads, budgets) = search.allot(0, 0)?;
         let board = inputs::read_one::<Board>(files, &budgets, "--shard and --at-least")?;
         let plan = SolvePlan::new(&board, depth, moves);
         self.at_least.map_or(Ok(()), |tile| plan.check_floor(tile))?;
 
-        let threads = allotment.threads;
         let slice = Slice::new(&board, search.options(depth, threads).moves(moves), &budgets);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         interrupt::wind_down_within(inputs::WIND_DOWN);

@@ -3,10 +3,11 @@
 use super::flags::search::SearchFlags;
 use super::output;
 use crate::bench::report::trace_events;
-use crate::search::trace::{self, TraceSettings};
+use crate::system::capacity;
 use crate::system::failure::{Outcome, refuse};
 use crate::system::{files, platform};
 use std::path::Path;
+use tiltbench_engine::search::trace::{self, TraceSettings};
 
 /// Trace viewers grow slow past this.
 const MOST_EVENTS: usize = 1 << 19;
@@ -21,7 +22,8 @@ pub fn traced(flags: &SearchFlags, command: impl FnOnce() -> Outcome) -> Outcome
     }
     files::check_writable(path)?;
     // The text is made when the searches have given their memory back.
-    let most_events = MOST_EVENTS.min(flags.memory().for_search(1) / 2 / EVENT_BYTES);
+    let most_events =
+        MOST_EVENTS.min(capacity::bytes_for_search(flags.memory(), 1) / 2 / EVENT_BYTES);
     let settings = TraceSettings {
         processor_clock: platform::thread_clock(),
         measures_span: false,

@@ -6,17 +6,19 @@
 use super::ledger::{Ledger, Position};
 use super::shard::Shard;
 use super::top::Top;
-use crate::generate::walk::{Landscape, Walk};
-use crate::generate::{Generate, Recipe};
-use crate::input::only_board;
-use crate::problem::{Editable, Named, Problem, Size};
-use crate::system::budgets::Budgets;
-use crate::system::failure::{Outcome, Stop};
+use crate::Budget;
+use crate::explore::Hunt;
+use crate::game::annealing::{Landscape, Walk};
+use crate::game::{Game, Recipe};
+use crate::game::{Size, Word};
+use crate::system::failure::Outcome;
 use crate::{Depth, Options, Random, SearchError, Session};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use tiltbench_engine::input::only_board;
+use tiltbench_engine::search::Budgets;
 
 /// All that decides what a hunt finds, given enough time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +40,7 @@ impl Plan {
         self.steps.is_some() || self.exhaustive
     }
 
-    pub fn objective<O: Named>(&self) -> O {
+    pub fn objective<O: Word>(&self) -> O {
         O::from_word(&self.objective).expect("the plan was checked")
     }
 }
@@ -52,7 +54,7 @@ pub struct Terms {
 pub type Steps = std::ops::Range<u64>;
 
 /// A way to try every board of a size.
-pub struct Exhaustive<B: Editable> {
+pub struct Exhaustive<B: Game> {
     /// The steps that it takes, unless it refuses the recipe.
     pub steps: fn(&Recipe) -> Outcome<u64>,
     /// The steps in a piece of work.
@@ -63,36 +65,6 @@ pub struct Exhaustive<B: Editable> {
 
 type Work<B> = fn(&Chains<B>, Steps, Session<B>) -> Result<(), SearchError>;
 
-pub trait Huntable: Editable + Generate {
-    /// What makes a board hard.
-    type Objective: Named;
-    /// The steps of the first chains.
-    const SHORTEST_CHAIN: u64;
-    const EXHAUSTIVE: Option<Exhaustive<Self>>;
-
-    fn terms(objective: Self::Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms>;
-
-    fn needs_moves(_: Self::Objective) -> bool {
-        false
-    }
-
-    fn score(
-        session: &mut Session<Self>,
-        board: &Self,
-        objective: Self::Objective,
-    ) -> Result<u64, SearchError>;
-
-    /// Whether a landscape scores by a short cut, which [`score`](Self::score) must bear out.
-    fn has_short_cut(plan: &Plan) -> bool;
-
-    /// Calls [`Chains::walk`] with the objective's landscape.
-    fn run_chain(
-        chains: &Chains<Self>,
-        chain: Chain,
-        session: Session<Self>,
-    ) -> Result<u64, SearchError>;
-}
-
 /// One chain, and where it had got to.
 pub struct Chain {
     number: u64,
@@ -100,7 +72,7 @@ pub struct Chain {
 }
 
 /// What the threads of a hunt share.
-pub struct Chains<B: Editable> {
+pub struct Chains<B: Game> {
     pub plan: Plan,
     pub shard: Shard,
     pub top: Top<B::Cell>,
@@ -116,7 +88,7 @@ const DOUBLINGS: u64 = 7;
 /// How often a chain enters its position in the ledger.
 const RECORD_EVERY: Duration = Duration::from_millis(250);
 
-impl<B: Huntable> Chains<B> {
+impl<B: Hunt> Chains<B> {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         Self {
             top: Top::new(plan.top),
@@ -219,7 +191,7 @@ impl<B: Huntable> Chains<B> {
 
     /// Going on without a board would let the memory decide a result that must repeat.
     fn pass_over(&self, error: SearchError) -> Result<(), SearchError> {
-        if Stop::of(&error) != Stop::Memory || self.plan.is_repeatable() {
+        if error.budget() != Budget::Memory || self.plan.is_repeatable() {
             return Err(error);
         }
         self.passed_over.fetch_add(1, Relaxed);

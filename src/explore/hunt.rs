@@ -1,58 +1,52 @@
 //! Running a hunt, and what it found.
 
-use super::chains::{Chains, Huntable, Plan};
+use super::chains::{Chains, Plan};
 use super::ledger::Ledger;
 use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
 use super::top::Top;
+use crate::Budget;
 use crate::Options;
-use crate::input::only_board;
-use crate::problem::Named;
-use crate::search::trace::{self, Fork, Label};
-use crate::system::budgets::Budgets;
-use crate::system::checkpoint::Earlier;
-use crate::system::failure::{Outcome, Stop, refuse};
+use crate::explore::Hunt;
+use crate::game::Word;
+use crate::system::checkpoint::Checkpoint;
+use crate::system::failure::Failure;
+use crate::system::failure::{Outcome, refuse};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use tiltbench_engine::input::only_board;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Pool;
+use tiltbench_engine::search::trace::{self, Fork, Label};
 
 /// How a hunt ended.
 pub struct Hunted {
     pub result: HuntResult,
     /// Why it is not complete.
-    pub stop: Option<Stop>,
+    pub stop: Option<Budget>,
     /// The threads ran out of memory side by side, so one did the rest.
     pub finished_alone: bool,
 }
 
 /// Hunts until the chains are done, a budget runs out, or an interrupt comes.
-pub fn run<B: Huntable>(
+pub fn run<B: Hunt>(
     chains: &Chains<B>,
-    threads: usize,
+    pool: &Pool,
     options: &Options,
     budgets: &Budgets,
 ) -> Outcome<Hunted> {
     let plan = &chains.plan;
-    let work = || chains.work(options, budgets).err().map(|error| Stop::of(&error));
-    let together = |fork: &Fork| {
-        let task = || fork.task(Label::Hunt, work);
-        std::thread::scope(|scope| {
-            // If the system refuses a thread, the others take its chains.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, task).ok();
-            let others: Vec<_> = (1..threads).map_while(start).collect();
-            let own = task();
-            let ended = others.into_iter().map(|thread| thread.join().expect("no chain panics"));
-            ended.chain([own]).flatten().collect()
-        })
-    };
-    let stops: Vec<Stop> = trace::fork(together);
-    let finished_alone = threads > 1 && stops.contains(&Stop::Memory) && !budgets.is_late();
+    let work = || chains.work(options, budgets).err().map(|error| error.budget());
+    let together = |fork: &Fork| pool.on_each_thread(|_| fork.task(Label::Hunt, work));
+    let stops: Vec<_> = trace::fork(together).into_iter().flatten().collect();
+    let finished_alone =
+        pool.threads() > 1 && stops.contains(&Budget::Memory) && budgets.check().is_ok();
     let stop = if finished_alone { work() } else { stops.first().copied() };
-    let stop = stop.filter(|&stop| stop != Stop::Time || plan.is_repeatable());
+    let stop = stop.filter(|&stop| stop != Budget::Time || plan.is_repeatable());
 
     let result = HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps(), &chains.top);
     // Only small boards have a short cut, so this takes no time to speak of.
     if B::has_short_cut(plan)
-        && let Some(found) = result.misjudged::<B>(&Budgets::ample())?
+        && let Some(found) = result.misjudged::<B>(&Budgets::unlimited())?
     {
         return refuse(format_args!(
             "the hunt misjudged this board; please report it\n{}",
@@ -72,7 +66,7 @@ pub struct HuntState {
 }
 
 impl HuntState {
-    pub fn of<B: Huntable>(chains: &Chains<B>, seconds: f64) -> Self {
+    pub fn of<B: Hunt>(chains: &Chains<B>, seconds: f64) -> Self {
         // In this order, the best boards include all that the ledger's steps have found. Those of
         // later steps are only offered again.
         let ledger = chains.ledger().clone();
@@ -80,7 +74,7 @@ impl HuntState {
     }
 
     /// Puts the chains where they were, and returns the seconds spent.
-    pub fn restore<B: Huntable>(self, chains: &Chains<B>, file: &Earlier) -> Outcome<f64> {
+    pub fn restore<B: Hunt>(self, chains: &Chains<B>, file: &Checkpoint) -> Outcome<f64> {
         let board = |text: &str| {
             board_of::<B>(&chains.plan.recipe, text).or_else(|fault| file.damaged(fault))
         };
@@ -95,7 +89,7 @@ impl HuntState {
     }
 }
 
-fn best_of<B: Huntable>(top: &Top<B::Cell>) -> Vec<Found> {
+fn best_of<B: Hunt>(top: &Top<B::Cell>) -> Vec<Found> {
     let found =
         |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
     top.best_first().into_iter().filter_map(found).collect()
@@ -111,8 +105,7 @@ pub struct HuntResult {
     pub complete: bool,
     /// The boards scored or, in an exhaustive hunt, the sets of walls covered.
     pub boards: u64,
-    /// For each score among the best boards, how many of them have it.
-    pub answers: BTreeMap<u64, u64>,
+
     pub best: Vec<Found>,
 }
 
@@ -123,10 +116,9 @@ pub struct Found {
 }
 
 impl HuntResult {
-    pub fn new<B: Huntable>(plan: Plan, shard: Shard, boards: u64, top: &Top<B::Cell>) -> Self {
+    pub fn new<B: Hunt>(plan: Plan, shard: Shard, boards: u64, top: &Top<B::Cell>) -> Self {
         let best = best_of::<B>(top);
-        let mut answers = BTreeMap::new();
-        best.iter().for_each(|found| *answers.entry(found.score).or_default() += 1);
+
         Self {
             kind: Self::KIND.into(),
             format_version: FORMAT_VERSION,
@@ -134,13 +126,12 @@ impl HuntResult {
             shard,
             complete: true,
             boards,
-            answers,
             best,
         }
     }
 
     /// The first board whose score the solver does not bear out.
-    fn misjudged<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&Found>> {
+    fn misjudged<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&Found>> {
         let objective = self.plan.objective();
         let options = Options::new(self.plan.recipe.depth()).moves(B::needs_moves(objective));
         let solver = budgets.solver(options);
@@ -148,7 +139,8 @@ impl HuntResult {
         for found in &self.best {
             let board = only_board::<B>(&found.board).expect("it was printed or checked");
             let score = B::score(&mut session, &board, objective);
-            if score.map_err(|error| Stop::of(&error).failure("in scoring the boards again"))?
+            if score
+                .map_err(|error| Failure::stopped(error.budget(), "in scoring the boards again"))?
                 != found.score
             {
                 return Ok(Some(found));
@@ -158,7 +150,7 @@ impl HuntResult {
     }
 
     /// Whether it took just the steps that its plan gives its shard.
-    fn has_all_steps<B: Huntable>(&self) -> bool {
+    fn has_all_steps<B: Hunt>(&self) -> bool {
         let chains = Chains::<B>::new(self.plan.clone(), self.shard);
         let pieces = (self.shard.index..).step_by(self.shard.count as usize);
         let lengths =
@@ -180,7 +172,7 @@ impl Sliced for HuntResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>> {
+    fn fault<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>> {
         let Plan { recipe, objective, exhaustive, .. } = &self.plan;
         let problem = B::PROBLEMS.iter().find(|problem| problem.name == recipe.puzzle);
         let is_possible =
@@ -204,7 +196,7 @@ impl Sliced for HuntResult {
         })
     }
 
-    fn join<B: Huntable>(shards: Vec<Self>) -> Self {
+    fn join<B: Hunt>(shards: Vec<Self>) -> Self {
         let top = Top::new(shards[0].plan.top);
         for found in shards.iter().flat_map(|shard| &shard.best) {
             only_board::<B>(&found.board)

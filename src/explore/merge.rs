@@ -1,17 +1,16 @@
 //! Joining the saved results of shards.
-
-use super::chains::Huntable;
 use super::shard::Shard;
 use crate::Puzzle;
-use crate::generate::Recipe;
-use crate::input::only_board;
-use crate::problem::Size;
-use crate::system::budgets::Budgets;
+use crate::explore::Hunt;
+use crate::game::Recipe;
+use crate::game::Size;
 use crate::system::failure::{Outcome, refuse};
 use crate::system::saved::{Saved, difference};
 use crate::text::printable;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
+use tiltbench_engine::input::only_board;
+use tiltbench_engine::search::Budgets;
 
 pub const FORMAT_VERSION: u64 = 1;
 
@@ -25,10 +24,10 @@ pub trait Sliced: DeserializeOwned {
     fn identity(&self) -> serde_json::Value;
 
     /// What makes it unfit to merge, if anything does.
-    fn fault<B: Huntable>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>>;
+    fn fault<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>>;
 
     /// Joins all the shards of a run, which are in order.
-    fn join<B: Huntable>(shards: Vec<Self>) -> Self;
+    fn join<B: Hunt>(shards: Vec<Self>) -> Self;
 }
 
 /// The name of the problem that a shard's result is for.
@@ -39,7 +38,7 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-pub fn merge<B: Huntable, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
+pub fn merge<B: Hunt, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
     let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
     for file in files {
         let result: T = file.contents(T::KIND, FORMAT_VERSION)?;

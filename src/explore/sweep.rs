@@ -1,12 +1,12 @@
 //! Solving many random boards, for the spread of their answers and the hardest of them.
-
-use super::chains::Huntable;
 use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
-use crate::generate::{Generate, Recipe};
-use crate::problem::{Problem, Techniques};
-use crate::system::budgets::{Budgets, ran_out};
-use crate::system::failure::{Outcome, Stop};
+use crate::explore::Hunt;
+use crate::game::Problem;
+use crate::game::by_word;
+use crate::game::saved_techniques;
+use crate::game::{Game, Recipe};
+use crate::system::failure::Outcome;
 use crate::{Budget, Feed, SearchError, Session, Solution, Solver};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -14,15 +14,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub trait Sweepable: Generate {
-    /// The unit of [`hardness`](Self::hardness).
-    const HARDNESS: &str;
-    /// Whether that is the search's work, which repeats exactly only with one thread on a board.
-    const RANKS_BY_WORK: bool;
-
-    fn hardness(solution: &Solution) -> u64;
-}
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Techniques;
 
 /// What the first boards of a shard came to. A checkpoint keeps this.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,7 +60,7 @@ impl Sweep {
     }
 
     /// Goes through the boards that are left, and returns the result so far.
-    pub fn run<B: Sweepable>(
+    pub fn run<B: Hunt>(
         &self,
         problem: Problem,
         solver: &Solver,
@@ -94,13 +87,13 @@ impl Sweep {
             format_version: FORMAT_VERSION,
             plan: self.plan.clone(),
             shard: self.shard,
-            unfinished: searched.err().map(|(_, error)| Stop::of(&error)),
+            unfinished: searched.err().map(|(_, error)| Unfinished(error.budget())),
             totals: self.totals().clone(),
         })
     }
 
     /// A result is `None` where the recipe has no board.
-    fn solve<B: Sweepable>(
+    fn solve<B: Hunt>(
         &self,
         problem: Problem,
         session: &mut Session<B>,
@@ -122,7 +115,7 @@ impl Sweep {
     }
 
     /// Adds results up to the first index that has no board, and returns that.
-    fn add<B: Sweepable>(&self, indices: &[u64], results: &[Option<Swept<B>>]) -> Option<u64> {
+    fn add<B: Hunt>(&self, indices: &[u64], results: &[Option<Swept<B>>]) -> Option<u64> {
         let mut totals = self.totals();
         for (&index, result) in indices.iter().zip(results) {
             let &Some(Swept { answer, score, ref board }) = result else { return Some(index) };
@@ -146,27 +139,28 @@ impl Sweep {
 
 /// Where work is the score, a search that was refused memory has run out of it, though it went on.
 /// The stream then tries again with no other search beside it.
-fn solve_repeatably<B: Sweepable>(
+fn solve_repeatably<B: Hunt>(
     session: &mut Session<B>,
     boards: &[B],
     solutions: &mut Vec<Solution>,
 ) -> Result<(), SearchError> {
     let before = solutions.len();
-    let refusals = session.context().refusals();
+    let refusals = session.context().budgets().refusals();
     let solved = session.solve_all(boards, solutions);
-    if !B::RANKS_BY_WORK || boards.is_empty() || session.context().refusals() == refusals {
+    if !B::RANKS_BY_WORK || boards.is_empty() || session.context().budgets().refusals() == refusals
+    {
         return solved;
     }
     solutions.truncate(before);
     if boards.len() == 1 {
-        return Err(ran_out(Budget::Memory));
+        return Err(Budget::Memory.into());
     }
     boards.chunks(1).try_for_each(|board| solve_repeatably(session, board, solutions))
 }
 
 impl Totals {
     /// What shows that these are not the totals of the first boards of a shard.
-    pub fn fault<B: Generate>(&self, plan: &SweepPlan, shard: Shard) -> Option<&'static str> {
+    pub fn fault<B: Game>(&self, plan: &SweepPlan, shard: Shard) -> Option<&'static str> {
         let indices = shard.of(plan.count);
         let counted = self.answers.values().try_fold(0u64, |sum, &boards| sum.checked_add(boards));
         let adds_up = self.boards <= indices.end - indices.start && counted == Some(self.boards);
@@ -184,15 +178,20 @@ pub struct SweepResult {
     pub plan: SweepPlan,
     pub shard: Shard,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unfinished: Option<Stop>,
+    pub unfinished: Option<Unfinished>,
     #[serde(flatten)]
     pub totals: Totals,
 }
+
+/// Why a sweep stopped early.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Unfinished(#[serde(with = "by_word")] pub Budget);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SweepPlan {
     /// Node counts, and so perhaps the hardest boards, belong to a version and its techniques.
     pub version: String,
+    #[serde(with = "saved_techniques")]
     pub techniques: Techniques,
     pub recipe: Recipe,
     pub seed: u64,
@@ -206,7 +205,7 @@ pub struct Hard {
     /// Its number among the boards of the seed, from 0.
     pub index: u64,
     pub answer: i64,
-    /// Its [`Sweepable::hardness`].
+    /// Its [`Hunt::hardness`].
     pub score: u64,
     pub board: String,
 }
@@ -222,7 +221,7 @@ impl Sliced for SweepResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Huntable>(&self, _: &Budgets) -> Outcome<Option<&'static str>> {
+    fn fault<B: Hunt>(&self, _: &Budgets) -> Outcome<Option<&'static str>> {
         let indices = self.shard.of(self.plan.count);
         Ok(if self.unfinished.is_some() {
             Some("its sweep is unfinished, so it is truncated")
@@ -233,7 +232,7 @@ impl Sliced for SweepResult {
         })
     }
 
-    fn join<B: Huntable>(shards: Vec<Self>) -> Self {
+    fn join<B: Hunt>(shards: Vec<Self>) -> Self {
         let mut shards = shards.into_iter();
         let mut whole = shards.next().expect("a run has a shard");
         let totals = &mut whole.totals;

@@ -1,4 +1,4 @@
-use crate::problem::Canvas;
+use crate::game::Canvas;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,7 +1,7 @@
 //! A board with its answer, and whether some output is right for it.
 
 use super::export::Test;
-use crate::problem::Problem;
+use crate::game::Problem;
 use crate::system::failure::Outcome;
 use crate::{Direction, Options, Puzzle, Solution, Solver};
 

@@ -2,8 +2,8 @@
 
 use super::case::{Case, Explain, lines};
 use super::mistakes::{Mistake, Mistakes, catalogue};
-use crate::problem::Problem;
-use rayon::prelude::*;
+use crate::game::Problem;
+use tiltbench_engine::search::Pool;
 
 /// On fewer boards than this, too many mistakes look alike.
 const LEAST_BOARDS: usize = 40;
@@ -53,7 +53,7 @@ pub fn diagnose<B: Mistakes + Explain>(problem: Problem, answers: &[Printed<B>])
     // Past this, a mistake is neither convincing nor the rival of one that is.
     let most_missed =
         (wrong.len() / EXPLAINED_FOR_EACH_MISS).min(count / ANSWERS_FOR_EACH_MISS) + LEAD;
-    let fit = |(mistake, description)| {
+    let fit = |&(mistake, description): &(Mistake<B::Flaw>, _)| {
         let mut fit = Fit { mistake, description, explained: 0, missed: 0 };
         for (at, &(case, output)) in wrong.iter().chain(&right).enumerate() {
             if is_same_answer(case, &case.board.output_with(problem, &fit.mistake), output) {
@@ -67,7 +67,8 @@ pub fn diagnose<B: Mistakes + Explain>(problem: Problem, answers: &[Printed<B>])
         }
         Some(fit)
     };
-    let fits: Vec<_> = catalogue::<B>(problem).into_par_iter().filter_map(fit).collect();
+    let fits: Vec<_> =
+        Pool::on_all_cores().map(&catalogue::<B>(problem), fit).into_iter().flatten().collect();
     name_nearest(&fits, count)
 }
 

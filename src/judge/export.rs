@@ -1,15 +1,17 @@
 //! Tests as files, in the layouts that other tools read.
 
 use crate::Solution;
-use crate::problem::{Choice, Named, Problem};
-use crate::system::budgets::Budgets;
+use crate::game::Problem;
+use crate::system::failure::require_time;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::{files, platform};
+use clap::ValueEnum;
 use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use tiltbench_engine::search::Budgets;
 
 /// The most tests that one run writes.
 pub const MAX_TESTS: u64 = 100_000;
@@ -17,19 +19,14 @@ pub const MAX_TESTS: u64 = 100_000;
 /// Each of those shards checked the folder likewise.
 const SAMPLED: usize = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum FileLayout {
+    /// NAME.in and NAME.out, for online-judge-tools
     Oj,
+    /// data/secret/NAME.in and NAME.ans
     Kattis,
+    /// 01 and 01.a
     Polygon,
-}
-
-impl Named for FileLayout {
-    const CHOICES: &[Choice<Self>] = &[
-        Choice::new(Self::Oj, "oj", "NAME.in and NAME.out, for online-judge-tools"),
-        Choice::new(Self::Kattis, "kattis", "data/secret/NAME.in and NAME.ans"),
-        Choice::new(Self::Polygon, "polygon", "01 and 01.a"),
-    ];
 }
 
 impl FileLayout {
@@ -45,7 +42,7 @@ impl FileLayout {
         // A program may well be called `2048`, and its log `run.out`.
         let is_telling =
             |file: &PathBuf| file.extension().is_some_and(|end| end == "in" || end == "a");
-        let others = Self::CHOICES.iter().map(|choice| choice.value).filter(|&other| other != self);
+        let others = Self::value_variants().iter().copied().filter(|&other| other != self);
         for other in others.filter(|other| other.folder(root).is_dir()) {
             if let Some(file) = other.tests_below(&other.folder(root))?.into_iter().find(is_telling)
             {
@@ -145,10 +142,10 @@ impl Folder {
                 layout.require_no_other(root)?;
                 return Ok(Self { path, layout, count, _lock });
             }
-            budgets.require_time(format_args!(
-                "while another run was writing to {}",
-                path.display()
-            ))?;
+            require_time(
+                budgets,
+                format_args!("while another run was writing to {}", path.display()),
+            )?;
             std::thread::sleep(Duration::from_millis(20));
         }
     }

@@ -4,8 +4,8 @@ use super::mistakes::Mistakes;
 use super::shrink::Shrink;
 use super::strict::Strict;
 use super::suite::Suite;
-use crate::problem::picture::Drawable;
+use crate::game::Game;
 
-pub trait Judgeable: Drawable + Mistakes + Shrink + Strict + Suite {}
+pub trait Judgeable: Game + Mistakes + Shrink + Strict + Suite {}
 
-impl<B: Drawable + Mistakes + Shrink + Strict + Suite> Judgeable for B {}
+impl<B: Game + Mistakes + Shrink + Strict + Suite> Judgeable for B {}

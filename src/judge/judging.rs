@@ -8,14 +8,14 @@ use super::runner::{Attempt, MEMORY_LIMIT, Runner};
 use super::suite::{self, Quick};
 use super::toolchain::{BuildFailure, Dialect, Program, Runtime, Submission};
 use super::verdict::Verdict;
-use crate::problem::Problem;
+use crate::game::Problem;
 use crate::system::failure::Outcome;
 use crate::system::stopwatch::Stopwatch;
 use crate::text::units;
-use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+use tiltbench_engine::search::Pool;
 
 /// Before the heavy tests come this many small ones, or as many as start within this time.
 const OPENING_TESTS: usize = 12;
@@ -64,7 +64,7 @@ pub fn judge<B: Judgeable>(
     let problem = request.problem;
     let left_out = B::left_out(problem).filter(|_| !matches!(tests, Tests::Given(_)));
     let prepare = || Program::prepare(&request.submission, request.dialect);
-    let (program, schedule) = rayon::join(prepare, || Schedule::of(problem, tests));
+    let (program, schedule) = Pool::new(2).join(prepare, || Schedule::of(problem, tests));
     let program = match program {
         Err(BuildFailure::Rejected { complaint, hint }) => {
             return Ok(compile_error(request, complaint, hint));
@@ -201,8 +201,11 @@ impl Trial<'_> {
         for first in (STRESS_ROUND..).step_by(STRESS_ROUND as usize) {
             let Some(left) = stress.checked_sub(clock.elapsed()) else { break };
             let deadline = Instant::now().checked_add(left);
-            let indices = (first..first + STRESS_ROUND).into_par_iter();
-            let boards = indices.filter_map(|index| suite::fresh::<B>(problem, seed, index));
+            let indices: Vec<_> = (first..first + STRESS_ROUND).collect();
+            let boards = Pool::on_all_cores()
+                .map(&indices, |&index| suite::fresh::<B>(problem, seed, index))
+                .into_iter()
+                .flatten();
             let mut fresh = suite::solved(problem, boards.collect())?;
             if let Some(failed) = self.run(&mut fresh, Stage::Later, deadline)? {
                 return Ok(Some(failed));

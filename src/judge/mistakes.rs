@@ -3,7 +3,7 @@
 //! It chooses the suite, which must catch each of them, and it names the likely cause when a
 //! program's answers are those of one of them, or nearly.
 
-use crate::problem::Problem;
+use crate::game::Problem;
 use crate::{Direction, Puzzle};
 use std::fmt::Debug;
 

@@ -6,14 +6,15 @@ use super::export::{self, FileLayout, Folder, Test};
 use super::runner::MEMORY_LIMIT;
 use super::selection::Selection;
 use super::suite::{self, Suite};
-use crate::problem::Problem;
-use crate::system::budgets::Budgets;
+use crate::game::Problem;
+use crate::system::failure::require_time;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;
 use crate::text::checksum;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use tiltbench_engine::search::Budgets;
 
 const SETTINGS_FILE: &str = "problem.yaml";
 /// The group that runs first.
@@ -100,7 +101,7 @@ impl Package {
             files::save(&with_its_folder(root.join(path))?, text)?;
         }
         for ((stem, test), written) in self.tests.iter().zip(0..) {
-            budgets.require_time(format_args!("after {written} of {} tests", self.tests.len()))?;
+            require_time(budgets, format_args!("after {written} of {} tests", self.tests.len()))?;
             test.save(&test_files(&with_its_folder(root.join(stem))?))?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::shrink::shrink;
 use super::verdict::Verdict;
 use super::{hints, strict, suite};
 use crate::Solver;
-use crate::problem::picture;
+use crate::game::picture;
 use crate::system::failure::Outcome;
 
 /// What more runs of a program have shown about its failure.

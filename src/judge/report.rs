@@ -3,7 +3,7 @@
 use super::export::Test;
 use super::runner::Runner;
 use super::verdict::Verdict;
-use crate::problem::picture::Picture;
+use crate::game::picture::Picture;
 use crate::system::process::Run;
 use serde::Serialize;
 use std::path::PathBuf;

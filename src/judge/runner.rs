@@ -4,7 +4,7 @@ use super::case::{Case, Explain};
 use super::suite::Suite;
 use super::toolchain::{Program, Runtime, STACK};
 use super::verdict::{self, Verdict};
-use crate::problem::Problem;
+use crate::game::Problem;
 use crate::system::failure::Outcome;
 use crate::system::process::{Limits, Run, Termination};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};

@@ -4,12 +4,14 @@ use super::case::Case;
 use super::judgeable::Judgeable;
 use super::mistakes::{Mistake, catalogue};
 use super::suite::{self, Quick};
-use crate::problem::{Problem, Size};
-use crate::system::budgets::Budgets;
-use crate::system::failure::{Outcome, Stop};
-use rayon::prelude::*;
+use crate::game::{Problem, Size};
+use crate::system::failure::Failure;
+use crate::system::failure::Outcome;
+use crate::system::failure::require_time;
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Pool;
 
 pub struct Selection<B> {
     /// Chosen for the mistakes that they catch. Smallest first, as are the others.
@@ -30,17 +32,17 @@ pub struct Shortfall {
 impl<B: Judgeable> Selection<B> {
     /// First come the fewest quick tests that catch every mistake, then the heavy ones, the rest of
     /// the quick ones, and an even spread of the suite's other tests.
-    pub fn of(problem: Problem, count: usize, budgets: &Budgets) -> Outcome<Self> {
+    pub fn of(problem: Problem, count: usize, pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
         let Quick { telling: mut catchers, heavy: mut others } = Quick::<B>::of(problem)?;
         let mut shortfall = None;
         if let Some(room) = count.checked_sub(catchers.len() + others.len()) {
             let quick: HashSet<_> =
                 catchers.iter().chain(&others).map(|case| &case.board).collect();
-            let mut rest = whole_suite::<B>(problem, budgets)?;
+            let mut rest = whole_suite::<B>(problem, pool, budgets)?;
             rest.retain(|case| !quick.contains(&case.board));
             others.extend(spread(rest, room));
         } else {
-            let cover = Cover::of(problem, &catchers, budgets)?;
+            let cover = Cover::of(problem, &catchers, pool, budgets)?;
             shortfall = cover.shortfall(count);
             others.truncate(count.saturating_sub(cover.needed));
             let kept = &cover.ranking[..count - others.len()];
@@ -59,9 +61,13 @@ impl<B: Judgeable> Selection<B> {
     }
 }
 
-pub fn whole_suite<B: Judgeable>(problem: Problem, budgets: &Budgets) -> Outcome<Vec<Case<B>>> {
-    suite::tests_within(problem, budgets)
-        .map_err(|error| Stop::of(&error).failure("in making the suite"))
+pub fn whole_suite<B: Judgeable>(
+    problem: Problem,
+    pool: &Pool,
+    budgets: &Budgets,
+) -> Outcome<Vec<Case<B>>> {
+    suite::tests_within(problem, pool, budgets)
+        .map_err(|error| Failure::stopped(error.budget(), "in making the suite"))
 }
 
 fn size<B: Judgeable>(case: &Case<B>) -> (usize, usize) {
@@ -86,14 +92,20 @@ struct Cover {
 }
 
 impl Cover {
-    fn of<B: Judgeable>(problem: Problem, cases: &[Case<B>], budgets: &Budgets) -> Outcome<Self> {
+    fn of<B: Judgeable>(
+        problem: Problem,
+        cases: &[Case<B>],
+        pool: &Pool,
+        budgets: &Budgets,
+    ) -> Outcome<Self> {
         let catalogue = catalogue::<B>(problem);
-        let by_flaw = catalogue.par_chunk_by(|one, other| one.0.flaw == other.0.flaw);
+        let by_flaw = catalogue.chunk_by(|one, other| one.0.flaw == other.0.flaw);
         let try_form = |(form, _): &(Mistake<B::Flaw>, &str)| {
-            budgets.require_time("in choosing the tests").map(|()| caught_by(cases, form))
+            require_time(budgets, "in choosing the tests").map(|()| caught_by(cases, form))
         };
+        let mut tried = pool.map(&catalogue, try_form).into_iter();
         let mistakes: Vec<Vec<_>> = by_flaw
-            .map(|forms| forms.par_iter().map(try_form).collect())
+            .map(|forms| tried.by_ref().take(forms.len()).collect())
             .collect::<Outcome<_>>()?;
 
         // Each mistake is worth the same, however many forms it has.

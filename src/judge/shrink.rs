@@ -3,7 +3,7 @@
 use super::case::{Case, Explain};
 use super::runner::{Attempt, Runner};
 use super::strict::{self, Strict};
-use crate::problem::{Canvas, Editable};
+use crate::game::{Canvas, Game};
 use crate::system::failure::Outcome;
 use crate::system::stopwatch::Stopwatch;
 use std::time::Duration;
@@ -13,7 +13,7 @@ const TIME: Duration = Duration::from_secs(5);
 /// For a program that mostly waits.
 const WALL_TIME: Duration = Duration::from_secs(15);
 
-pub trait Shrink: Editable {
+pub trait Shrink: Game {
     /// Simpler boards, the boldest changes first. Each is lower in an order with no endless descent.
     fn simpler(&self) -> Vec<Canvas<Self::Cell>>;
 }

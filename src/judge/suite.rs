@@ -2,14 +2,15 @@
 //! draw from every family and size for the mistakes that no catalogue has.
 
 use super::case::{self, Case, Explain};
-use crate::generate::{Generate, Recipe};
-use crate::problem::{Editable, Named, Problem, Size};
-use crate::system::budgets::Budgets;
+use crate::game::{Game, Recipe};
+use crate::game::{Problem, Size};
 use crate::system::failure::Outcome;
 use crate::{Random, Reader, SearchError};
-use rayon::prelude::*;
+use clap::ValueEnum;
 use std::collections::HashSet;
 use std::time::Duration;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Pool;
 
 /// The seed of the broad draw.
 const SEED: u64 = 0;
@@ -18,7 +19,7 @@ const SEED: u64 = 0;
 pub const QUICK_TESTS: usize = 120;
 pub const HEAVY_TESTS: usize = 4;
 
-pub trait Suite: Editable + Explain + Generate {
+pub trait Suite: Game + Explain + Game {
     /// The file in the puzzle's `suites/` that has a problem's chosen boards, and its text.
     fn chosen(problem: Problem) -> (&'static str, &'static str);
 
@@ -72,42 +73,43 @@ pub fn read<B: Suite>(text: &str) -> Vec<B> {
 }
 
 pub fn solved<B: Explain>(problem: Problem, boards: Vec<B>) -> Outcome<Vec<Case<B>>> {
-    boards.into_par_iter().map(|board| Case::new(problem, board)).collect()
+    boards.into_iter().map(|board| Case::new(problem, board)).collect()
 }
 
 /// A problem's tests, smallest first.
 pub fn tests<B: Suite>(problem: Problem) -> Outcome<Vec<Case<B>>> {
-    Ok(tests_within(problem, &Budgets::ample())?)
+    Ok(tests_within(problem, &Pool::on_all_cores(), &Budgets::unlimited())?)
 }
 
 /// As [`tests`]. A budget may stop it, but never changes a test.
 pub fn tests_within<B: Suite>(
     problem: Problem,
+    pool: &Pool,
     budgets: &Budgets,
 ) -> Result<Vec<Case<B>>, SearchError> {
     let mut boards: Vec<B> = read::<B>(B::chosen(problem).1)
         .into_iter()
         .flat_map(|board| (0..8).map(move |orientation| board.oriented(orientation)))
         .collect();
-    let drawn = (0..B::breadth(problem)).into_par_iter();
-    let drawn =
-        drawn.filter_map(|index| fresh_within::<B>(problem, SEED, index, budgets).transpose());
-    boards.extend(drawn.collect::<Result<Vec<_>, _>>()?);
+    let indices: Vec<_> = (0..B::breadth(problem)).collect();
+    for drawn in pool.map(&indices, |&index| fresh_within::<B>(problem, SEED, index, budgets)) {
+        boards.extend(drawn?);
+    }
     let mut seen = HashSet::new();
     boards.retain(|board| seen.insert(board.clone()));
-    let solve = |board: B| {
-        let solution = budgets.solver(case::options(problem)).solve(&board)?;
-        Ok(Case::solved(problem, board, solution))
+    let solve = |board: &B| {
+        let solution = budgets.solver(case::options(problem)).solve(board)?;
+        Ok(Case::solved(problem, board.clone(), solution))
     };
     let mut cases: Vec<_> =
-        boards.into_par_iter().map(solve).collect::<Result<_, SearchError>>()?;
+        pool.map(&boards, solve).into_iter().collect::<Result<_, SearchError>>()?;
     cases.sort_by_key(|case| (Size::of(&case.board).cells(), case.test.input.len()));
     Ok(cases)
 }
 
 /// A valid board of a random family and size, or `None` if that pair has none.
 pub fn fresh<B: Suite>(problem: Problem, seed: u64, index: u64) -> Option<B> {
-    fresh_within(problem, seed, index, &Budgets::ample()).ok()?
+    fresh_within(problem, seed, index, &Budgets::unlimited()).ok()?
 }
 
 fn fresh_within<B: Suite>(
@@ -118,8 +120,8 @@ fn fresh_within<B: Suite>(
 ) -> Result<Option<B>, SearchError> {
     budgets.check()?;
     let random = &mut Random::new(seed, index);
-    let profiles = B::Profile::CHOICES;
-    let profile = profiles[random.below(profiles.len())].value;
+    let profiles = B::Profile::value_variants();
+    let profile = profiles[random.below(profiles.len())];
     let recipe = B::recipe(problem, profile, index, random);
     let tries = if recipe.check::<B>(problem).is_ok() { 4 } else { 0 };
     (0..tries)

@@ -32,12 +32,12 @@ fn checksum_of(settings: &Value, state: &Value) -> String {
 }
 
 /// What an earlier run left.
-pub struct Earlier {
+pub struct Checkpoint {
     file: Saved,
     contents: Contents,
 }
 
-impl Earlier {
+impl Checkpoint {
     /// `None` if there is no such file yet. One that is damaged is refused.
     pub fn open(path: &Path) -> Outcome<Option<Self>> {
         if path == Path::new("-") || (path.exists() && !path.is_file()) {

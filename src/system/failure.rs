@@ -1,8 +1,8 @@
 //! The ways in which a command ends other than with success, and their exit statuses.
 
-use super::interrupt;
 use crate::{BoardError, Budget, SearchError};
-use serde::{Deserialize, Serialize};
+use tiltbench_engine::search::Budgets;
+
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
@@ -23,51 +23,9 @@ pub enum Failure {
     PipeClosed,
 }
 
-/// Why some work is unfinished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stop {
-    Time,
-    Memory,
-    Interrupt,
-}
-
-impl Stop {
-    /// Searches take an interrupt for the end of their time.
-    pub fn of(error: &SearchError) -> Self {
-        match error {
-            SearchError::Unfinished { budget: Budget::Memory, .. } => Self::Memory,
-            _ => Self::late(),
-        }
-    }
-
-    pub fn late() -> Self {
-        if interrupt::requested() { Self::Interrupt } else { Self::Time }
-    }
-
-    /// `when` completes the sentence, as in "after 3 boards".
-    pub fn failure(self, when: impl Display) -> Failure {
-        self.with_help(format!("{self} {when}"), "--count or --size")
-    }
-
-    fn with_help(self, message: String, to_lower: &str) -> Failure {
-        let to_raise = match self {
-            Self::Interrupt => return Failure::Interrupted(message),
-            Self::Time => "--time-limit",
-            Self::Memory => "--memory",
-        };
-        Failure::Budget(format!("{message}\n  help: raise {to_raise}, or lower {to_lower}"))
-    }
-}
-
-impl Display for Stop {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Time => Budget::Time.fmt(out),
-            Self::Memory => Budget::Memory.fmt(out),
-            Self::Interrupt => out.write_str("interrupted"),
-        }
-    }
+/// Fails if the time is up, saying what was going on.
+pub fn require_time(budgets: &Budgets, doing: impl Display) -> Outcome {
+    budgets.check().map_err(|budget| Failure::stopped(budget, doing))
 }
 
 pub fn refuse<T>(message: impl Display) -> Outcome<T> {
@@ -79,12 +37,25 @@ impl Failure {
         Self::Refused(format!("cannot {action} {}: {error}", path.display()))
     }
 
+    /// `when` completes the sentence, as in "after 3 boards".
+    pub fn stopped(budget: Budget, when: impl Display) -> Self {
+        Self::with_help(budget, format!("{budget} {when}"), "--count or --size")
+    }
+
+    fn with_help(budget: Budget, message: String, to_lower: &str) -> Self {
+        let to_raise = match budget {
+            Budget::Interrupt => return Self::Interrupted(message),
+            Budget::Memory => "--memory",
+            _ => "--time-limit",
+        };
+        Self::Budget(format!("{message}\n  help: raise {to_raise}, or lower {to_lower}"))
+    }
+
     /// A failed search of the board that `place` describes.
     pub fn search(place: impl Display, error: &SearchError) -> Self {
         match error {
-            SearchError::Unfinished { known, .. } => {
-                let stop = Stop::of(error);
-                stop.with_help(format!("{place}: {stop}; {known}"), "--depth")
+            SearchError::Unfinished { budget, .. } => {
+                Self::with_help(*budget, format!("{place}: {error}"), "--depth")
             }
             _ => Self::Refused(format!(
                 "{error}\n  help: give --depth N, or leave out --engine naive and --no-memo"

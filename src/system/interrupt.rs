@@ -12,7 +12,7 @@ type Cleanups = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
 static CLEANUPS: Mutex<Cleanups> = Mutex::new(BTreeMap::new());
 static WIND_DOWN: AtomicBool = AtomicBool::new(false);
 static WIND_DOWN_LIMIT: OnceLock<Duration> = OnceLock::new();
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+pub(super) static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 pub const STATUS: u8 = 130;
 /// A signal this soon after the first is the same request: `timeout` sends one to its child, and

@@ -1,6 +1,5 @@
 //! The operating system: files, child processes, signals and memory. Nothing here prints.
 
-pub mod budgets;
 pub mod capacity;
 pub mod checkpoint;
 pub mod failure;

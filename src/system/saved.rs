@@ -2,12 +2,12 @@
 
 use super::failure::{Failure, Outcome, refuse};
 use super::files;
-use crate::input::decoded;
 use crate::text::printable;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::io::Read;
 use std::path::Path;
+use tiltbench_engine::input::decoded;
 
 const MAX_BYTES: u64 = 64 << 20;
 

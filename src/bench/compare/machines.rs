@@ -32,7 +32,10 @@ pub fn of_hardware(old: &Machine, new: &Machine) -> Vec<String> {
 pub fn of_builds(old: &Machine, new: &Machine) -> Vec<String> {
     let profile = |debug| if debug { "a debug build" } else { "a release build" }.to_owned();
     [
-        against(&old.kernel, &new.kernel, Clone::clone),
+        // Results of version 1 do not have the levels.
+        old.vector_levels.iter().find_map(|(puzzle, level)| {
+            against(level, new.vector_levels.get(puzzle)?, Clone::clone)
+        }),
         against(&old.compiler, &new.compiler, Clone::clone),
         against(old.debug_build, new.debug_build, profile),
     ]

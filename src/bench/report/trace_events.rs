@@ -3,9 +3,9 @@
 //! Each trace is a process. A task or a wait is a complete event (`X`), timed in microseconds, and
 //! metadata events (`M`) name the processes and threads. A thread's events never overlap.
 
-use crate::search::trace::{Event, Label, Trace};
 use serde_json::{Value, json};
 use std::time::Duration;
+use tiltbench_engine::search::trace::{Event, Label, Trace};
 
 /// A shorter gap between two tasks is only the recording's own time.
 const SHORTEST_WAIT: Duration = Duration::from_micros(2);

@@ -7,43 +7,59 @@ mod race;
 mod rounds;
 mod settings;
 
-pub use rounds::{Effort, WARM_UP_SHARE};
-pub use settings::Settings;
-
-use super::class;
 use super::entrants::Entrants;
-use super::plan::{Benchmarked, Task, WorkloadPlan};
 use super::record::{Contestant, Reason, Role, Row, Signature, Workload};
 use crate::Depth;
-use crate::generate::{Generate, Recipe};
+use crate::game::workload;
+use crate::game::workload::Task;
+use crate::game::workload::WorkloadPlan;
+use crate::game::{Game, Recipe};
+use crate::game::{Size, Word};
 use crate::judge::case::Explain;
 use crate::judge::toolchain::Program;
-use crate::problem::{Named, Size};
-use crate::system::budgets::Budgets;
-use crate::system::failure::{Failure, Outcome, Stop, refuse};
+use crate::system::capacity;
+use crate::system::failure::{Failure, Outcome, refuse};
 use crate::text::{checksum, units};
 use answers::Answers;
 use pass::Course;
 use race::{Race, Racer};
-use rayon::prelude::*;
+pub use rounds::{Effort, WARM_UP_SHARE};
+pub use settings::Settings;
+use tiltbench_engine::search::Pool;
 
-pub fn generate<B: Generate>(recipe: &Recipe, count: u64, settings: &Settings) -> Outcome<Vec<B>> {
+const BOARDS_IN_A_TASK: usize = 16;
+
+pub fn generate<B: Game>(recipe: &Recipe, count: u64, settings: &Settings) -> Outcome<Vec<B>> {
     let bytes = count.saturating_mul((recipe.cells() + size_of::<B>()) as u64);
     if bytes > settings.room_for_boards() as u64 {
         return refuse(format_args!(
             "{count} boards do not fit the memory budget\n  help: lower --count, or use `sweep`"
         ));
     }
-    let budgets = Budgets::new(settings.room_for_boards(), None);
+    let budgets = capacity::budgets(settings.room_for_boards(), None);
     let board = |index| match recipe.board(settings.seed, index, &budgets) {
         Ok(board) => board.ok_or_else(|| recipe.found_none(index)),
-        Err(error) => Err(Stop::of(&error).failure(format_args!("in making board number {index}"))),
+        Err(error) => {
+            Err(Failure::stopped(error.budget(), format_args!("in making board number {index}")))
+        }
     };
-    (0..count).into_par_iter().map(board).collect()
+    let starts: Vec<_> = (0..count).step_by(BOARDS_IN_A_TASK).collect();
+    let make = |&start: &u64| {
+        (start..count).take(BOARDS_IN_A_TASK).map(board).collect::<Outcome<Vec<_>>>()
+    };
+    let mut boards = Vec::with_capacity(count as usize);
+    let pool = Pool::on_all_cores();
+    // A few tasks at a time, so that the boards are never held twice.
+    for starts in starts.chunks(4 * pool.threads()) {
+        for made in pool.map(starts, make) {
+            boards.extend(made?);
+        }
+    }
+    Ok(boards)
 }
 
 /// Measures the entrants on a workload's boards. `easier` are finished workloads that this one includes.
-pub fn measure<B: Explain + Benchmarked>(
+pub fn measure<B: Explain + Game>(
     plan: &WorkloadPlan,
     boards: &[B],
     entrants: &Entrants,
@@ -141,7 +157,7 @@ fn described<B: Explain>(course: &Course<B>, rows: Vec<Row>, weak: bool) -> Work
 
 fn require_pinned_answers(plan: &WorkloadPlan, workload: &Workload, seed: u64) -> Outcome {
     let found = &workload.signature.checksum;
-    match plan.standard.filter(|_| seed == class::SEED && workload.signature.is_complete()) {
+    match plan.standard.filter(|_| seed == workload::SEED && workload.signature.is_complete()) {
         Some(standard) if standard.pinned.answers != found => Err(Failure::Verdict(format!(
             "The answers of {} have the checksum {found}, not the pinned {}.\n\
              This build or this machine computes wrongly.\n",

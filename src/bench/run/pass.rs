@@ -1,14 +1,14 @@
 //! One pass of the engine over a workload's boards.
 
 use super::answers::Answers;
-use crate::bench::plan::{Task, WorkloadPlan};
 use crate::bench::record::{Mistake, Reason};
-use crate::search::stream::Job;
-use crate::search::trace::{self, Trace, TraceSettings};
+use crate::game::workload::{Task, WorkloadPlan};
 use crate::{Budget, Puzzle, SearchError, Session, Solver, Stats};
 use std::ops::{ControlFlow, Range};
 use std::sync::RwLock;
 use std::time::Instant;
+use tiltbench_engine::search::Job;
+use tiltbench_engine::search::trace::{self, Trace, TraceSettings};
 
 /// How far a contestant got, and why it stopped short if it did.
 #[derive(Default)]
@@ -129,9 +129,9 @@ impl<B: Puzzle> Course<'_, B> {
         pass.stopped = searched.map(|(_, error)| match error {
             SearchError::Unfinished { budget, stats, .. } => {
                 pass.stats += stats;
-                if budget == Budget::Time { Reason::TooSlow } else { Reason::OutOfMemory }
+                if budget == Budget::Memory { Reason::OutOfMemory } else { Reason::TooSlow }
             }
-            SearchError::Endless => Reason::Endless,
+            _ => Reason::Endless,
         });
         pass
     }

@@ -7,11 +7,12 @@ use crate::bench::machine;
 use crate::bench::record::{Contestant, Projected, Reason, Role, Sample, Unfinished};
 use crate::judge::case::Explain;
 use crate::judge::toolchain::Program;
-use crate::search::trace::{Trace, TraceSettings};
+use crate::system::capacity;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::{interrupt, platform};
 use crate::{Options, Solver, Stats};
 use std::time::Duration;
+use tiltbench_engine::search::trace::{Trace, TraceSettings};
 
 /// A pass that once fitted its limit may take this many times as long before it is given up.
 const LENIENCE: u32 = 10;
@@ -51,22 +52,23 @@ impl<B: Explain> Race<'_, B> {
     /// What each of a contestant's solvers may take.
     fn search_bytes(&self, contestant: &Contestant) -> usize {
         let boards = self.course.boards.iter().map(Settings::bytes_of).sum();
-        let whole = self.settings.memory.for_search(contestant.threads);
+        let whole = capacity::bytes_for_search(self.settings.memory, contestant.threads);
         whole.saturating_sub(boards).max(whole / 2) / contestant.copies()
     }
 
     fn solvers_for(&self, contestant: &Contestant, limit: Duration) -> Vec<Solver> {
-        let mut options = Options::new(self.course.plan.depth)
+        let options = Options::new(self.course.plan.depth)
             .threads(contestant.threads / contestant.copies())
             .split(contestant.split)
-            .memory(self.search_bytes(contestant))
+            .techniques(contestant.techniques)
             .time_limit(limit);
-        options.stop = Some(interrupt::requested);
-        let options = contestant.techniques.apply(options);
-        let solvers: Vec<_> =
-            (0..contestant.copies()).map(|_| Solver::new(options.clone())).collect();
-        solvers.iter().for_each(Solver::start_threads);
-        solvers
+        let start = |_| {
+            let solver =
+                capacity::budgets(self.search_bytes(contestant), None).solver(options.clone());
+            solver.pool().start();
+            solver
+        };
+        (0..contestant.copies()).map(start).collect()
     }
 
     /// Why a contestant would not finish, if that is known without running it.
@@ -94,7 +96,7 @@ impl<B: Explain> Race<'_, B> {
     ) -> Outcome<Result<Pass, Unfinished>> {
         let contestant = &racer.contestant;
         let pass = if let Some(program) = racer.program {
-            let memory = self.settings.memory.for_search(1).max(1 << 30);
+            let memory = capacity::bytes_for_search(self.settings.memory, 1).max(1 << 30);
             self.course.launch(program, limit, memory as u64)?
         } else if contestant.role == Role::Ceiling {
             self.course.copies(&racer.solvers, passes)

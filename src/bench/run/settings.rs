@@ -3,14 +3,15 @@
 use super::rounds::Effort;
 use crate::Puzzle;
 use crate::bench::record::{Contestant, Role};
-use crate::problem::Size;
-use crate::system::capacity::MemoryBudget;
+use crate::game::Size;
+use crate::system::capacity;
 use std::time::Duration;
 
 pub struct Settings {
     pub seed: u64,
     pub effort: Effort,
-    pub memory: MemoryBudget,
+    /// The whole command's bytes.
+    pub memory: u64,
     /// The longest pass that a contestant may take, and that the naive engine may.
     pub limit: Duration,
     pub naive_limit: Duration,
@@ -23,7 +24,7 @@ pub struct Settings {
 impl Settings {
     /// The bytes that a workload's boards may take.
     pub fn room_for_boards(&self) -> usize {
-        self.memory.for_search(1) / 2
+        capacity::bytes_for_search(self.memory, 1) / 2
     }
 
     pub(super) fn bytes_of<B: Puzzle>(board: &B) -> usize {

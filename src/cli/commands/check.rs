@@ -1,16 +1,16 @@
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::{inputs, output};
+use crate::game::Problem;
 use crate::judge::case::{Case, lines};
 use crate::judge::runner::OUTPUT_LIMIT;
 use crate::judge::strict;
 use crate::judge::verdict::Verdict;
-use crate::problem::Problem;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;
 use crate::text::{printable, units};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use tiltbench_engine::input::decoded;
 
 /// Room for the largest board that we read at all, and for enough small ones to count them.
 const MOST_CELLS: usize = 1 << 24;
@@ -86,7 +86,7 @@ fn the_board<B: Supported>(path: &Path) -> Outcome<B> {
 
 /// `None` if it is past the judge's limit.
 fn read_output(path: &Path) -> Outcome<Option<String>> {
-    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(files::open(path)?.bytes);
+    let text = decoded(files::open(path)?.bytes);
     let mut bytes = Vec::new();
     let read = text.take(OUTPUT_LIMIT as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| Failure::file("read", path, error))?;

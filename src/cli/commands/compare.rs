@@ -39,7 +39,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
-    /// For a comment on a pull criteria
+    /// For a comment on a pull request
     Markdown,
 }
 

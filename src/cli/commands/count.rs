@@ -4,7 +4,7 @@ use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::Format;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports::partial;
-use crate::problem::Problem;
+use crate::game::Problem;
 use crate::system::failure::Outcome;
 use crate::text::json_line;
 use std::path::PathBuf;

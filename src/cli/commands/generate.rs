@@ -1,21 +1,24 @@
 use crate::cli::flags::boards::{BoardFlags, SeedFlag};
 use crate::cli::flags::search::SearchFlags;
-use crate::cli::flags::values;
 use crate::cli::output;
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::explore::shard::Shard;
-use crate::generate::Recipe;
+use crate::game::Recipe;
+use crate::game::require_end;
+use crate::game::{Problem, Size};
 use crate::judge::export::{self, FileLayout, Folder, Test};
 use crate::judge::package::{self, Package};
 use crate::judge::selection::{self, Selection, Shortfall};
-use crate::problem::{Problem, Size};
-use crate::system::budgets::Budgets;
-use crate::system::failure::{Outcome, Stop, refuse};
+use crate::system::failure::Failure;
+use crate::system::failure::require_time;
+use crate::system::failure::{Outcome, refuse};
 use crate::text::units;
 use crate::{Feed, SearchError, Session, Solver};
 use std::fmt::Write;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Pool;
 
 /// Print random boards, or write a problem's test suite
 #[derive(clap::Args)]
@@ -45,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How those files are named
-    #[arg(long, value_parser = values::choice::<FileLayout>(), default_value = "oj", requires = "out")]
+    #[arg(long, value_enum, default_value = "oj", requires = "out")]
     layout: FileLayout,
     /// With --suite and --layout kattis: add a statement, samples, validators and solutions
     #[arg(long, requires = "suite")]
@@ -84,13 +87,14 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     if args.seed.seed.is_some() {
         output::note("a problem's suite is fixed, so --seed changes nothing");
     }
-    let budgets = Budgets::new(args.search.allot(0, 0)?.search_bytes, args.search.time_limit);
+    let (threads, budgets) = args.search.allot(0, 0)?;
+    let pool = &Pool::new(threads);
     if args.package {
-        return write_package::<B>(args, root, &budgets);
+        return write_package::<B>(args, root, pool, &budgets);
     }
     let cases = match args.count {
         Some(_) => {
-            let selection = select::<B>(args, &budgets)?;
+            let selection = select::<B>(args, pool, &budgets)?;
             if let Some(Shortfall { caught, catalogued, needed }) = selection.shortfall {
                 output::note(format_args!(
                     "these tests catch every form of {caught} of the {catalogued} catalogued mistakes; --count {needed} catches all"
@@ -98,22 +102,22 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
             }
             selection.smallest_first()
         }
-        None => selection::whole_suite::<B>(args.puzzle, &budgets)?,
+        None => selection::whole_suite::<B>(args.puzzle, pool, &budgets)?,
     };
     let count = cases.len() as u64;
     let folder = Folder::open(root, args.layout, count, &budgets)?;
     folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
     for (case, index) in cases.iter().zip(0..) {
-        budgets.require_time(format_args!("after {index} of {count} tests"))?;
+        require_time(&budgets, format_args!("after {index} of {count} tests"))?;
         folder.write(index, &case.test)?;
     }
     note_written(&folder, count);
     Ok(())
 }
 
-fn select<B: Supported>(args: &Args, budgets: &Budgets) -> Outcome<Selection<B>> {
+fn select<B: Supported>(args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<Selection<B>> {
     let count = args.count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
-    let selection = Selection::<B>::of(args.puzzle, count, budgets)?;
+    let selection = Selection::<B>::of(args.puzzle, count, pool, budgets)?;
     let all = selection.catchers.len() + selection.others.len();
     if args.count.is_some() && all < count {
         output::note(format_args!("the suite has only {}", units::counted(all as u64, "test")));
@@ -121,8 +125,13 @@ fn select<B: Supported>(args: &Args, budgets: &Budgets) -> Outcome<Selection<B>>
     Ok(selection)
 }
 
-fn write_package<B: Supported>(args: &Args, root: &Path, budgets: &Budgets) -> Outcome {
-    let package = Package::new(args.puzzle, &select::<B>(args, budgets)?)?;
+fn write_package<B: Supported>(
+    args: &Args,
+    root: &Path,
+    pool: &Pool,
+    budgets: &Budgets,
+) -> Outcome {
+    let package = Package::new(args.puzzle, &select::<B>(args, pool, budgets)?)?;
     package.write(root, args.force, budgets)?;
     let tests = units::counted(package.test_count(), "test");
     output::note(format_args!(
@@ -145,16 +154,15 @@ fn generate<B: Supported>(args: &Args) -> Outcome {
     let indices = args.shard.unwrap_or(Shard::WHOLE).of(whole);
     let count = indices.end - indices.start;
     if args.out.is_some() {
-        args.search.techniques().require_end::<B>(depth)?;
+        require_end(args.search.techniques(), depth)?;
         if count > export::MAX_TESTS {
             return refuse(
                 "that is too many boards for a file each; leave out --out to print them",
             );
         }
     }
-    let allotment = args.search.allot(4 * recipe.board_bytes::<B>(), 0)?;
-    let budgets = Budgets::new(allotment.search_bytes, args.search.time_limit);
-    let options = args.search.options(depth, allotment.threads).moves(args.puzzle.prints_moves());
+    let (threads, budgets) = args.search.allot(4 * recipe.board_bytes::<B>(), 0)?;
+    let options = args.search.options(depth, threads).moves(args.puzzle.prints_moves());
     let maker = Maker {
         problem: args.puzzle,
         recipe,
@@ -172,13 +180,14 @@ fn generate<B: Supported>(args: &Args) -> Outcome {
     let folder = Folder::open(root, args.layout, whole, &maker.budgets)?;
     folder.check(indices.clone(), args.force, |index| {
         let made = maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), index);
-        let made = made.map_err(|error| Stop::of(&error).failure("in checking the folder"))?;
+        let made =
+            made.map_err(|error| Failure::stopped(error.budget(), "in checking the folder"))?;
         made.ok_or_else(|| maker.recipe.found_none(index))
     })?;
     let first = indices.start;
     maker.make_all::<B>(&maker.budgets.solver(options), indices, |start, tests| {
         tests.iter().zip(start..).try_for_each(|(test, index)| {
-            maker.budgets.require_time(format_args!("after {} of {count} tests", index - first))?;
+            require_time(&maker.budgets, format_args!("after {} of {count} tests", index - first))?;
             folder.write(index, test)
         })
     })?;
@@ -237,7 +246,10 @@ impl Maker {
         outcome?;
         made.map_err(|(index, error)| {
             let all = units::counted(indices.end - indices.start, "board");
-            Stop::of(&error).failure(format_args!("after {} of {all}", index - indices.start))
+            Failure::stopped(
+                error.budget(),
+                format_args!("after {} of {all}", index - indices.start),
+            )
         })
     }
 }

@@ -1,4 +1,5 @@
 use super::hunt_against::{self, Against};
+use crate::Budget;
 use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
@@ -13,16 +14,18 @@ use crate::explore::merge;
 use crate::explore::shard::Shard;
 use crate::explore::slow::Sources;
 use crate::explore::slow::chase::Length;
+use crate::game::require_end;
+use crate::game::{Problem, Size, Word};
 use crate::judge::toolchain::{Dialect, Program, Submission};
-use crate::problem::{Named, Problem, Size};
-use crate::system::budgets::Budgets;
-use crate::system::checkpoint::Earlier;
-use crate::system::failure::{Failure, Outcome, Stop, refuse};
+use crate::system::checkpoint::Checkpoint;
+use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
+use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+use tiltbench_engine::search::Pool;
 
 const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
 /// The flags that set our own search or score, or that need scores to repeat.
@@ -110,7 +113,7 @@ fn hunt_program<B: Supported>(args: &Args, program: &Path) -> Outcome {
     }
     let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
     let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
-    let jobs = args.search.allot(0, 0)?.threads;
+    let jobs = args.search.allot(0, 0)?.0;
     let submission = match args.lang {
         Some(_) if program.is_file() => Submission::Source(program.to_owned()),
         _ => Submission::named(program),
@@ -130,13 +133,13 @@ fn hunt_program<B: Supported>(args: &Args, program: &Path) -> Outcome {
     })
 }
 
-fn plan<B: Supported>(args: &Args, earlier: Option<&Earlier>) -> Outcome<Plan> {
-    let word = args.objective.as_deref().unwrap_or(B::Objective::CHOICES[0].word);
-    let Some(objective) = B::Objective::from_word(word) else {
+fn plan<B: Supported>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
+    let word = args.objective.clone().unwrap_or(B::Objective::value_variants()[0].word());
+    let Some(objective) = B::Objective::from_word(&word) else {
         return refuse(format_args!("the objective {word} is for the other puzzle"));
     };
     let terms = B::terms(objective, args.puzzle, args.search.depth)?;
-    args.search.techniques().require_end::<B>(terms.depth)?;
+    require_end(args.search.techniques(), terms.depth)?;
     let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
     let recipe =
         boards.recipe::<B>(args.puzzle, args.size.or(Some(terms.usual_size)), terms.depth)?;
@@ -150,7 +153,7 @@ fn plan<B: Supported>(args: &Args, earlier: Option<&Earlier>) -> Outcome<Plan> {
     Ok(Plan {
         version,
         recipe,
-        objective: word.into(),
+        objective: word,
         seed,
         steps: args.steps,
         exhaustive: args.exhaustive,
@@ -165,7 +168,7 @@ fn hunt<B: Supported>(args: &Args) -> Outcome {
     let plan = &chains.plan;
     // A board is kept as cells to change, as a board, and as text. A thread has several in hand.
     let board_bytes = plan.recipe.cells() * size_of::<B::Cell>() + plan.recipe.board_bytes::<B>();
-    let allotment = args.search.allot(4 * board_bytes, 2 * plan.top * board_bytes)?;
+    let (threads, budgets) = args.search.allot(4 * board_bytes, 2 * plan.top * board_bytes)?;
     let settings = checkpoint::settings("hunt", plan, chains.shard);
     let mut spent = Duration::ZERO;
     if let Some(earlier) = &earlier {
@@ -182,7 +185,7 @@ fn hunt<B: Supported>(args: &Args) -> Outcome {
     } else {
         Some(length.saturating_sub(spent))
     };
-    let budgets = Budgets::new(allotment.search_bytes, time);
+    let budgets = budgets.with_time(time);
     let options =
         args.search.options(plan.recipe.depth(), 1).moves(B::needs_moves(plan.objective()));
     let started = Instant::now();
@@ -190,7 +193,7 @@ fn hunt<B: Supported>(args: &Args) -> Outcome {
     let status = || Some(status(&chains, seconds() / length.as_secs_f64()));
     interrupt::wind_down_first();
     let work =
-        || progress::during(status, || hunt::run(&chains, allotment.threads, &options, &budgets));
+        || progress::during(status, || hunt::run(&chains, &Pool::new(threads), &options, &budgets));
     let (hunted, saved) =
         args.checkpoint.keeping(&settings, || HuntState::of(&chains, seconds()), work)?;
     let hunted = hunted?;
@@ -224,11 +227,13 @@ fn conclude<B: Supported>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
     let steps = units::counted(hunted.result.boards, "step");
     match hunted.stop {
         Some(stop) if chains.plan.exhaustive => {
-            Err(stop.failure("before every board was tried, so nothing is proved"))
+            Err(Failure::stopped(stop, "before every board was tried, so nothing is proved"))
         }
-        Some(stop) => Err(stop.failure(format_args!("after {steps}"))),
+        Some(stop) => Err(Failure::stopped(stop, format_args!("after {steps}"))),
         None if !hunted.result.best.is_empty() || chains.shard.count > 1 => Ok(()),
-        None if passed_over > 0 => Err(Stop::Memory.failure("before any board scored above 0")),
+        None if passed_over > 0 => {
+            Err(Failure::stopped(Budget::Memory, "before any board scored above 0"))
+        }
         None => Err(Failure::Budget("the hunt ended before any board scored above 0".into())),
     }
 }

@@ -1,5 +1,6 @@
 //! `hunt --against`.
 
+use crate::Budget;
 use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::Supported;
@@ -8,7 +9,7 @@ use crate::explore::slow::Sources;
 use crate::explore::slow::chase::{Chase, Finding, Length};
 use crate::judge::runner::Runner;
 use crate::judge::toolchain::Program;
-use crate::system::failure::{Failure, Outcome, Stop};
+use crate::system::failure::{Failure, Outcome};
 use crate::system::interrupt;
 use crate::text::{json_line, units};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -47,7 +48,10 @@ pub fn hunt<B: Supported>(against: Against) -> Outcome {
         Format::Text => reports::slow::print(&result)?,
     }
     if !result.complete {
-        Err(Stop::Interrupt.failure(format_args!("after {}", units::counted(result.runs, "run"))))
+        Err(Failure::stopped(
+            Budget::Interrupt,
+            format_args!("after {}", units::counted(result.runs, "run")),
+        ))
     } else if result.random.is_none() && result.best.iter().all(|slow| slow.times_limit <= 1.0) {
         let message = "the hunt ended before the program had finished a random board";
         Err(Failure::Budget(format!("{message}\n  help: raise --time-limit")))

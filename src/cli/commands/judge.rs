@@ -4,12 +4,12 @@ use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::{inputs, reports};
+use crate::game::{Problem, Size};
 use crate::judge::judging::{Activity, Judgeable, Request, Tests, judge};
 use crate::judge::report::Report;
 use crate::judge::toolchain::{BuildFailure, Dialect, Submission};
 use crate::judge::verdict::Verdict;
 use crate::judge::{strict, test_files};
-use crate::problem::{Problem, Size};
 use crate::system::failure::{Failure, Outcome};
 use crate::system::stopwatch::Stopwatch;
 use crate::system::{capacity, files};
@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     time_limit: Option<Duration>,
     /// The memory for each test, with no allowance added [default: 512M]
-    #[arg(long, alias = "memory", value_name = "SIZE", value_parser = values::bytes)]
+    #[arg(long,  value_name = "SIZE", value_parser = values::bytes)]
     memory_limit: Option<u64>,
     /// How many tests run at once [default: the cores, up to 8]
     #[arg(long, value_name = "N", value_parser = values::threads)]

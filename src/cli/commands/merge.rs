@@ -5,11 +5,11 @@ use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports;
 use crate::explore::hunt::HuntResult;
 use crate::explore::merge::{Sliced, merge, problem_of};
-use crate::system::budgets::Budgets;
-use crate::system::capacity::cores;
+use crate::puzzles::tiles::shards::SolveResult;
+use crate::system::capacity;
 use crate::system::failure::Outcome;
 use crate::system::saved::Saved;
-use crate::tiles::{self, shards::SolveResult};
+use crate::tiles;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -45,16 +45,17 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn print_answer(files: &[Saved], args: &Args) -> Outcome {
-    let memory = args.memory.budget();
-    let threads = memory.threads(cores(), 0);
-    let budgets = Budgets::new(memory.for_search(threads), args.time_limit);
+    let memory = args.memory.bytes();
+    let threads = capacity::threads_within(memory, capacity::cores(), 0);
+    let budgets = capacity::budgets(capacity::bytes_for_search(memory, threads), args.time_limit);
     let whole = merge::<tiles::Board, SolveResult>(files, &budgets)?;
     reports::explore::solve(&whole.proved(threads, &budgets)?, args.format)
 }
 
 fn print_merged<B: Supported>(files: &[Saved], args: &Args) -> Outcome {
     let format = args.format;
-    let budgets = Budgets::new(args.memory.budget().for_search(1), args.time_limit);
+    let budgets =
+        capacity::budgets(capacity::bytes_for_search(args.memory.bytes(), 1), args.time_limit);
     if files[0].kind == HuntResult::KIND {
         reports::explore::hunt(&merge::<B, _>(files, &budgets)?, format)
     } else {

@@ -5,7 +5,8 @@ use crate::cli::output::{self, Format};
 use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports::{self, partial};
 use crate::cli::sliced::SliceFlags;
-use crate::problem::{Problem, picture};
+use crate::game::require_end;
+use crate::game::{Problem, picture};
 use crate::system::failure::{Failure, Outcome};
 use crate::text::{json_line, units};
 use crate::{SearchError, Session, Solution, Stats, tiles};
@@ -77,7 +78,7 @@ pub fn run(args: &Args) -> Outcome {
 fn solve<B: Supported>(args: &Args) -> Outcome {
     let name = args.puzzle;
     let search = &args.search;
-    search.techniques().require_end::<B>(search.depth(name))?;
+    require_end(search.techniques(), search.depth(name))?;
     let solver = search.solver(name, args.wants_moves())?;
     let started = Instant::now();
     let mut totals = Answered::default();
@@ -110,7 +111,7 @@ fn solve_slice(args: &Args) -> Outcome {
         return reports::explore::solve(&result, args.format);
     }
     let moves = result.directions().filter(|_| args.wants_moves());
-    let solution = Solution { answer: result.answer, moves, stats: totals.stats };
+    let solution = Solution::new(result.answer, moves, totals.stats);
     let mut text = String::new();
     args.write(&searched.board, &solution, has_own_stats.then(|| started.elapsed()), &mut text);
     output::print(text)

@@ -9,9 +9,11 @@ use crate::cli::puzzles::{self, Supported, for_puzzle};
 use crate::cli::reports;
 use crate::explore::merge;
 use crate::explore::shard::Shard;
+use crate::explore::sweep::Unfinished;
 use crate::explore::sweep::{Sweep, SweepPlan, Totals};
-use crate::problem::{Problem, Size};
-use crate::system::budgets::Budgets;
+use crate::game::require_end;
+use crate::game::{Problem, Size};
+use crate::system::failure::Failure;
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
 use crate::text::units;
@@ -62,11 +64,11 @@ pub fn run(args: &Args) -> Outcome {
 fn sweep<B: Supported>(args: &Args) -> Outcome {
     let search = &args.search;
     let depth = search.depth(args.puzzle);
-    search.techniques().require_end::<B>(depth)?;
+    require_end(search.techniques(), depth)?;
     let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
     merge::require_room(args.top, recipe.cells())?;
     let board_bytes = recipe.board_bytes::<B>();
-    let allotment = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
+    let (threads, budgets) = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
     let earlier = args.checkpoint.earlier()?;
     let seed = checkpoint::seed(args.seed, earlier.as_ref(), args.shard)?;
     let version = env!("CARGO_PKG_VERSION").into();
@@ -87,8 +89,7 @@ fn sweep<B: Supported>(args: &Args) -> Outcome {
         checkpoint::note_resumed(earlier, &units::counted(totals.boards, "board"));
     }
 
-    let budgets = Budgets::new(allotment.search_bytes, search.time_limit);
-    let options = search.options(depth, allotment.threads);
+    let options = search.options(depth, threads);
     let solver =
         budgets.solver(if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options });
     let indices = shard.of(args.count);
@@ -122,5 +123,5 @@ fn sweep<B: Supported>(args: &Args) -> Outcome {
     }
     saved?;
     let progress = format!("after {} of {}", units::exact(done), units::counted(all, "board"));
-    result.unfinished.map_or(Ok(()), |stop| Err(stop.failure(progress)))
+    result.unfinished.map_or(Ok(()), |Unfinished(stop)| Err(Failure::stopped(stop, progress)))
 }

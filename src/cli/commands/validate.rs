@@ -1,7 +1,7 @@
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::{inputs, output};
+use crate::game::Problem;
 use crate::judge::strict::{Breach, Rejection, validate, validate_single};
-use crate::problem::Problem;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::files;
 use crate::text::units;

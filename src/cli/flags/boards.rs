@@ -4,8 +4,8 @@ use super::values;
 use crate::Depth;
 use crate::cli::{output, puzzles};
 use crate::explore::shard::Shard;
-use crate::generate::{Generate, Recipe};
-use crate::problem::{Problem, Size};
+use crate::game::{Game, Recipe};
+use crate::game::{Problem, Size};
 use crate::system::failure::{Outcome, refuse};
 use clap::Args;
 use std::hash::{BuildHasher, RandomState};
@@ -51,7 +51,7 @@ pub struct BoardFlags {
 }
 
 impl BoardFlags {
-    pub fn recipe<B: Generate>(
+    pub fn recipe<B: Game>(
         &self,
         puzzle: Problem,
         size: Option<Size>,

@@ -3,7 +3,7 @@
 use super::boards::SeedFlag;
 use crate::cli::output;
 use crate::explore::shard::Shard;
-use crate::system::checkpoint::{self, Earlier};
+use crate::system::checkpoint::{self, Checkpoint};
 use crate::system::failure::Outcome;
 use crate::text::printable;
 use serde::Serialize;
@@ -18,8 +18,8 @@ pub struct CheckpointFlag {
 }
 
 impl CheckpointFlag {
-    pub fn earlier(&self) -> Outcome<Option<Earlier>> {
-        Ok(self.checkpoint.as_deref().map(Earlier::open).transpose()?.flatten())
+    pub fn earlier(&self) -> Outcome<Option<Checkpoint>> {
+        Ok(self.checkpoint.as_deref().map(Checkpoint::open).transpose()?.flatten())
     }
 
     /// As [`checkpoint::keeping`], if the flag was given.
@@ -37,8 +37,8 @@ impl CheckpointFlag {
 }
 
 /// The seed that was given, or else that of the run to be resumed, or else a fresh one.
-pub fn seed(flag: SeedFlag, earlier: Option<&Earlier>, shard: Option<Shard>) -> Outcome<u64> {
-    SeedFlag { seed: flag.seed.or(earlier.and_then(Earlier::seed)) }.for_shard(shard)
+pub fn seed(flag: SeedFlag, earlier: Option<&Checkpoint>, shard: Option<Shard>) -> Outcome<u64> {
+    SeedFlag { seed: flag.seed.or(earlier.and_then(Checkpoint::seed)) }.for_shard(shard)
 }
 
 /// What must be the same for a run to be resumed. A later version may resume it.
@@ -50,7 +50,7 @@ pub fn settings(command: &str, plan: &impl Serialize, shard: Shard) -> Value {
     settings
 }
 
-pub fn note_resumed(earlier: &Earlier, progress: &str) {
+pub fn note_resumed(earlier: &Checkpoint, progress: &str) {
     output::note(format_args!("resuming after {progress}"));
     if earlier.version() != env!("CARGO_PKG_VERSION") {
         output::note(format_args!(

@@ -1,23 +1,27 @@
 //! The flags of every command that searches.
 
 use super::values;
+use crate::Budget;
 use crate::cli::output;
-use crate::problem::{Problem, Techniques};
-use crate::system::budgets::Budgets;
-use crate::system::capacity::{MemoryBudget, cores};
-use crate::system::failure::{Outcome, Stop, refuse};
+use crate::game::Problem;
+use crate::system::capacity;
+use crate::system::capacity::cores;
+use crate::system::failure::Failure;
+use crate::system::failure::{Outcome, refuse};
 use crate::text::units;
 use crate::{Depth, Engine, Kernel, Options, Solver, Split};
 use clap::Args;
 use std::path::PathBuf;
 use std::time::Duration;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Techniques;
 
 /// The techniques of a search.
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Search")]
 pub struct TechniqueFlags {
     /// Which implementation searches
-    #[arg(long, value_parser = values::choice::<Engine>(), default_value = "fast")]
+    #[arg(long, value_enum, default_value = "fast")]
     engine: Engine,
     /// 2048: keep no table of positions
     #[arg(long)]
@@ -26,14 +30,14 @@ pub struct TechniqueFlags {
     #[arg(long)]
     no_prune: bool,
     /// 2048: how tiles are moved
-    #[arg(long, value_parser = values::choice::<Kernel>(), default_value = "auto")]
+    #[arg(long, value_enum, default_value = "auto")]
     kernel: Kernel,
 }
 
 impl TechniqueFlags {
     pub fn chosen(self) -> Techniques {
         let Self { engine, no_memo, no_prune, kernel } = self;
-        Techniques { engine, no_memo, no_prune, kernel, ..Techniques::ALL }
+        Techniques { engine, memo: !no_memo, prune: !no_prune, kernel, ..Techniques::ALL }
     }
 }
 
@@ -46,8 +50,8 @@ pub struct MemoryFlag {
 }
 
 impl MemoryFlag {
-    pub fn budget(self) -> MemoryBudget {
-        MemoryBudget::new(self.memory)
+    pub fn bytes(self) -> u64 {
+        self.memory.unwrap_or_else(capacity::default_memory)
     }
 }
 
@@ -67,7 +71,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// How threads divide the work
-    #[arg(long, value_parser = values::choice::<Split>(), default_value = "auto")]
+    #[arg(long, value_enum, default_value = "auto")]
     split: Split,
     #[command(flatten)]
     techniques: TechniqueFlags,
@@ -93,8 +97,8 @@ impl SearchFlags {
         Techniques { table_size: self.table_size, ..self.techniques.chosen() }
     }
 
-    pub fn memory(&self) -> MemoryBudget {
-        self.memory.budget()
+    pub fn memory(&self) -> u64 {
+        self.memory.bytes()
     }
 
     fn threads(&self) -> Outcome<usize> {
@@ -108,40 +112,37 @@ impl SearchFlags {
         }
     }
 
-    /// Shares out the budgets. `each` is what a thread keeps of boards and results, in bytes, and
-    /// `once` is what the command does.
-    pub fn allot(&self, each: usize, once: usize) -> Outcome<Allotment> {
-        let whole = self.memory.budget();
+    /// The threads that fit the memory, and their budgets. `each` is what a thread keeps of boards
+    /// and results, in bytes, and `once` is what the command does. The clock starts now.
+    pub fn allot(&self, each: usize, once: usize) -> Outcome<(usize, Budgets)> {
+        let memory = self.memory();
         let wanted = self.threads()?;
-        let threads = whole.threads(wanted, each);
-        let Some(left) = whole.less(once + threads * each) else {
-            return Err(Stop::Memory.failure("before the start: the boards alone need more"));
+        let threads = capacity::threads_within(memory, wanted, each);
+        let Some(left) = capacity::memory_after(memory, once + threads * each) else {
+            return Err(Failure::stopped(
+                Budget::Memory,
+                "before the start: the boards alone need more",
+            ));
         };
         if threads < wanted {
             let threads = units::counted(threads as u64, "thread");
             output::note(format_args!("the memory budget has room for {threads}, not {wanted}"));
         }
-        let search_bytes = left.for_search(threads);
+        let search_bytes = capacity::bytes_for_search(left, threads);
         require_room_for_table(self.table_size, search_bytes)?;
-        Ok(Allotment { threads, search_bytes })
+        Ok((threads, capacity::budgets(search_bytes, self.time_limit)))
     }
 
     /// The options apart from the budgets.
     pub fn options(&self, depth: Depth, threads: usize) -> Options {
-        self.techniques().apply(Options::new(depth).threads(threads).split(self.split))
+        Options::new(depth).threads(threads).split(self.split).techniques(self.techniques())
     }
 
     /// A solver for boards that are read, with the budgets. The clock starts now.
     pub fn solver(&self, name: Problem, moves: bool) -> Outcome<Solver> {
-        let Allotment { threads, search_bytes } = self.allot(0, 0)?;
-        let options = self.options(self.depth(name), threads).moves(moves);
-        Ok(Budgets::new(search_bytes, self.time_limit).solver(options))
+        let (threads, budgets) = self.allot(0, 0)?;
+        Ok(budgets.solver(self.options(self.depth(name), threads).moves(moves)))
     }
-}
-
-pub struct Allotment {
-    pub threads: usize,
-    pub search_bytes: usize,
 }
 
 /// A table may take half of what searches have, so a larger one would silently stay smaller.

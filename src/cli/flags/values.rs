@@ -1,18 +1,10 @@
 //! The values that flags take.
 
 use crate::Depth;
-use crate::problem::Named;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
 
 pub const MAX_THREADS: usize = 1024;
 const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
-
-/// Takes the word of one of a type's choices.
-pub fn choice<T: Named>() -> impl TypedValueParser<Value = T> {
-    let words = T::CHOICES.iter().map(|choice| PossibleValue::new(choice.word).help(choice.help));
-    PossibleValuesParser::new(words).map(|word| T::from_word(&word).expect("clap has checked it"))
-}
 
 pub fn depth(text: &str) -> Result<Depth, String> {
     match text {

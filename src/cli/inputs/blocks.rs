@@ -4,8 +4,6 @@
 //! that nothing else ever waits in a read, and the time limit holds even if the input is silent.
 
 use super::positioned;
-use crate::input::{Block, decoded};
-use crate::search::trace;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::files;
 use crate::{Puzzle, Solver};
@@ -16,6 +14,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
+use tiltbench_engine::input::{Block, decoded};
+use tiltbench_engine::search::trace;
 
 /// The least and the most bytes in a block. With its boards, the largest fits a core's own cache.
 const BLOCK_SIZES: [usize; 2] = [1 << 12, 1 << 18];
@@ -59,7 +59,7 @@ pub struct Blocks<'a, B> {
 
 impl<'a, B: Puzzle> Blocks<'a, B> {
     pub fn open(path: &Path, solver: Option<&'a Solver>) -> Self {
-        let share = solver.map_or(usize::MAX, |solver| solver.memory_per_thread());
+        let share = solver.map_or(usize::MAX, |solver| solver.budgets().bytes() / solver.threads());
         let block_size = (share / BLOCKS_IN_BUDGET).clamp(BLOCK_SIZES[0], BLOCK_SIZES[1]);
         let regular = positioned::open_regular(path);
         let live = regular.is_none();
@@ -82,15 +82,15 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
             let wait = if self.pending.is_empty() { patience } else { Duration::ZERO };
             let Some(read) = self.next_read(wait) else { break };
             let (sender, receiver) = sync_channel(1);
-            let job = move || drop(sender.send(read().map(Block::parse)));
+            let job = move || drop(sender.send(read().map(B::parse_block)));
             match solver {
-                Some(solver) => solver.spawn(job),
+                Some(solver) => solver.spawn(Box::new(job)),
                 None => job(),
             }
             self.pending.push_back(receiver);
         }
         let Some(oldest) = self.pending.front() else {
-            return Ok(matches!(self.supply, Supply::Ended).then(|| Block::parse(Vec::new())));
+            return Ok(matches!(self.supply, Supply::Ended).then(|| B::parse_block(Vec::new())));
         };
         let Ok(block) = trace::waiting(|| oldest.recv_timeout(patience)) else { return Ok(None) };
         let block = block?;

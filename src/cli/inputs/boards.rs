@@ -1,9 +1,9 @@
 //! The boards of several files in turn, a slice at a time.
 
 use super::blocks::{Blocks, Fault};
+use crate::Budget;
 use crate::cli::output;
-use crate::input::BoardRun;
-use crate::system::failure::{Failure, Outcome, Stop};
+use crate::system::failure::{Failure, Outcome};
 use crate::system::files::name_of;
 use crate::{Puzzle, ReadError, Reader, Solver};
 use console::{measure_text_width, style};
@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use tiltbench_engine::input::BoardRun;
 
 /// How long a wait for input goes without a look at the clock.
 const POLL: Duration = Duration::from_millis(50);
@@ -79,15 +80,17 @@ impl<'a, B: Puzzle> Boards<'a, B> {
     }
 
     /// Reads until some boards are ready. False at the end, at an error, or once it is too late.
-    pub fn wait(&mut self, is_late: impl Fn() -> bool) -> bool {
+    pub fn wait(&mut self, check: impl Fn() -> Result<(), Budget>) -> bool {
         let mut barren = 0;
         while self.ready.is_empty() && self.failure.is_none() {
             let Some(mut open) = self.open.take().or_else(|| self.open_next()) else { break };
             let mut runs = Vec::new();
-            let goes_on = if barren > BLOCKS_OF_GRACE && is_late() {
-                let message = format!("{}, while reading: {}", name_of(open.path), Stop::late());
-                Err(match Stop::late() {
-                    Stop::Interrupt => Failure::Interrupted(message),
+            let goes_on = if barren > BLOCKS_OF_GRACE
+                && let Err(budget) = check()
+            {
+                let message = format!("{}, while reading: {budget}", name_of(open.path));
+                Err(match budget {
+                    Budget::Interrupt => Failure::Interrupted(message),
                     _ => Failure::Budget(format!("{message}\n  help: raise --time-limit")),
                 })
             } else {
@@ -140,7 +143,7 @@ impl<B: Puzzle> Open<'_, B> {
                 read
             }
             Ok(None) => Ok(true),
-            Err(Fault::Read(error)) => Err(self.reader.grammar.source.unreadable(&error)),
+            Err(Fault::Read(error)) => Err(self.reader.unreadable(&error)),
             Err(Fault::Open(failure)) => return Err(failure),
         };
         read.map_err(|error| Failure::Refused(explain(&name_of(self.path), &error)))

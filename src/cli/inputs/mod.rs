@@ -11,8 +11,6 @@ mod positioned;
 
 use super::output;
 use super::progress::{self, Status};
-use crate::search::stream::{Job, Patience};
-use crate::system::budgets::Budgets;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
@@ -22,6 +20,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Context;
+use tiltbench_engine::search::Job;
 
 /// The most boards that are searched together, so that their solutions stay in the cache.
 const TOGETHER: usize = 1024;
@@ -40,7 +41,7 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     let mut boards = Boards::<B>::new(&files, None);
     let mut all = Vec::new();
     let mut total = 0;
-    while boards.wait(|| false)
+    while boards.wait(|| Ok(()))
         && let Some(slice) = boards.take_ready(usize::MAX)
     {
         let cells = slice.boards().iter().map(B::dimensions).map(|(rows, cols)| rows * cols);
@@ -57,7 +58,7 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
 pub fn read_one<B: Puzzle>(files: &[PathBuf], budgets: &Budgets, flags: &str) -> Outcome<B> {
     let files = or_stdin(files);
     let mut boards = Boards::<B>::new(&files, None);
-    let mut next = || boards.wait(|| budgets.is_late()).then(|| boards.take_ready(1))?;
+    let mut next = || boards.wait(|| budgets.check()).then(|| boards.take_ready(1))?;
     let first = next();
     if let Some(second) = next() {
         return refuse(format_args!("{}: {flags} take one board, not two", second.place()));
@@ -106,8 +107,8 @@ pub fn search_all<B: Puzzle>(
     interrupt::wind_down_within(WIND_DOWN);
     let files = or_stdin(files);
     let mut boards = Boards::new(&files, Some(solver));
-    let gather = |most: usize, _, patience: &Patience| {
-        boards.wait(|| patience.is_late()).then(|| {
+    let gather = |most: usize, _, context: &Context| {
+        boards.wait(|| context.check()).then(|| {
             let mut batch = FileBatch { waiting: Vec::new(), results: Results::default() };
             while let Some(slice) = boards.take_ready(most - batch.waiting()) {
                 batch.waiting.push(slice);

@@ -1,10 +1,10 @@
 //! Regular files, which several threads can read at once, each at an offset of its own.
 
-use crate::input::decoded;
 use crate::system::files;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use tiltbench_engine::input::decoded;
 
 /// The file of that name, or standard input, if it is a regular one.
 pub fn open_regular(path: &Path) -> Option<File> {

@@ -1,13 +1,15 @@
 //! The results that `merge` joins: of sweeps, hunts and the shards of a search.
 
 use crate::cli::output::{self, Format};
+use crate::explore::Hunt;
 use crate::explore::hunt::HuntResult;
-use crate::explore::sweep::{SweepPlan, SweepResult, Sweepable};
+use crate::explore::sweep::Unfinished;
+use crate::explore::sweep::{SweepPlan, SweepResult};
+use crate::puzzles::tiles::shards::SolveResult;
 use crate::system::failure::Outcome;
 use crate::text::{json_line, printable, units};
-use crate::tiles::shards::SolveResult;
 
-pub fn sweep<B: Sweepable>(result: &SweepResult, format: Format) -> Outcome {
+pub fn sweep<B: Hunt>(result: &SweepResult, format: Format) -> Outcome {
     if format == Format::Json {
         return output::print(json_line(result));
     }
@@ -20,7 +22,7 @@ pub fn sweep<B: Sweepable>(result: &SweepResult, format: Format) -> Outcome {
         recipe.size,
         recipe.depth()
     );
-    if let Some(stop) = result.unfinished {
+    if let Some(Unfinished(stop)) = result.unfinished {
         text.insert_str(0, &format!("Unfinished ({stop}): the first "));
     }
     text += &format!("{:>8} {:>14} {:>8}\n", "answer", "boards", "share");

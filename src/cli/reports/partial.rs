@@ -1,8 +1,9 @@
 //! What a search that was stopped has to show. It never looks like an answer.
 
+use crate::Budget;
 use crate::cli::output::Format;
-use crate::problem::{Bracket, Bracketed};
-use crate::system::failure::Stop;
+use crate::game::by_word;
+use crate::game::{Bracket, Game};
 use crate::text::json_line;
 use crate::{Known, Puzzle, SearchError, Solver};
 use serde::Serialize;
@@ -21,7 +22,8 @@ enum Progress<'a> {
 
 #[derive(Serialize)]
 struct Unfinished<'a, S> {
-    unfinished: Stop,
+    #[serde(with = "by_word")]
+    unfinished: Budget,
     #[serde(flatten)]
     progress: Progress<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,22 +31,24 @@ struct Unfinished<'a, S> {
 }
 
 /// `None` if the search was refused, not stopped. Only JSON has the `stats`.
-pub fn result<B: Puzzle + Bracketed>(
+pub fn result<B: Puzzle + Game>(
     board: &B,
     error: &SearchError,
     solver: &Solver,
     format: Format,
     stats: Option<impl Serialize>,
 ) -> Option<String> {
-    let SearchError::Unfinished { known, leads, .. } = error else { return None };
-    let unfinished = Stop::of(error);
+    let SearchError::Unfinished { known, hints, .. } = error else { return None };
+    let unfinished = error.budget();
     let progress = match *known {
         Known::AtLeast(found) => {
-            let solver = solver.overtime(OVERTIME);
-            Progress::Bracket(board.bracket(found, leads, solver.session::<B>().context())?)
+            let budgets = solver.budgets().with_time(Some(OVERTIME)).interrupted_by(None);
+            let solver = budgets.solver(solver.options().clone());
+            Progress::Bracket(board.bracket(found, hints, solver.session::<B>().context())?)
         }
         Known::NoWayWithin(no_way_within) => Progress::NoWay { no_way_within },
         Known::Levels(ref levels) => Progress::Levels { levels },
+        _ => return None,
     };
     if format == Format::Json {
         return Some(json_line(&Unfinished { unfinished, progress, stats }));

@@ -1,33 +1,19 @@
 //! Changes to a board, from one cell to all of them.
 
 use crate::Random;
-use crate::generate::{Generate, Recipe};
-use crate::problem::{Canvas, Editable};
+use crate::explore::Hunt;
+use crate::game::Canvas;
+use crate::game::Recipe;
 use std::ops::Range;
 
-/// What the hunt for a program's slow boards needs of a puzzle.
-pub trait Variable: Editable + Generate {
-    /// The hardest boards that we know, as text.
-    const HARDEST: &str;
-
-    /// What a free cell may hold.
-    fn palette(recipe: &Recipe) -> Vec<Self::Cell>;
-
-    /// Whether a cell can take any value of the palette, whatever the others hold.
-    fn is_free(canvas: &Canvas<Self::Cell>, cell: usize) -> bool;
-
-    /// A change that only this puzzle has.
-    fn vary(canvas: &mut Canvas<Self::Cell>, recipe: &Recipe, random: &mut Random);
-}
-
 /// Edits the free cells of a canvas.
-pub struct Painter<'a, B: Variable> {
+pub struct Painter<'a, B: Hunt> {
     pub canvas: Canvas<B::Cell>,
     pub recipe: &'a Recipe,
     pub random: &'a mut Random,
 }
 
-impl<B: Variable> Painter<'_, B> {
+impl<B: Hunt> Painter<'_, B> {
     /// The `idea` decides the kind of change and its values, but not its place or extent. So an
     /// idea that has paid can be tried again. `donor` is another board of the same size.
     pub fn change(&mut self, idea: u64, donor: &Canvas<B::Cell>) {

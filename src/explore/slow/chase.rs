@@ -1,12 +1,11 @@
 //! Running the program on what the schedule orders, and timing the winners afresh.
-
-use super::changes::Variable;
 use super::pool::{Entry, Reference};
 use super::result::{FORMAT_VERSION, KIND, RandomBoards, SlowBoard, SlowBoards};
 use super::schedule::{Assignment, Schedule};
 use super::sources::{Order, Sources};
 use super::timer::{Measured, Timer};
 use crate::Random;
+use crate::explore::Hunt;
 use crate::judge::judging::Judgeable;
 use crate::judge::report::Report;
 use crate::judge::runner::Runner;
@@ -16,6 +15,7 @@ use crate::system::stopwatch::Stopwatch;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use tiltbench_engine::search::Pool;
 
 /// How often the winners are timed at the end, if the time allows.
 const FINAL_ROUNDS: u64 = 5;
@@ -36,7 +36,7 @@ pub enum Finding {
     Fault(Box<Report>),
 }
 
-pub struct Chase<'a, B: Variable> {
+pub struct Chase<'a, B: Hunt> {
     sources: Sources,
     timer: Timer<'a, B>,
     length: Length,
@@ -44,7 +44,7 @@ pub struct Chase<'a, B: Variable> {
     schedule: Mutex<Schedule<B>>,
 }
 
-impl<'a, B: Variable + Judgeable> Chase<'a, B> {
+impl<'a, B: Hunt + Judgeable> Chase<'a, B> {
     /// The clock starts now.
     pub fn new(sources: Sources, runner: Runner<'a>, length: Length, top: usize) -> Self {
         let schedule = Mutex::new(Schedule::new(sources.openers(), top, sources.seed));
@@ -71,12 +71,7 @@ impl<'a, B: Variable + Judgeable> Chase<'a, B> {
     /// Searches with the runner's number of jobs, until the length is reached, the program fails,
     /// or an interrupt comes.
     pub fn search(&self) {
-        std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let start = || std::thread::Builder::new().spawn_scoped(scope, || self.work());
-            (1..self.timer.runner.jobs).for_each(|_| drop(start()));
-            self.work();
-        });
+        Pool::new(self.timer.runner.jobs).on_each_thread(|_| self.work());
     }
 
     fn work(&self) {
@@ -172,7 +167,7 @@ impl<'a, B: Variable + Judgeable> Chase<'a, B> {
 }
 
 /// About what the final rounds will take.
-fn final_time<B: Variable>(schedule: &Schedule<B>) -> Duration {
+fn final_time<B: Hunt>(schedule: &Schedule<B>) -> Duration {
     /// What it takes to make a board, solve it, and start a program.
     const OVERHEAD_SECONDS: f64 = 0.01;
     let each = |entry: &Entry<B>| entry.time().seconds + OVERHEAD_SECONDS;

@@ -21,5 +21,4 @@ pub mod simulation;
 mod sources;
 mod timer;
 
-pub use changes::Variable;
 pub use sources::Sources;

@@ -1,6 +1,8 @@
 //! The slowest boards so far, with their times.
 
-use crate::problem::{Canvas, Editable};
+use crate::game::Word;
+use crate::game::{Canvas, Game};
+use clap::ValueEnum;
 use std::collections::{BTreeSet, HashSet};
 
 /// A board's time is the median of this many of its latest runs, so that a spell in which the whole
@@ -16,16 +18,35 @@ pub struct Timing {
     pub finished: bool,
 }
 
+/// The kind of board from which another was bred.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Origin {
+    HardestKnown,
+    OneValue,
+    /// By its number.
+    Profile(usize),
+}
+
+impl Origin {
+    pub fn name<B: Game>(self) -> String {
+        match self {
+            Self::HardestKnown => "hardest-known".into(),
+            Self::OneValue => "one-value".into(),
+            Self::Profile(number) => B::Profile::value_variants()[number].word(),
+        }
+    }
+}
+
 /// How a board came about.
 #[derive(Clone, Copy)]
 pub struct Descent {
-    pub origin: &'static str,
+    pub origin: Origin,
     /// That of the last change.
     pub idea: Option<u64>,
 }
 
 #[derive(Clone)]
-pub struct Entry<B: Editable> {
+pub struct Entry<B: Game> {
     pub board: B,
     pub descent: Descent,
     /// The runs that have been started, finished or not.
@@ -36,7 +57,7 @@ pub struct Entry<B: Editable> {
     time: Timing,
 }
 
-impl<B: Editable> Entry<B> {
+impl<B: Game> Entry<B> {
     pub fn time(&self) -> Timing {
         self.time
     }
@@ -63,12 +84,12 @@ impl<B: Editable> Entry<B> {
 }
 
 /// Slowest first.
-pub struct Pool<B: Editable> {
+pub struct Pool<B: Game> {
     top: usize,
     pub entries: Vec<Entry<B>>,
 }
 
-impl<B: Editable> Pool<B> {
+impl<B: Game> Pool<B> {
     pub fn new(top: usize) -> Self {
         Self { top, entries: Vec::new() }
     }

@@ -1,7 +1,7 @@
 //! What a hunt against a program found. These fields are the JSON.
 
 use super::pool::{Entry, Reference, Timing};
-use crate::problem::{Editable, Size};
+use crate::game::{Game, Size};
 use serde::Serialize;
 
 pub const KIND: &str = "hunt-against";
@@ -52,12 +52,12 @@ pub struct SlowBoard {
     /// `None` if the mean of the random boards is not known.
     pub times_random: Option<f64>,
     /// The profile, or other start, from which it was bred.
-    pub origin: &'static str,
+    pub origin: String,
     pub board: String,
 }
 
 impl SlowBoard {
-    pub(super) fn of<B: Editable>(entry: &Entry<B>, limit: f64, reference: Reference) -> Self {
+    pub(super) fn of<B: Game>(entry: &Entry<B>, limit: f64, reference: Reference) -> Self {
         let Timing { seconds, finished } = entry.time();
         let mean = reference.mean().filter(|mean| mean.finished && mean.seconds > 0.0);
         Self {
@@ -66,7 +66,7 @@ impl SlowBoard {
             finished,
             times_limit: seconds / limit,
             times_random: mean.map(|mean| seconds / mean.seconds),
-            origin: entry.descent.origin,
+            origin: entry.descent.origin.name::<B>(),
             board: entry.board.to_string(),
         }
     }

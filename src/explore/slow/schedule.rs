@@ -1,10 +1,9 @@
 //! What to run next. It reads no clock and runs nothing, so any times can be played through it.
-
-use super::changes::Variable;
 use super::pool::{Descent, Entry, Pool, Reference, Timing};
 use super::sources::{Founder, Order};
 use crate::Random;
-use crate::problem::Named;
+use crate::explore::Hunt;
+use clap::ValueEnum;
 use std::vec;
 
 /// A leader is believed after runs of this long in all, but after no fewer and no more than these.
@@ -33,7 +32,7 @@ const SHARES: [(Purpose, f64); 4] = [
     (Purpose::Doubt, 0.1),
 ];
 
-pub struct Assignment<B: Variable> {
+pub struct Assignment<B: Hunt> {
     pub purpose: Purpose,
     pub order: Order<B>,
     pub descent: Descent,
@@ -41,7 +40,7 @@ pub struct Assignment<B: Variable> {
     pub random: Random,
 }
 
-pub struct Schedule<B: Variable> {
+pub struct Schedule<B: Hunt> {
     pub pool: Pool<B>,
     pub reference: Reference,
     /// The new boards that have been ordered.
@@ -53,7 +52,7 @@ pub struct Schedule<B: Variable> {
     random: Random,
 }
 
-impl<B: Variable> Schedule<B> {
+impl<B: Hunt> Schedule<B> {
     pub fn new(openers: Vec<Founder<B>>, top: usize, seed: u64) -> Self {
         Self {
             pool: Pool::new(top),
@@ -123,7 +122,7 @@ impl<B: Variable> Schedule<B> {
         }
         let champions = self.pool.champions();
         if champions.is_empty() || self.random.chance(0.15) {
-            let profile = &B::Profile::CHOICES[self.random.below(B::Profile::CHOICES.len())];
+            let profile = self.random.below(B::Profile::value_variants().len());
             return self.fresh(Purpose::Explore, Founder::of_profile(profile));
         }
         let rank = champions[self.random.below(champions.len())];
@@ -186,6 +185,6 @@ impl<B: Variable> Schedule<B> {
     }
 }
 
-fn runs_to_believe<B: Variable>(entry: &Entry<B>) -> usize {
+fn runs_to_believe<B: Hunt>(entry: &Entry<B>) -> usize {
     ((PROOF_SECONDS / entry.time().seconds) as usize).clamp(PROOF_RUNS[0], PROOF_RUNS[1])
 }

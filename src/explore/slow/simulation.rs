@@ -1,18 +1,17 @@
 //! A hunt against a made-up cost, with noise and without a clock, for the puzzles' tests.
-
-use super::changes::Variable;
 use super::pool::Timing;
 use super::schedule::{Assignment, Schedule};
 use super::sources::Sources;
 use crate::Random;
-use crate::generate::Recipe;
+use crate::explore::Hunt;
+use crate::game::Recipe;
+use crate::game::{Problem, Size};
 use crate::judge::judging::Judgeable;
 use crate::judge::strict;
-use crate::problem::{Problem, Size};
 
 /// The leader after so many runs. Each takes up to a fifth longer than `seconds` says, and one in
 /// thirty takes five times as long.
-pub fn leader<B: Variable + Judgeable>(
+pub fn leader<B: Hunt + Judgeable>(
     problem: Problem,
     recipe: Recipe,
     seed: u64,

@@ -1,12 +1,15 @@
 //! Where the boards come from. Every one is valid input, of the recipe's size and values.
 
-use super::changes::{Painter, Variable};
+use super::changes::Painter;
+use super::pool::Origin;
 use crate::Random;
-use crate::generate::Recipe;
+use crate::explore::Hunt;
+use crate::game::Recipe;
+use crate::game::{Problem, Size};
 use crate::judge::strict::{self, Strict};
 use crate::judge::suite::{self, Suite};
-use crate::problem::{Choice, Named, Problem, Size};
-use crate::system::budgets::Budgets;
+use crate::system::capacity;
+use clap::ValueEnum;
 use std::time::Duration;
 
 /// A profile that has found no board in this time is passed over.
@@ -17,7 +20,7 @@ const FLOOD: f64 = 0.9;
 const TRIES: usize = 8;
 
 /// How to make a board.
-pub enum Order<B: Variable> {
+pub enum Order<B: Hunt> {
     Given(B),
     /// The board of this index that `gen` gives for the seed.
     Random(u64),
@@ -32,18 +35,21 @@ pub enum Order<B: Variable> {
 }
 
 /// A board with no parent, and the name of the line of boards that it founds.
-pub struct Founder<B: Variable> {
-    pub origin: &'static str,
+pub struct Founder<B: Hunt> {
+    pub origin: Origin,
     pub order: Order<B>,
 }
 
-impl<B: Variable> Founder<B> {
+impl<B: Hunt> Founder<B> {
     pub fn random(index: u64) -> Self {
-        Self { origin: B::Profile::CHOICES[0].word, order: Order::Random(index) }
+        Self { origin: Origin::Profile(0), order: Order::Random(index) }
     }
 
-    pub fn of_profile(profile: &Choice<B::Profile>) -> Self {
-        Self { origin: profile.word, order: Order::Profile(profile.value) }
+    pub fn of_profile(number: usize) -> Self {
+        Self {
+            origin: Origin::Profile(number),
+            order: Order::Profile(B::Profile::value_variants()[number]),
+        }
     }
 }
 
@@ -55,16 +61,16 @@ pub struct Sources {
 
 impl Sources {
     /// What is tried first, the likeliest to be slow in front.
-    pub fn openers<B: Variable + Suite>(&self) -> Vec<Founder<B>> {
+    pub fn openers<B: Hunt + Suite>(&self) -> Vec<Founder<B>> {
         let known = suite::read::<B>(B::HARDEST).into_iter().filter(|board| self.allows(board));
         let known =
-            known.map(|board| Founder { origin: "hardest-known", order: Order::Given(board) });
-        let profiles = B::Profile::CHOICES.iter().rev().map(Founder::of_profile);
-        let flood = |value| Founder { origin: "one-value", order: Order::Flooded(value) };
+            known.map(|board| Founder { origin: Origin::HardestKnown, order: Order::Given(board) });
+        let profiles = (0..B::Profile::value_variants().len()).rev().map(Founder::of_profile);
+        let flood = |value| Founder { origin: Origin::OneValue, order: Order::Flooded(value) };
         known.chain(profiles).chain(B::palette(&self.recipe).into_iter().map(flood)).collect()
     }
 
-    fn allows<B: Variable>(&self, board: &B) -> bool {
+    fn allows<B: Hunt>(&self, board: &B) -> bool {
         let canvas = board.canvas();
         let palette = B::palette(&self.recipe);
         let is_allowed = |(cell, value)| !B::is_free(&canvas, cell) || palette.contains(value);
@@ -72,9 +78,9 @@ impl Sources {
     }
 
     /// `None` if there is no such board to be had soon.
-    pub fn make<B: Variable + Strict>(&self, order: Order<B>, random: &mut Random) -> Option<B> {
+    pub fn make<B: Hunt + Strict>(&self, order: Order<B>, random: &mut Random) -> Option<B> {
         let recipe = &self.recipe;
-        let budgets = Budgets::new(usize::MAX, Some(PROFILE_TIME));
+        let budgets = capacity::budgets(usize::MAX, Some(PROFILE_TIME));
         let finish = |painter: Painter<B>| B::from_canvas(&painter.canvas).filter(strict::is_valid);
         match order {
             Order::Given(board) => Some(board),

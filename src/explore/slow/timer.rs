@@ -1,6 +1,7 @@
 //! Timing the program on one board, and holding it to the right answer.
 
 use super::pool::Timing;
+use crate::game::Problem;
 use crate::judge::case::Case;
 use crate::judge::judging::Judgeable;
 use crate::judge::post_mortem::report_failure;
@@ -8,7 +9,6 @@ use crate::judge::report::{Passed, Report};
 use crate::judge::runner::{Attempt, OUTPUT_LIMIT, Runner};
 use crate::judge::toolchain::STACK;
 use crate::judge::verdict::{self, Verdict};
-use crate::problem::Problem;
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
 use crate::system::process::{Limits, Run};

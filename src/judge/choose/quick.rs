@@ -1,16 +1,16 @@
 //! The quick tests: few boards that catch every mistake, and tell the mistakes apart.
 
 use super::suite::catches;
+use crate::game::{Game, Problem, Size};
 use crate::judge::case::Case;
 use crate::judge::diagnosis::{diagnose, is_same_answer};
 use crate::judge::judgeable::Judgeable;
 use crate::judge::mistakes::catalogue;
 use crate::judge::suite::{self, HEAVY_TESTS, QUICK_TESTS, Quick};
-use crate::problem::{Described, Problem, Size};
-use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
+use tiltbench_engine::search::Pool;
 
 /// What it is worth to tell two solvers apart once more, against the time before.
 const DIMINISHING: f32 = 0.6;
@@ -42,13 +42,17 @@ pub fn assert_quick_tests_tell<B: Judgeable>(problem: Problem) {
         assert!(name.contains(kind), "{problem}: {mistake:?} is called \"{name}\"");
         true
     };
-    let named = flaws.par_iter().filter(is_named).count();
+    let named = Pool::on_all_cores()
+        .map(&flaws, |forms| is_named(&forms))
+        .into_iter()
+        .filter(|&named| named)
+        .count();
     assert!(named * 10 >= flaws.len() * 8, "{problem}: {named} of {} are named", flaws.len());
 }
 
 /// Chooses among the suite's tests. Those that `is_candidate` accepts are tried on every mistake,
 /// and `work` says how long a plain solution takes on a board.
-pub fn choose_quick<B: Judgeable + Described>(
+pub fn choose_quick<B: Judgeable + Game>(
     problem: Problem,
     folder: &str,
     is_candidate: impl Fn(&Case<B>) -> bool,
@@ -59,7 +63,7 @@ pub fn choose_quick<B: Judgeable + Described>(
     let others = cases.iter().filter(|case| heavy.iter().all(|heavy| heavy.board != case.board));
     let (candidates, costly): (Vec<_>, Vec<_>) = others.partition(|case| is_candidate(case));
     let catalogue = catalogue::<B>(problem);
-    let groups: Vec<_> = candidates.par_iter().map(|case| groups_on(case)).collect();
+    let groups: Vec<_> = Pool::on_all_cores().map(&candidates, |case| groups_on(case));
 
     let mut telling = candidates.clone();
     telling.sort_by_key(|case| case.solution.answer);
@@ -93,7 +97,7 @@ pub fn choose_quick<B: Judgeable + Described>(
 }
 
 /// Half are of the largest size, for programs whose cost goes by the cells alone.
-fn heaviest<B: Described>(cases: &[Case<B>], work: impl Fn(&Case<B>) -> u64) -> Vec<&Case<B>> {
+fn heaviest<B: Game>(cases: &[Case<B>], work: impl Fn(&Case<B>) -> u64) -> Vec<&Case<B>> {
     let mut ranked: Vec<_> = cases.iter().map(|case| (work(case), case)).collect();
     ranked.sort_by_key(|&(work, case)| Reverse((work, Size::of(&case.board).cells())));
     // The orientations of a board are equally heavy.
@@ -142,9 +146,11 @@ fn most_telling(boards: &[Vec<u16>], descriptions: &[&str], count: usize) -> Vec
         let gain = |board: usize| -> f32 {
             pairs.iter().filter(|pair| parts(board, pair.0, pair.1)).map(|pair| pair.2).sum()
         };
-        let open = (0..boards.len()).into_par_iter().filter(|board| !chosen.contains(board));
+        let open: Vec<_> = (0..boards.len()).filter(|board| !chosen.contains(board)).collect();
         // The bits of positive floats are in their order. Of equals, the smaller board wins.
-        let best = open.max_by_key(|&board| (gain(board).to_bits(), Reverse(board))).unwrap();
+        let gains =
+            Pool::on_all_cores().map(&open, |&board| (gain(board).to_bits(), Reverse(board)));
+        let (_, Reverse(best)) = gains.into_iter().max().unwrap();
         let parted = pairs.iter_mut().filter(|pair| parts(best, pair.0, pair.1));
         parted.for_each(|pair| pair.2 *= DIMINISHING);
         // What is worth next to nothing only takes time.

@@ -1,13 +1,13 @@
 //! The boards that the suite has in every orientation.
 
+use crate::game::{Problem, Size};
 use crate::judge::case::Case;
 use crate::judge::judgeable::Judgeable;
 use crate::judge::mistakes::{self, Mistake};
 use crate::judge::{strict, suite};
-use crate::problem::{Problem, Size};
-use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::Path;
+use tiltbench_engine::search::Pool;
 
 /// Different boards, not counting rotations, that must catch each form of each mistake.
 const CATCHES: usize = 3;
@@ -38,7 +38,7 @@ fn assert_caught_for<B: Judgeable>(problem: Problem) {
 
     chosen.sort_by_key(|board| board.dimensions());
     let turned: Vec<_> = chosen.iter().map(|board| orientations(problem, board)).collect();
-    mistakes::catalogue::<B>(problem).par_iter().for_each(|(mistake, _)| {
+    Pool::on_all_cores().map(&mistakes::catalogue::<B>(problem), |(mistake, _)| {
         let caught = turned
             .iter()
             .filter(|cases| cases.iter().any(|case| catches(case, mistake)))
@@ -83,9 +83,13 @@ pub fn choose<B: Judgeable>(problem: Problem, folder: &str) {
     let (early, late): (Vec<_>, Vec<_>) =
         extremes.into_iter().partition(|board| board.suits_faulty_solvers(problem));
     for round in 0..200 {
-        let indices = (0..ROUND).into_par_iter().map(|at| 64 + round * ROUND + at);
-        let mut boards: Vec<B> =
-            indices.filter_map(|index| suite::fresh(problem, 7, index)).collect();
+        let pool = Pool::on_all_cores();
+        let indices: Vec<_> = (0..ROUND).map(|at| 64 + round * ROUND + at).collect();
+        let mut boards: Vec<B> = pool
+            .map(&indices, |&index| suite::fresh(problem, 7, index))
+            .into_iter()
+            .flatten()
+            .collect();
         boards.retain(|board| board.suits_faulty_solvers(problem));
         boards.sort_by_key(|board| Size::of(board).cells());
         let extremes = [&early[..], &[], &late].get(round as usize).copied().unwrap_or_default();
@@ -95,9 +99,16 @@ pub fn choose<B: Judgeable>(problem: Problem, folder: &str) {
             let is_caught =
                 |number: &usize| cases.iter().any(|case| catches(case, &catalogue[*number].0));
             // A board that misses a flaw's first form is not tried on the rest.
-            let flaws = open.par_chunk_by(|&a, &b| catalogue[a].0.flaw == catalogue[b].0.flaw);
-            let promising = flaws.filter(|forms| is_caught(&forms[0]));
-            let caught: Vec<_> = promising.flatten().copied().filter(is_caught).collect();
+            let flaws: Vec<_> =
+                open.chunk_by(|&a, &b| catalogue[a].0.flaw == catalogue[b].0.flaw).collect();
+            let caught_forms = |forms: &&[usize]| -> Vec<_> {
+                if is_caught(&forms[0]) {
+                    forms.iter().copied().filter(is_caught).collect()
+                } else {
+                    Vec::new()
+                }
+            };
+            let caught = pool.map(&flaws, caught_forms).concat();
             if at < extremes.len() || (!caught.is_empty() && !kept.contains(board)) {
                 caught.iter().for_each(|&number| wanted[number] -= 1);
                 kept.push(board.clone());

@@ -3,7 +3,7 @@
 use super::failure::BuildFailure;
 use super::host::Host;
 use super::languages::{Dialect, Language};
-use super::recipes::{Recipe, Workshop};
+use super::recipes::{BuildFolder, Recipe};
 use super::source::Source;
 use super::tool::COMPILER_LIMITS;
 use crate::system::failure::{Failure, Outcome};
@@ -56,8 +56,8 @@ fn first_that_builds(
             found => found?,
         };
         for standard in dialect.standards() {
-            let shop = Workshop { host, tool: &tool, source, standard, folder };
-            let recipe = (dialect.language.plan)(&shop)?;
+            let build = BuildFolder { host, tool: &tool, source, standard, folder };
+            let recipe = (dialect.language.plan)(&build)?;
             if tried.contains(&recipe) {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! The table of languages. A language is one entry of [`LANGUAGES`].
 
-use super::recipes::{Planned, Workshop, c_family, compiled, jvm, scripts};
+use super::recipes::{BuildFolder, Planned, c_family, compiled, jvm, scripts};
 use super::tool::Tool;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub struct Language {
     pub time: Allowance,
     pub memory: Allowance,
     pub tool: Tool,
-    pub plan: fn(&Workshop) -> Planned,
+    pub plan: fn(&BuildFolder) -> Planned,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -35,8 +35,7 @@ impl Source {
             return Err(Failure::file("read", path, "a source may have at most 16 MiB"));
         }
         let mut bytes = Vec::new();
-        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-        decoder.strip_bom(true).build(&raw[..]).read_to_end(&mut bytes).map_err(unreadable)?;
+        tiltbench_engine::input::decoded(&raw[..]).read_to_end(&mut bytes).map_err(unreadable)?;
         // With a folder in front, no file's name reads as a flag.
         let is_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
         let path = if is_like_flag { Path::new(".").join(path) } else { path.to_owned() };

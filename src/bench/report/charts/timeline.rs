@@ -6,7 +6,7 @@ use super::svg::{
 };
 use crate::bench::record::{Role, Workload};
 use crate::bench::report::trace_events::thread_name;
-use crate::search::trace::{Event, Label, Trace};
+use tiltbench_engine::search::trace::{Event, Label, Trace};
 
 const LEFT: f64 = 100.0;
 /// A pass may have far more tasks than the chart has pixels, so each column sums up its own.

@@ -1,14 +1,14 @@
 //! The flags of `bench`.
 
 use super::exports::ExportFlags;
-use crate::bench::class::Class;
 use crate::bench::compare;
-use crate::bench::plan::Task;
 use crate::cli::flags::boards::BoardFlags;
 use crate::cli::flags::search::{MemoryFlag, TechniqueFlags};
 use crate::cli::flags::values;
 use crate::cli::puzzles;
-use crate::problem::{Problem, Size};
+use crate::game::workload::Class;
+use crate::game::workload::Task;
+use crate::game::{Problem, Size};
 use crate::{Depth, Split};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -27,10 +27,10 @@ pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     pub puzzle: Option<Problem>,
     /// The size of the standard workloads [default: medium]
-    #[arg(long, value_parser = values::choice::<Class>(), conflicts_with = "puzzle")]
+    #[arg(long, value_enum, conflicts_with = "puzzle")]
     pub class: Option<Class>,
     /// What to time
-    #[arg(long, value_parser = values::choice::<Task>(), default_value = "solve", requires = "puzzle")]
+    #[arg(long, value_enum, default_value = "solve", requires = "puzzle")]
     pub search: Task,
     /// Sizes of boards [default: 20 for 2048, 10x10 for marble]
     #[arg(long, value_name = "N|RxC,..", value_delimiter = ',', requires = "puzzle")]
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "N,..", value_delimiter = ',', value_parser = values::threads)]
     pub threads: Vec<usize>,
     /// Ways of dividing the work
-    #[arg(long, value_parser = values::choice::<Split>(), value_delimiter = ',', default_value = "auto")]
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "auto")]
     pub split: Vec<Split>,
     /// 2048: sizes of the table of positions [default: it grows while that pays]
     #[arg(long, value_name = "SIZE,..", value_delimiter = ',', value_parser = values::table_size, conflicts_with = "no_memo")]

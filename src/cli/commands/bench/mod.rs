@@ -5,20 +5,21 @@ mod planning;
 pub use args::Args;
 
 use crate::bench::entrants::Entrants;
-use crate::bench::plan::{Source, WorkloadPlan};
 use crate::bench::record::{FORMAT_VERSION, KIND, Record, Role, Signature, Workload};
 use crate::bench::run::{Settings, WARM_UP_SHARE};
 use crate::bench::{self, machine, score};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{PUZZLES, Supported, for_puzzle};
 use crate::cli::{inputs, output, reports};
-use crate::problem::{Named, Problem, Techniques};
+use crate::game::workload::{Source, WorkloadPlan};
+use crate::game::{Problem, Word};
 use crate::system::capacity::cores;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::interrupt;
 use crate::text::units;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
+use tiltbench_engine::search::Techniques;
 
 pub fn run(args: &Args) -> Outcome {
     let plans = args.plans()?;
@@ -132,7 +133,7 @@ fn record(args: &Args, plans: &[WorkloadPlan], workloads: Vec<Workload>) -> Reco
         version: env!("CARGO_PKG_VERSION").into(),
         invocation: std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect(),
         seed: args.seed,
-        machine: machine::describe(techniques, PUZZLES.iter().map(level).collect()),
+        machine: machine::describe(PUZZLES.iter().map(level).collect()),
         signature: Signature::of_all(&workloads),
         class: args.class().map(|class| class.word().into()),
         score: class.and_then(|class| score::score(class, &scored, cores())),

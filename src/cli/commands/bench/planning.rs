@@ -2,22 +2,25 @@
 
 use super::args::Args;
 use crate::Split;
-use crate::bench::class::{self, Class};
 use crate::bench::entrants::{Entrants, Rival};
-use crate::bench::plan::{self, Source, Task, WorkloadPlan};
 use crate::bench::run::{Effort, Settings};
 use crate::cli::flags::boards::BoardFlags;
 use crate::cli::flags::search::require_room_for_table;
 use crate::cli::puzzles::{PUZZLES, Supported, for_puzzle};
 use crate::cli::{output, reports};
+use crate::game::require_end;
+use crate::game::workload::{self, Class};
+use crate::game::workload::{Source, Task, WorkloadPlan};
+use crate::game::{Problem, Word};
 use crate::judge::toolchain::{Program, Submission};
-use crate::problem::{Named, Problem, Techniques};
-use crate::system::capacity::{MemoryBudget, cores};
+use crate::system::capacity;
+use crate::system::capacity::cores;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::platform;
 use crate::text::units;
 use std::path::Path;
 use std::time::Duration;
+use tiltbench_engine::search::Techniques;
 
 /// The time for the rounds of a standard workload. Only the small class gets more than the fewest.
 const STANDARD_ROUNDS_TIME: Duration = Duration::from_millis(1200);
@@ -44,7 +47,7 @@ impl Args {
 
     /// Whether the run is the same work as on any other machine.
     pub fn earns_a_score(&self) -> bool {
-        self.seed == class::SEED
+        self.seed == workload::SEED
             && self.techniques.chosen() == Techniques::ALL
             && self.table_size.is_empty()
             && self.split[0] == Split::Auto
@@ -77,7 +80,7 @@ impl Args {
             plans.iter().filter_map(|plan| plan.standard).map(|it| it.bytes).max().unwrap_or(0);
         let threads = self.threads()?.into_iter().chain(self.project.iter().copied()).max();
         let threads = threads.unwrap_or(1);
-        let room = self.memory.budget().for_search(threads) as u64;
+        let room = capacity::bytes_for_search(self.memory.bytes(), threads) as u64;
         if needed > room {
             return Err(Failure::Budget(format!(
                 "class {} needs {} for its searches, and the memory budget leaves {}\n  \
@@ -85,7 +88,7 @@ impl Args {
                 class.word(),
                 units::bytes(needed),
                 units::bytes(room),
-                MemoryBudget::mebibytes_to_leave(needed, threads)
+                capacity::mebibytes_to_leave(needed, threads)
             )));
         }
         Ok(plans)
@@ -100,7 +103,7 @@ impl Args {
         if self.search == Task::Count && !self.against.is_empty() {
             return refuse("other programs solve boards, so --against contradicts --search count");
         }
-        if !self.table_size.is_empty() && (self.search == Task::Count || !B::TABLE_IS_OPTIONAL) {
+        if !self.table_size.is_empty() && (self.search == Task::Count || B::OWN_KERNEL.is_some()) {
             let text = "this search may forget no state, so --table-size changes nothing; --memory bounds it";
             output::say(reports::bench::warning(text));
         }
@@ -108,13 +111,14 @@ impl Args {
         for &size in &sizes {
             for &depth in &depths {
                 if self.search == Task::Solve {
-                    self.techniques.chosen().require_end::<B>(depth)?;
+                    require_end(self.techniques.chosen(), depth)?;
                 }
                 recipes.push(self.boards.recipe::<B>(puzzle, Some(size), depth)?);
             }
         }
         // One count for all, so that their times can be compared.
-        let usual = |recipe| plan::usual_count::<B>(recipe, self.search, !self.against.is_empty());
+        let usual =
+            |recipe| workload::usual_count::<B>(recipe, self.search, !self.against.is_empty());
         let count = self.count.or(recipes.iter().map(usual).min()).unwrap_or(1);
         let plan = |recipe| {
             let plan = WorkloadPlan::generated(puzzle, recipe, count);
@@ -146,7 +150,8 @@ impl Args {
     /// Builds the rivals that are sources.
     pub fn entrants(&self) -> Outcome<Entrants> {
         let threads = self.threads()?;
-        let search_bytes = self.memory.budget().for_search(threads[threads.len() - 1]);
+        let search_bytes =
+            capacity::bytes_for_search(self.memory.bytes(), threads[threads.len() - 1]);
         require_room_for_table(self.table_size.iter().copied().max(), search_bytes)?;
         let chosen = self.techniques.chosen();
         let sized = |&size: &u64| Techniques { table_size: Some(size), ..chosen };
@@ -178,7 +183,7 @@ impl Args {
             effort: self
                 .rounds
                 .map_or(Effort::Time(time), |rounds| Effort::Rounds(rounds as usize)),
-            memory: self.memory.budget(),
+            memory: self.memory.bytes(),
             limit: self.time_limit.unwrap_or(limit),
             naive_limit: self.time_limit.unwrap_or(naive_limit),
             weak: self.weak,

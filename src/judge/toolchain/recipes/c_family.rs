@@ -1,6 +1,6 @@
 //! C and C++, with GCC, Clang or Microsoft's compiler.
 
-use super::workshop::{Planned, Recipe, Workshop};
+use super::build_folder::{BuildFolder, Planned, Recipe};
 use crate::judge::toolchain::host::Host;
 use crate::judge::toolchain::tool;
 use std::ffi::OsString;
@@ -9,46 +9,46 @@ use std::path::{Path, PathBuf};
 /// For the libraries that lack GCC's header of all headers, as Apple's and Microsoft's do.
 const ALL_HEADERS: &str = include_str!("stdc++.h");
 
-pub fn plan(shop: &Workshop) -> Planned {
-    let name = Path::new(&shop.tool[0]).file_stem().unwrap_or_default().to_ascii_lowercase();
+pub fn plan(build: &BuildFolder) -> Planned {
+    let name = Path::new(&build.tool[0]).file_stem().unwrap_or_default().to_ascii_lowercase();
     if name == "cl" || name == "clang-cl" {
-        return plan_for_cl(shop);
+        return plan_for_cl(build);
     }
-    let targets_msvc = shop.host == Host::Windows
-        && tool::ask(shop.tool, &["-dumpmachine"])?.output.contains("msvc");
-    plan_for_gnu(shop, targets_msvc)
+    let targets_msvc = build.host == Host::Windows
+        && tool::ask(build.tool, &["-dumpmachine"])?.output.contains("msvc");
+    plan_for_gnu(build, targets_msvc)
 }
 
 /// The standard that the user's own `CC` or `CXX` asks for.
-fn own_standard<'a>(shop: &Workshop<'a>) -> Option<&'a str> {
+fn own_standard<'a>(build: &BuildFolder<'a>) -> Option<&'a str> {
     let prefixes = ["-std=", "--std=", "/std:", "-std:"];
-    let words = shop.tool.iter().rev().filter_map(|word| word.to_str());
+    let words = build.tool.iter().rev().filter_map(|word| word.to_str());
     words.flat_map(|word| prefixes.map(|prefix| word.strip_prefix(prefix))).flatten().next()
 }
 
-fn is_cpp(shop: &Workshop) -> bool {
-    shop.standard.starts_with("c++")
+fn is_cpp(build: &BuildFolder) -> bool {
+    build.standard.starts_with("c++")
 }
 
 /// The folder of the user's own headers. With a backslash at its end, MinGW would not find it.
-fn neighbours(shop: &Workshop) -> PathBuf {
-    let mut folder = Path::new(".").join(&shop.source.path);
+fn neighbours(build: &BuildFolder) -> PathBuf {
+    let mut folder = Path::new(".").join(&build.source.path);
     folder.pop();
     folder
 }
 
-fn finish(shop: &Workshop, steps: Vec<Vec<Vec<OsString>>>) -> Planned {
-    shop.write("include/bits/stdc++.h", ALL_HEADERS)?;
-    let standard = own_standard(shop).unwrap_or(shop.standard).into();
-    Ok(Recipe { steps, command: words![shop.executable()], standard })
+fn finish(build: &BuildFolder, steps: Vec<Vec<Vec<OsString>>>) -> Planned {
+    build.write("include/bits/stdc++.h", ALL_HEADERS)?;
+    let standard = own_standard(build).unwrap_or(build.standard).into();
+    Ok(Recipe { steps, command: words![build.executable()], standard })
 }
 
-fn plan_for_gnu(shop: &Workshop, targets_msvc: bool) -> Planned {
-    let object = shop.folder.join("solution.o");
+fn plan_for_gnu(build: &BuildFolder, targets_msvc: bool) -> Planned {
+    let object = build.folder.join("solution.o");
     let mut compile = words!["-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"];
-    if own_standard(shop).is_none() {
+    if own_standard(build).is_none() {
         // Old compilers know only the drafts' names, and new ones still take them.
-        let version = match &shop.standard[1..] {
+        let version = match &build.standard[1..] {
             "++20" => "++2a",
             "++23" => "++2b",
             "23" => "2x",
@@ -56,49 +56,54 @@ fn plan_for_gnu(shop: &Workshop, targets_msvc: bool) -> Planned {
         };
         compile.push(format!("-std=gnu{version}").into());
     }
-    compile.extend(words!["-iquote", neighbours(shop), "-idirafter", shop.folder.join("include")]);
-    let language = if is_cpp(shop) { "c++" } else { "c" };
-    compile.extend(words!["-c", "-x", language, shop.source_file()?, "-o", object]);
+    compile.extend(words![
+        "-iquote",
+        neighbours(build),
+        "-idirafter",
+        build.folder.join("include")
+    ]);
+    let language = if is_cpp(build) { "c++" } else { "c" };
+    compile.extend(words!["-c", "-x", language, build.source_file()?, "-o", object]);
 
-    let mut link = words![object, "-o", shop.executable()];
-    let stack = shop.host.stack_option(targets_msvc);
+    let mut link = words![object, "-o", build.executable()];
+    let stack = build.host.stack_option(targets_msvc);
     if targets_msvc {
         link.extend(stack.map(|option| format!("-Wl,{option}").into()));
     } else {
         link.extend(stack.into_iter().chain(["-lm".into()]).map(OsString::from));
     }
-    let mut links = vec![shop.tool_with(link)];
-    if shop.host.links_statically() && !targets_msvc {
+    let mut links = vec![build.tool_with(link)];
+    if build.host.links_statically() && !targets_msvc {
         // Loading the C++ library would take most of each test's time.
         links.insert(0, [links[0].clone(), words!["-static"]].concat());
     }
-    finish(shop, vec![vec![shop.tool_with(compile)], links])
+    finish(build, vec![vec![build.tool_with(compile)], links])
 }
 
-fn plan_for_cl(shop: &Workshop) -> Planned {
+fn plan_for_cl(build: &BuildFolder) -> Planned {
     let mut compile = words!["/nologo", "/O2", "/w", "/EHsc", "/DONLINE_JUDGE", "/DBOJ"];
-    let version = match shop.standard {
+    let version = match build.standard {
         "c90" | "c99" => None,
         "c++98" | "c++11" => Some("c++14"),
         "c++23" => Some("c++latest"),
         "c23" => Some("clatest"),
         standard => Some(standard),
     };
-    let version = version.filter(|_| own_standard(shop).is_none());
+    let version = version.filter(|_| own_standard(build).is_none());
     compile.extend(version.map(|version| format!("/std:{version}").into()));
     // Read in a Korean code page, a comment in UTF-8 can swallow the line after it.
-    compile.extend(shop.source.is_utf8().then(|| "/utf-8".into()));
+    compile.extend(build.source.is_utf8().then(|| "/utf-8".into()));
     let joined = |option: &str, path: PathBuf| words![option, path].join("".as_ref());
     compile.extend([
-        joined("/I", neighbours(shop)),
-        joined("/I", shop.folder.join("include")),
-        joined("/Fo", shop.folder.join("solution.obj")),
-        joined("/Fe", shop.executable()),
-        joined(if is_cpp(shop) { "/Tp" } else { "/Tc" }, shop.source_file()?),
+        joined("/I", neighbours(build)),
+        joined("/I", build.folder.join("include")),
+        joined("/Fo", build.folder.join("solution.obj")),
+        joined("/Fe", build.executable()),
+        joined(if is_cpp(build) { "/Tp" } else { "/Tc" }, build.source_file()?),
         "/link".into(),
     ]);
-    compile.extend(shop.host.stack_option(true).map(OsString::from));
-    finish(shop, vec![vec![shop.tool_with(compile)]])
+    compile.extend(build.host.stack_option(true).map(OsString::from));
+    finish(build, vec![vec![build.tool_with(compile)]])
 }
 
 #[cfg(test)]
@@ -107,26 +112,29 @@ mod tests {
 
     #[test]
     fn each_linker_is_asked_for_the_stack_in_its_own_words() {
-        let gnu = |host| Workshop::show(host, "g++", "c++17", |shop| plan_for_gnu(shop, false));
+        let gnu =
+            |host| BuildFolder::show(host, "g++", "c++17", |build| plan_for_gnu(build, false));
         assert!(gnu(Host::Debian).contains("g++ /solution.o -o /solution -lm -static\n"));
         assert!(gnu(Host::Windows).contains("/solution.exe -Wl,--stack,268435456 -lm -static\n"));
         let apple = gnu(Host::MacOs);
         assert!(apple.contains("-Wl,-stack_size,0x10000000") && !apple.contains("-static"));
 
         let clang =
-            Workshop::show(Host::Windows, "clang++", "c++17", |shop| plan_for_gnu(shop, true));
+            BuildFolder::show(Host::Windows, "clang++", "c++17", |build| plan_for_gnu(build, true));
         assert!(clang.contains("-o /solution.exe -Wl,/STACK:268435456\n"), "{clang}");
         assert!(!clang.contains("-lm") && !clang.contains("--stack"));
 
-        let cl = Workshop::show(Host::Windows, "CL.EXE", "c++20", plan);
+        let cl = BuildFolder::show(Host::Windows, "CL.EXE", "c++20", plan);
         assert!(cl.contains("/std:c++20") && cl.contains("/Tp/decoded/a /link /STACK:268435456\n"));
     }
 
     #[test]
     fn the_users_own_standard_is_the_only_one() {
-        let gnu = Workshop::show(Host::Debian, "g++ -std=c++11", "c++17", plan);
+        let gnu = BuildFolder::show(Host::Debian, "g++ -std=c++11", "c++17", plan);
         assert!(gnu.contains("-std=c++11") && !gnu.contains("gnu++"), "{gnu}");
-        assert!(!Workshop::show(Host::Windows, "cl /std:c++14", "c++17", plan).contains("c++17"));
+        assert!(
+            !BuildFolder::show(Host::Windows, "cl /std:c++14", "c++17", plan).contains("c++17")
+        );
     }
 
     #[cfg(unix)]

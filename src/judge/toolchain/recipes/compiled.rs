@@ -1,28 +1,28 @@
 //! Rust and Go.
 
-use super::workshop::{Planned, Workshop};
+use super::build_folder::{BuildFolder, Planned};
 use crate::judge::toolchain::host::Host;
 use crate::judge::toolchain::tool;
 
-pub fn plan_rust(shop: &Workshop) -> Planned {
+pub fn plan_rust(build: &BuildFolder) -> Planned {
     let targets_msvc =
-        shop.host == Host::Windows && tool::ask(shop.tool, &["-vV"])?.output.contains("msvc");
-    plan_rust_for(shop, targets_msvc)
+        build.host == Host::Windows && tool::ask(build.tool, &["-vV"])?.output.contains("msvc");
+    plan_rust_for(build, targets_msvc)
 }
 
-fn plan_rust_for(shop: &Workshop, targets_msvc: bool) -> Planned {
-    let edition = format!("--edition={}", shop.standard.trim_start_matches("rust"));
+fn plan_rust_for(build: &BuildFolder, targets_msvc: bool) -> Planned {
+    let edition = format!("--edition={}", build.standard.trim_start_matches("rust"));
     let mut compile = words!["-O", edition, "--crate-name=solution", "-Awarnings"];
-    let stack = shop.host.stack_option(targets_msvc);
+    let stack = build.host.stack_option(targets_msvc);
     compile.extend(stack.map(|option| format!("-Clink-arg={option}").into()));
-    compile.extend(words!["-o", shop.executable(), shop.source_file()?]);
-    Ok(shop.recipe(compile, words![shop.executable()]))
+    compile.extend(words!["-o", build.executable(), build.source_file()?]);
+    Ok(build.recipe(compile, words![build.executable()]))
 }
 
-pub fn plan_go(shop: &Workshop) -> Planned {
+pub fn plan_go(build: &BuildFolder) -> Planned {
     // Go reads meanings into a file's name, such as `_test` and `_windows`.
-    let source = shop.write("main.go", &shop.source.bytes)?;
-    Ok(shop.recipe(words!["build", "-o", shop.executable(), source], words![shop.executable()]))
+    let source = build.write("main.go", &build.source.bytes)?;
+    Ok(build.recipe(words!["build", "-o", build.executable(), source], words![build.executable()]))
 }
 
 #[cfg(test)]
@@ -31,13 +31,15 @@ mod tests {
 
     #[test]
     fn rust_gets_the_whole_stack_on_every_system() {
-        let gnu =
-            |host| Workshop::show(host, "rustc", "rust2021", |shop| plan_rust_for(shop, false));
+        let gnu = |host| {
+            BuildFolder::show(host, "rustc", "rust2021", |build| plan_rust_for(build, false))
+        };
         assert!(!gnu(Host::Debian).contains("link-arg"));
         assert!(gnu(Host::MacOs).contains("-Clink-arg=-Wl,-stack_size,0x10000000"));
         assert!(gnu(Host::Windows).contains("-Clink-arg=-Wl,--stack,268435456"));
-        let msvc =
-            Workshop::show(Host::Windows, "rustc", "rust2018", |shop| plan_rust_for(shop, true));
+        let msvc = BuildFolder::show(Host::Windows, "rustc", "rust2018", |build| {
+            plan_rust_for(build, true)
+        });
         assert!(msvc.contains("--edition=2018") && msvc.contains("-Clink-arg=/STACK:268435456"));
     }
 }

@@ -1,6 +1,6 @@
 //! Java and Kotlin.
 
-use super::workshop::{Planned, Workshop};
+use super::build_folder::{BuildFolder, Planned};
 use crate::judge::toolchain::failure::BuildFailure;
 use crate::judge::toolchain::source::{Piece, Source};
 use crate::judge::toolchain::tool::Tool;
@@ -23,27 +23,27 @@ const ORIGINAL_FLAGS: [&str; 5] =
 /// A collector that does not depend on the host's cores, and no file in the temporary folder.
 const OUR_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=1"];
 
-fn java_with(shop: &Workshop, arguments: Vec<OsString>) -> Result<Vec<OsString>, BuildFailure> {
+fn java_with(build: &BuildFolder, arguments: Vec<OsString>) -> Result<Vec<OsString>, BuildFailure> {
     let flags = ORIGINAL_FLAGS.iter().chain(&OUR_FLAGS).map(OsString::from).collect();
-    Ok([JAVA.find(shop.host)?, flags, arguments].concat())
+    Ok([JAVA.find(build.host)?, flags, arguments].concat())
 }
 
-pub fn plan_java(shop: &Workshop) -> Planned {
-    let source = with_ascii_type_names(shop.source);
+pub fn plan_java(build: &BuildFolder) -> Planned {
+    let source = with_ascii_type_names(build.source);
     let names = ClassNames::of(&source);
-    let file = shop.write(format!("{}.java", names.file), &source.bytes)?;
+    let file = build.write(format!("{}.java", names.file), &source.bytes)?;
     // javac refuses bytes that are not UTF-8 even in a comment, where they do no harm.
     let encoding = if source.is_utf8() { "UTF-8" } else { "ISO-8859-1" };
     let mut compile = words!["-J-Dfile.encoding=UTF-8", "-J-XX:-UsePerfData", "-nowarn"];
-    compile.extend(words!["-encoding", encoding, "-d", shop.folder, file]);
-    Ok(shop.recipe(compile, java_with(shop, words!["-cp", shop.folder, names.main])?))
+    compile.extend(words!["-encoding", encoding, "-d", build.folder, file]);
+    Ok(build.recipe(compile, java_with(build, words!["-cp", build.folder, names.main])?))
 }
 
-pub fn plan_kotlin(shop: &Workshop) -> Planned {
-    let file = shop.write("Main.kt", &shop.source.bytes)?;
-    let jar = shop.folder.join("solution.jar");
+pub fn plan_kotlin(build: &BuildFolder) -> Planned {
+    let file = build.write("Main.kt", &build.source.bytes)?;
+    let jar = build.folder.join("solution.jar");
     let compile = words!["-nowarn", "-include-runtime", "-d", jar, file];
-    Ok(shop.recipe(compile, java_with(shop, words!["-jar", jar])?))
+    Ok(build.recipe(compile, java_with(build, words!["-jar", jar])?))
 }
 
 fn is_in_name(letter: char) -> bool {

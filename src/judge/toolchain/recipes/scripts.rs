@@ -1,6 +1,6 @@
 //! Python and JavaScript, which are only checked before they run.
 
-use super::workshop::{Planned, Workshop};
+use super::build_folder::{BuildFolder, Planned};
 use crate::judge::toolchain::tool;
 use crate::system::failure::Failure;
 use std::path::Path;
@@ -10,30 +10,30 @@ const PYTHON_CHECK: &str = "import sys, tokenize; sys.tracebacklimit = 0; \
     compile(tokenize.open(sys.argv[1]).read(), sys.argv[1], 'exec')";
 const NODE_PRELUDE: &str = include_str!("prelude.cjs");
 
-pub fn plan_python(shop: &Workshop) -> Planned {
-    let source = shop.source_file()?;
+pub fn plan_python(build: &BuildFolder) -> Planned {
+    let source = build.source_file()?;
     let absolute =
         std::path::absolute(&source).map_err(|error| Failure::file("find", &source, error))?;
     // A version manager's wrapper would be slow to start for each test.
-    let asked = tool::ask(shop.tool, &["-I", "-c", "import sys; print(sys.executable)"])?;
+    let asked = tool::ask(build.tool, &["-I", "-c", "import sys; print(sys.executable)"])?;
     let real = Path::new(asked.output.trim());
     let python =
-        if shop.tool.len() == 1 && real.is_file() { words![real] } else { shop.tool.to_vec() };
+        if build.tool.len() == 1 && real.is_file() { words![real] } else { build.tool.to_vec() };
     // `-I` keeps the user's own `token.py` from standing in for the library's.
     let check = words!["-I", "-c", PYTHON_CHECK, source];
-    Ok(shop.recipe(check, [python, words!["-B", absolute]].concat()))
+    Ok(build.recipe(check, [python, words!["-B", absolute]].concat()))
 }
 
-pub fn plan_node(shop: &Workshop) -> Planned {
+pub fn plan_node(build: &BuildFolder) -> Planned {
     // A copy does not inherit the module type of a project around the source.
-    let is_module = shop.source.path.extension() == Some("mjs".as_ref());
-    let script =
-        shop.write(if is_module { "solution.mjs" } else { "solution.cjs" }, &shop.source.bytes)?;
-    let prelude = shop.write("prelude.cjs", NODE_PRELUDE)?;
+    let is_module = build.source.path.extension() == Some("mjs".as_ref());
+    let script = build
+        .write(if is_module { "solution.mjs" } else { "solution.cjs" }, &build.source.bytes)?;
+    let prelude = build.write("prelude.cjs", NODE_PRELUDE)?;
     // Node trusts this figure, and crashes if the real stack ends first.
-    let kibibytes = (shop.host.interpreter_stack() / 1024 * 15 / 16).min(65536);
+    let kibibytes = (build.host.interpreter_stack() / 1024 * 15 / 16).min(65536);
     let run = words![format!("--stack-size={kibibytes}"), "--require", prelude, script];
-    Ok(shop.recipe(words!["--check", script], shop.tool_with(run)))
+    Ok(build.recipe(words!["--check", script], build.tool_with(run)))
 }
 
 #[cfg(test)]
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn node_is_promised_no_more_stack_than_it_has() {
         for (host, size) in [(Host::Debian, 65536), (Host::MacOs, 60480), (Host::Windows, 960)] {
-            let recipe = Workshop::show(host, "node", "node", plan_node);
+            let recipe = BuildFolder::show(host, "node", "node", plan_node);
             assert!(recipe.contains(&format!("--stack-size={size} --require")), "{recipe}");
         }
     }

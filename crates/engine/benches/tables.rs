@@ -1,0 +1,100 @@
+//! The transposition table and the visited set.
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use std::hint::black_box;
+use tiltbench_engine::Random;
+use tiltbench_engine::search::visited_set::buckets::{prefer_huge_pages, prefetch};
+use tiltbench_engine::search::visited_set::{Candidates, KeyFormat, VisitedSet};
+use tiltbench_engine::search::{Budgets, Hasher};
+use tiltbench_engine::tiles::search::transposition_table::KeyStore;
+
+/// Far more than the caches hold. The set then takes about [`LARGE_BYTES`].
+const LARGE_KEYS: u64 = 24_000_000;
+const LARGE_BYTES: usize = 288 << 20;
+/// As many keys as a search brings at a time.
+const BATCH: u64 = 4096;
+
+fn table(criterion: &mut Criterion) {
+    const KEYS: usize = 20_000;
+    let memory = Budgets::new(1 << 30, None);
+    let hasher = Hasher::default();
+    let random = &mut Random::new(2, 0);
+    for size in [4, 20] {
+        let keys: Vec<_> = (0..KEYS)
+            .map(|_| {
+                (0..size * size / 8 + 1)
+                    .map(|_| random.below(usize::MAX) as u64)
+                    .collect::<Vec<_>>()
+            })
+            .collect();
+        let visit_all = |store: &mut KeyStore| {
+            keys.iter().filter(|key| store.visit(hasher.hash(key), key, 0).unwrap()).count()
+        };
+        let mut group = criterion.benchmark_group(format!("table/{size}"));
+        group.throughput(Throughput::Elements(KEYS as u64));
+        group.bench_function("insert", |bencher| {
+            bencher.iter(|| visit_all(&mut KeyStore::new(memory.lease())))
+        });
+        let mut full = KeyStore::new(memory.lease());
+        visit_all(&mut full);
+        group.bench_function("hit", |bencher| bencher.iter(|| visit_all(&mut full)));
+    }
+}
+
+/// Offers the next batch of consecutive numbers, and returns how many were old.
+fn offer(set: &VisitedSet, first: u64, candidates: &mut Candidates) -> u64 {
+    candidates.keys.clear();
+    candidates.keys.extend(first..first + BATCH);
+    set.keep_new(candidates).unwrap()
+}
+
+fn visited_set(criterion: &mut Criterion) {
+    let memory = Budgets::new(1 << 30, None);
+    let mut candidates = Candidates::new(memory.lease());
+    candidates.reserve(BATCH as usize).unwrap();
+    let batches = || (0..LARGE_KEYS).step_by(BATCH as usize);
+    let filled = |candidates: &mut Candidates| {
+        let format = KeyFormat { width: 1, notes: 0, hasher: Hasher::default() };
+        let set = VisitedSet::new(format, 1, memory.lease()).unwrap();
+        assert!(batches().all(|first| offer(&set, first, candidates) == 0));
+        set
+    };
+    let mut group = criterion.benchmark_group("visited");
+    group.sample_size(10).throughput(Throughput::Elements(LARGE_KEYS));
+    group.bench_function("insert and grow", |bencher| bencher.iter(|| filled(&mut candidates)));
+
+    group.throughput(Throughput::Elements(BATCH));
+    let mut full = None;
+    let mut firsts = batches().cycle();
+    group.bench_function("hit", |bencher| {
+        let set = full.get_or_insert_with(|| filled(&mut candidates));
+        bencher.iter(|| offer(set, firsts.next().unwrap(), &mut candidates));
+    });
+    drop(full);
+
+    let mut pages = memmap2::MmapMut::map_anon(LARGE_BYTES).unwrap();
+    prefer_huge_pages(&pages);
+    pages.fill(1);
+    let words: &mut [u64] = bytemuck::cast_slice_mut(&mut pages);
+    let random = &mut Random::new(3, 0);
+    let places: Vec<_> = (0..1 << 23).map(|_| random.below(words.len()) as u32).collect();
+    let mut places = places.chunks(BATCH as usize).cycle();
+    group.bench_function("bare random access", |bencher| {
+        bencher.iter(|| touch(black_box(&mut *words), places.next().unwrap()));
+    });
+}
+
+/// The machine's limit for any table of this size: one prefetched read and write for each key, at
+/// a place that is already known.
+fn touch(words: &mut [u64], places: &[u32]) {
+    const AHEAD: usize = 24;
+    for (at, &place) in places.iter().enumerate() {
+        if let Some(&later) = places.get(at + AHEAD) {
+            prefetch(words.as_ptr().wrapping_add(later as usize));
+        }
+        words[place as usize] += 1;
+    }
+}
+
+criterion_group!(benches, table, visited_set);
+criterion_main!(benches);

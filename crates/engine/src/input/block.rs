@@ -1,0 +1,91 @@
+//! Reading in blocks, whose clean boards any thread can parse before their turn.
+//!
+//! ```text
+//! block:   …0 4⏎ │ 2⏎2 2⏎0 4⏎ 2⏎8 8⏎0 0⏎ │ 2⏎4 4…
+//!          reader │ parsed ahead          │ reader
+//! ```
+//!
+//! The reader takes those boards only if it comes to stand exactly at the first, where it would
+//! parse the same ones itself. Otherwise it reads the bytes. So blocks change no reading.
+
+use super::grammar::Grammar;
+use super::{Extent, Format, ReadError, Reader, clean};
+use std::ops::Range;
+
+/// How many lines of a block that look like sizes are tried as the start of its clean boards.
+const TRIES: usize = 8;
+
+/// Consecutive boards of one input.
+pub struct BoardRun<B> {
+    pub boards: Vec<B>,
+    /// The line on which each ends, less `lines_before`.
+    pub ends: Vec<u64>,
+    pub lines_before: u64,
+}
+
+/// The bytes of a block of input, and the first stretch of clean boards, with its last size.
+pub struct Block<B> {
+    pub bytes: Vec<u8>,
+    clean: Option<(Range<usize>, BoardRun<B>, Extent)>,
+}
+
+impl<B: Format> Block<B> {
+    /// Call it through [`Format::parse_block`].
+    pub(crate) fn parse(bytes: Vec<u8>) -> Self {
+        let starts = (1..bytes.len()).filter(|&at| bytes[at - 1] == b'\n');
+        let sizes = starts.filter(|&at| clean::size_line::<B>(&bytes[at..]).is_some());
+        let clean = sizes.take(TRIES).find_map(|start| clean_run(&bytes, start));
+        Self { bytes, clean }
+    }
+}
+
+fn clean_run<B: Format>(bytes: &[u8], start: usize) -> Option<(Range<usize>, BoardRun<B>, Extent)> {
+    let mut rest = &bytes[start..];
+    let (_, mut last_size, after_first) = clean::board::<B>(rest, false)?;
+    let likely = rest.len() / (rest.len() - after_first.len()) * 9 / 8;
+    let (mut boards, mut ends) = (Vec::with_capacity(likely), Vec::with_capacity(likely));
+    while let Some((board, size, after)) = clean::board::<B>(rest, false) {
+        ends.push(ends.last().unwrap_or(&0) + size.rows as u64 + 1);
+        boards.push(board);
+        (last_size, rest) = (size, after);
+    }
+    Some((start..bytes.len() - rest.len(), BoardRun { boards, ends, lines_before: 0 }, last_size))
+}
+
+type Runs<B> = Vec<BoardRun<B>>;
+
+impl<B: Format> Reader<'_, B> {
+    /// Appends the boards that a block completes. An empty block ends the input.
+    #[doc(hidden)]
+    pub fn feed(&mut self, block: &mut Block<B>, runs: &mut Runs<B>) -> Result<(), ReadError> {
+        let mut rest = &block.bytes[..];
+        self.grammar.source.ended = rest.is_empty();
+        if let Some((span, mut run, size)) = block.clean.take() {
+            // The board before the run needs to see the run's first size line.
+            (_, rest) = clean::size_line::<B>(&rest[span.start..]).expect("it is clean");
+            let seen = span.start..block.bytes.len() - rest.len();
+            self.feed_bytes(&block.bytes[..seen.end], runs)?;
+            let Grammar { source, margin, .. } = &mut self.grammar;
+            if source.unread().len() == seen.len() && margin.open == 0 {
+                run.lines_before = source.consumed_lines;
+                source.consume_bytes(seen.len(), run.ends[run.ends.len() - 1]);
+                margin.pass_clean(&run.boards, size, source.consumed_lines);
+                runs.push(run);
+                rest = &block.bytes[span.end..];
+            }
+        }
+        self.feed_bytes(rest, runs)
+    }
+
+    fn feed_bytes(&mut self, bytes: &[u8], runs: &mut Runs<B>) -> Result<(), ReadError> {
+        self.grammar.source.append(bytes);
+        let mut run = BoardRun { boards: Vec::new(), ends: Vec::new(), lines_before: 0 };
+        let mut read = std::iter::from_fn(|| Some((self.next_buffered()?, self.line())));
+        let outcome = read.try_for_each(|(board, line)| {
+            run.ends.push(line);
+            board.map(|board| run.boards.push(board))
+        });
+        runs.extend(Some(run).filter(|run| !run.boards.is_empty()));
+        outcome
+    }
+}

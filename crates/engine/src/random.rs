@@ -1,0 +1,73 @@
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// The random numbers behind generated boards: the same on every machine and in every release.
+///
+/// ```
+/// # use tiltbench_engine as tiltbench;
+/// use tiltbench::Random;
+///
+/// assert_eq!(Random::new(7, 3).below(1000), Random::new(7, 3).below(1000));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Random {
+    generator: Xoshiro256PlusPlus,
+    draws: u64,
+}
+
+impl Random {
+    /// Stream number `index` of `seed`. No two pairs share a stream.
+    pub fn new(seed: u64, index: u64) -> Self {
+        // Each word is a bijection of one input given the words before it, and the last is
+        // never 0 when the others are, which xoshiro forbids.
+        let first = mix(seed);
+        let second = mix(first ^ index);
+        let words = [mix(second) ^ first, second, mix(first.wrapping_add(second)), mix(second)];
+        let mut state = [0; 32];
+        for (bytes, word) in state.chunks_exact_mut(8).zip(words) {
+            bytes.copy_from_slice(&word.to_le_bytes());
+        }
+        Self { generator: Xoshiro256PlusPlus::from_seed(state), draws: 0 }
+    }
+
+    #[inline]
+    fn draw(&mut self) -> u64 {
+        self.draws += 1;
+        self.generator.next_u64()
+    }
+
+    /// How far into its stream it is.
+    #[doc(hidden)]
+    pub fn draws(&self) -> u64 {
+        self.draws
+    }
+
+    #[doc(hidden)]
+    pub fn skip_to(&mut self, draws: u64) {
+        while self.draws < draws {
+            self.draw();
+        }
+    }
+
+    /// A number from 0 up to but excluding `bound`; 0 if `bound` is 0.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        // Ours rather than rand's, whose sampling may change. The bias is below bound / 2^64.
+        ((u128::from(self.draw()) * bound as u128) >> 64) as usize
+    }
+
+    /// True with the given probability.
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        const SCALE: f64 = (1u64 << 53) as f64;
+        (((self.draw() >> 11) as i64) as f64) < probability * SCALE
+    }
+}
+
+/// One step of SplitMix64.
+fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}

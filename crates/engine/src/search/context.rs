@@ -1,0 +1,159 @@
+//! What a running search may use: options, memory, time and other threads.
+
+use super::budget::{check_deadline, deadline_in};
+use super::trace::{self, Label};
+use super::visited_set::{KeyFormat, VisitedSet};
+use super::{Budget, Budgets, Known, Lease, Options, SearchError, Solver, Split, Stats};
+use crate::Direction;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    solver: &'a Solver,
+    options: &'a Options,
+    /// From [`Options::time_limit`], which counts from the start of each session.
+    deadline: Option<Instant>,
+    /// Set once nobody wants the result.
+    cancelled: Option<&'a AtomicBool>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn start(solver: &'a Solver) -> Self {
+        let options = &solver.options;
+        Self { solver, options, deadline: deadline_in(options.time_limit), cancelled: None }
+    }
+
+    /// For a part of the search, within the same budgets.
+    pub(crate) fn with_options(self, options: &'a Options) -> Self {
+        Self { options, ..self }
+    }
+
+    pub(super) fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
+        Self { cancelled: Some(flag), ..self }
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancelled.is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// Whether the search may go on.
+    #[inline]
+    pub fn check(&self) -> Result<(), Budget> {
+        self.solver.budgets.check()?;
+        if self.is_cancelled() { Err(Budget::Time) } else { check_deadline(self.deadline) }
+    }
+
+    /// As `check`, before a search that is too short to look at the clock itself.
+    #[inline]
+    pub(crate) fn in_time(&self, known: impl FnOnce() -> Known) -> Result<(), SearchError> {
+        self.check().map_err(|budget| budget.ran_out(known(), Stats::default()))
+    }
+
+    /// Adds to the calling thread's count of nodes.
+    #[inline]
+    pub(crate) fn credit(&self, nodes: u64) {
+        self.solver.credit(nodes);
+    }
+
+    /// Adds to the calling thread's count of nodes, and says whether the search may go on.
+    pub fn advance(&self, nodes: u64) -> Result<(), Budget> {
+        self.credit(nodes);
+        self.check()
+    }
+
+    pub fn options(&self) -> &'a Options {
+        self.options
+    }
+
+    pub fn budgets(&self) -> &'a Budgets {
+        &self.solver.budgets
+    }
+
+    pub fn lease(&self) -> Lease {
+        self.solver.budgets.lease()
+    }
+
+    pub(crate) fn spare_lease(&self) -> Lease {
+        self.solver.budgets.spare_lease()
+    }
+
+    pub(crate) fn hasher(&self) -> Hasher {
+        #[cfg(test)]
+        return Hasher { is_constant: self.options.constant_hash, ..Hasher::default() };
+        #[cfg(not(test))]
+        Hasher::default()
+    }
+
+    /// The most threads that may share this search.
+    pub(crate) fn most_threads(&self) -> usize {
+        match self.options.split {
+            Split::Boards => 1,
+            Split::Root => self.solver.threads().min(Direction::ALL.len()),
+            Split::Auto | Split::Branches => self.solver.threads(),
+        }
+    }
+
+    /// An empty set for keys of `width` words, which ignores the `notes` bits of the first.
+    pub(crate) fn visited(&self, width: usize, notes: u64) -> Result<VisitedSet, Budget> {
+        let format = KeyFormat { width, notes, hasher: self.hasher() };
+        VisitedSet::new(format, self.most_threads(), self.lease())
+    }
+
+    /// Has all threads take or free the pages of some things, which have so many bytes in all. That
+    /// is a fiftieth of a large search's work. If it is not worth sharing, they are only dropped.
+    pub(crate) fn for_pages<T: Send>(&self, things: Vec<T>, bytes: usize, act: fn(T)) {
+        const WORTH_SHARING: usize = 8 << 20;
+        let is_worthwhile = things.len() > 1 && bytes >= WORTH_SHARING;
+        let Some(pool) = is_worthwhile.then(|| self.helpers(true)).flatten() else { return };
+        let all = things.into_par_iter().with_max_len(1);
+        trace::fork(|fork| {
+            pool.install(|| all.for_each(|thing| fork.task(Label::Pages, || act(thing))))
+        });
+    }
+
+    /// The pool, if other threads should share this search now. `worthwhile` says that there is
+    /// enough work to repay waking them.
+    #[inline]
+    pub(crate) fn helpers(&self, worthwhile: bool) -> Option<&'a ThreadPool> {
+        let wanted = match self.options.split {
+            Split::Boards => false,
+            Split::Branches => true,
+            Split::Root => worthwhile,
+            Split::Auto => worthwhile && self.solver.has_idle_threads(),
+        };
+        wanted.then(|| self.solver.pool.rayon()).flatten()
+    }
+}
+
+/// The hash function of the tables: ahash.
+#[derive(Clone)]
+pub struct Hasher {
+    state: ahash::RandomState,
+    /// Sends every key to one bucket, so that tests can prove that collisions are harmless.
+    #[cfg(test)]
+    pub is_constant: bool,
+}
+
+impl Default for Hasher {
+    fn default() -> Self {
+        Self {
+            state: ahash::RandomState::with_seed(0),
+            #[cfg(test)]
+            is_constant: false,
+        }
+    }
+}
+
+impl Hasher {
+    #[inline(always)]
+    pub fn hash(&self, key: impl std::hash::Hash) -> u64 {
+        #[cfg(test)]
+        if self.is_constant {
+            return 0;
+        }
+        self.state.hash_one(key)
+    }
+}

@@ -1,0 +1,168 @@
+//! The plain way to share a search: a task for each first move, which searches on its own.
+//!
+//! The tasks share nothing, neither a table nor a best answer. [`Split::Root`] stops there, so it
+//! never busies more than four threads. The naive engine's other splits fan out again within each
+//! task, and idle threads steal those tasks.
+
+use super::naive::require_limit;
+use super::trace::{self, Label};
+use super::{
+    Context, Depth, Engine, Known, Options, PathHint, SearchError, Solution, Split, Stats,
+};
+use crate::{Direction, Puzzle};
+use rayon::prelude::*;
+
+/// A naive search of fewer moves is over before a thread wakes.
+const WORTH_SHARING: u64 = 7;
+
+/// How many moves deep the search is fanned out, if it is.
+#[inline]
+pub fn depth(context: &Context) -> Option<u64> {
+    let options = context.options();
+    if options.split == Split::Root {
+        return Some(1);
+    }
+    if options.techniques.engine != Engine::Naive {
+        return None;
+    }
+    let pool = context.helpers(options.depth.limit() >= WORTH_SHARING)?;
+    // A move about triples the tasks, so this gives each thread some dozens.
+    Some(4 + u64::from(pool.current_num_threads().ilog(3)))
+}
+
+pub fn solve<B: Puzzle>(board: &B, context: &Context, moves: u64) -> Result<Solution, SearchError> {
+    if context.options().techniques.engine == Engine::Naive {
+        require_limit(context)?;
+    }
+    FanOut { context, pool: context.helpers(true), moves }.solve(board, 0)
+}
+
+struct FanOut<'a> {
+    context: &'a Context<'a>,
+    pool: Option<&'a rayon::ThreadPool>,
+    moves: u64,
+}
+
+impl FanOut<'_> {
+    /// For a board that is `played` moves from the start.
+    fn solve<B: Puzzle>(&self, board: &B, played: u64) -> Result<Solution, SearchError> {
+        let options = self.context.options();
+        let depth = match options.depth {
+            Depth::Moves(moves) => Depth::Moves(moves - played),
+            Depth::Unlimited => Depth::Unlimited,
+        };
+        if played == self.moves || depth == Depth::Moves(0) || board.has_ended() {
+            let alone = Options { depth, split: Split::Boards, ..options.clone() };
+            return board.solve_in(&self.context.with_options(&alone), &mut B::Scratch::default());
+        }
+        self.context.in_time(|| board.known_at_once())?;
+        self.context.credit(4);
+        let branches = trace::fork(|fork| {
+            let branch = |way: Direction| {
+                fork.task(Label::Subtree(played + 1), || {
+                    let child = board.apply(way).filter(|child| child != board)?;
+                    Some(self.solve(&child, played + 1))
+                })
+            };
+            let together = || Direction::ALL.into_par_iter().with_max_len(1).map(branch).collect();
+            self.pool
+                .map_or_else(|| Direction::ALL.map(branch).into(), |pool| pool.install(together))
+        });
+        best_of(board, branches, options.moves)
+    }
+}
+
+/// What became of the branch of each move, in the order of [`Direction::ALL`].
+type Branches = Vec<Option<Result<Solution, SearchError>>>;
+
+/// The best of staying and of the branches.
+fn best_of<B: Puzzle>(
+    board: &B,
+    branches: Branches,
+    wants_moves: bool,
+) -> Result<Solution, SearchError> {
+    let mut answer = board.answer_unmoved();
+    let mut moves = (wants_moves && answer.is_some()).then(Vec::new);
+    let mut stats = Stats { nodes: 4, ..Stats::default() };
+    let mut ran_out = None;
+    let rank = |answer, moves: &Option<Vec<_>>| (B::rank(answer), moves.as_ref().map(Vec::len));
+    for (way, branch) in Direction::ALL.into_iter().zip(&branches) {
+        match branch {
+            None => {}
+            Some(Ok(found)) => {
+                stats += found.stats;
+                let its_answer = B::one_move_earlier(found.answer);
+                let its_moves = found.moves.as_ref().map(|rest| after(way, rest));
+                // The directions are in alphabetical order, so a tie stays with the earlier.
+                if rank(its_answer, &its_moves) < rank(answer, &moves) {
+                    answer = its_answer;
+                    moves = its_moves;
+                }
+            }
+            Some(Err(SearchError::Unfinished { budget, stats: spent, .. })) => {
+                stats += *spent;
+                ran_out = ran_out.or(Some(*budget));
+            }
+            Some(Err(error)) => return Err(error.clone()),
+        }
+    }
+    let Some(budget) = ran_out else { return Ok(Solution { answer, moves, stats }) };
+    let known = proved(board.known_at_once(), answer, &branches);
+    Err(budget.ran_out(known, stats).with_hints(hints(&branches)))
+}
+
+fn after(way: Direction, rest: &[Direction]) -> Vec<Direction> {
+    [&[way], rest].concat()
+}
+
+/// What the stopped branches prove together with `answer`, the best of the others.
+fn proved(at_once: Known, answer: Option<u64>, branches: &Branches) -> Known {
+    let stopped = branches.iter().filter_map(|branch| match branch {
+        Some(Err(SearchError::Unfinished {
+            known: Known::AtLeast(it) | Known::NoWayWithin(it),
+            ..
+        })) => Some(*it),
+        _ => None,
+    });
+    match at_once {
+        Known::AtLeast(tile) => Known::AtLeast(stopped.chain(answer).fold(tile, u64::max)),
+        _ => {
+            let too_few = stopped.map(|moves| moves + 1).chain(answer.map(|moves| moves - 1));
+            too_few.min().map_or(at_once, Known::NoWayWithin)
+        }
+    }
+}
+
+fn hints(branches: &Branches) -> Vec<PathHint> {
+    let mut all = Vec::new();
+    for (way, branch) in Direction::ALL.into_iter().zip(branches) {
+        let hint = |tile, rest: &[Direction]| PathHint { tile, moves: after(way, rest) };
+        match branch {
+            Some(Ok(Solution { answer: Some(tile), moves, .. })) => {
+                all.push(hint(*tile, moves.as_deref().unwrap_or_default()));
+            }
+            Some(Err(SearchError::Unfinished { hints, .. })) => {
+                all.extend(hints.iter().map(|it| hint(it.tile, &it.moves)));
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Budget;
+
+    #[test]
+    fn stopped_branches_prove_the_best_tile_of_any_and_the_fewest_tilts_of_all() {
+        let stopped = |known| Some(Err(Budget::Time.ran_out(known, Stats::default())));
+        let tiles = vec![None, stopped(Known::AtLeast(64)), stopped(Known::AtLeast(16))];
+        assert_eq!(proved(Known::AtLeast(8), Some(32), &tiles), Known::AtLeast(64));
+        assert_eq!(proved(Known::AtLeast(8), Some(128), &tiles), Known::AtLeast(128));
+        let tilts = vec![stopped(Known::NoWayWithin(9)), None, stopped(Known::NoWayWithin(4))];
+        assert_eq!(proved(Known::NoWayWithin(0), None, &tilts), Known::NoWayWithin(5));
+        assert_eq!(proved(Known::NoWayWithin(0), Some(3), &tilts), Known::NoWayWithin(2));
+    }
+}

@@ -1,0 +1,159 @@
+//! The entry point of every search.
+
+use super::{Budgets, Context, Pool, fan_out};
+use crate::{Census, Known, Options, Puzzle, SearchError, Solution};
+use crossbeam_utils::CachePadded;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+/// Searches boards with one set of [`Options`], one memory budget and one pool of threads.
+///
+/// The pool starts only when a search is long enough to need it. Nothing that a search learns
+/// is kept for the next.
+#[derive(Debug)]
+pub struct Solver {
+    pub(super) options: Options,
+    pub(super) budgets: Budgets,
+    pub(super) pool: Pool,
+    /// Batches of boards that are queued or running.
+    pub(super) batches: AtomicUsize,
+    nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
+}
+
+impl Budgets {
+    /// A solver that draws on these budgets, in place of [`Options::memory`].
+    pub fn solver(&self, options: Options) -> Solver {
+        let pool = options.threads.map_or_else(Pool::on_all_cores, |count| Pool::new(count.get()));
+        Solver {
+            options,
+            budgets: self.clone(),
+            batches: AtomicUsize::new(0),
+            nodes_by_thread: (0..pool.threads()).map(|_| CachePadded::default()).collect(),
+            pool,
+        }
+    }
+}
+
+impl Solver {
+    /// A solver with these options.
+    pub fn new(options: Options) -> Self {
+        Budgets::new(options.memory, None).solver(options)
+    }
+
+    /// The exact answer for a board.
+    pub fn solve<B: Puzzle>(&self, board: &B) -> Result<Solution, SearchError> {
+        self.session().solve(board)
+    }
+
+    /// How many distinct states each number of moves first reaches.
+    ///
+    /// ```
+    /// # use tiltbench_engine as tiltbench;
+    /// use tiltbench::{Depth, Options, Solver, tiles};
+    ///
+    /// let board: tiles::Board = "2\n2 0\n0 0".parse()?;
+    /// let census = Solver::new(Options::new(Depth::Unlimited)).count(&board)?;
+    /// assert_eq!(census.levels, [1, 2, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count<B: Puzzle>(&self, board: &B) -> Result<Census, SearchError> {
+        self.session().count(board)
+    }
+
+    /// A handle for one thread that searches many boards, and so reuses its buffers.
+    pub fn session<B: Puzzle>(&self) -> Session<'_, B> {
+        Session::new(Context::start(self))
+    }
+
+    #[doc(hidden)]
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    #[doc(hidden)]
+    pub fn budgets(&self) -> &Budgets {
+        &self.budgets
+    }
+
+    #[doc(hidden)]
+    pub fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    /// How many threads it may use. That falls if the system refuses to start them all.
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    /// The nodes that each thread has searched so far. It may be read during a search.
+    pub fn nodes_by_thread(&self) -> Vec<u64> {
+        self.nodes_by_thread[..self.threads()].iter().map(|nodes| nodes.load(Relaxed)).collect()
+    }
+
+    /// The most bytes of the memory budget that were ever in use at once.
+    pub fn peak_memory(&self) -> usize {
+        self.budgets.peak_bytes()
+    }
+
+    #[inline]
+    pub(super) fn credit(&self, nodes: u64) {
+        let thread = rayon::current_thread_index().filter(|&index| index < self.threads());
+        self.nodes_by_thread[thread.unwrap_or(0)].fetch_add(nodes, Relaxed);
+    }
+
+    pub(super) fn has_idle_threads(&self) -> bool {
+        self.batches.load(Relaxed) < self.threads()
+    }
+}
+
+/// One thread's handle on a [`Solver`].
+pub struct Session<'a, B: Puzzle> {
+    context: Context<'a>,
+    scratch: B::Scratch,
+}
+
+impl<'a, B: Puzzle> Session<'a, B> {
+    pub(super) fn new(context: Context<'a>) -> Self {
+        Self { context, scratch: B::Scratch::default() }
+    }
+
+    #[doc(hidden)]
+    pub fn context(&self) -> &Context<'a> {
+        &self.context
+    }
+
+    /// As [`Solver::solve`].
+    pub fn solve(&mut self, board: &B) -> Result<Solution, SearchError> {
+        self.context.in_time(|| board.known_at_once())?;
+        match fan_out::depth(&self.context) {
+            Some(moves) => fan_out::solve(board, &self.context, moves),
+            None => board.solve_in(&self.context, &mut self.scratch),
+        }
+    }
+
+    /// Solves the boards, and appends their solutions in order. Short searches share the vector
+    /// lanes, so this can be several times quicker than [`solve`](Self::solve) on each.
+    ///
+    /// An error belongs to the first board whose solution was not appended.
+    pub fn solve_all<'b>(
+        &mut self,
+        boards: impl IntoIterator<Item = &'b B>,
+        solutions: &mut Vec<Solution>,
+    ) -> Result<(), SearchError>
+    where
+        B: 'b,
+    {
+        if fan_out::depth(&self.context).is_some() {
+            return boards
+                .into_iter()
+                .try_for_each(|board| self.solve(board).map(|it| solutions.push(it)));
+        }
+        let boards: Vec<_> = boards.into_iter().collect();
+        B::solve_all_in(&boards, &self.context, &mut self.scratch, solutions)
+    }
+
+    /// As [`Solver::count`].
+    pub fn count(&mut self, board: &B) -> Result<Census, SearchError> {
+        self.context.in_time(|| Known::Levels(vec![1]))?;
+        board.count_in(&self.context, &mut self.scratch)
+    }
+}

@@ -1,0 +1,296 @@
+//! Depth-first branch and bound, on one thread at first and on all once the search proves long.
+//!
+//! The positions still to search wait on a stack of our own, so no depth overflows the thread's.
+//! Its bottom holds the largest subtrees. While threads lack work, a thread gives those away:
+//!
+//! ```text
+//!   stack:  [ depth 1 | depth 1 | depth 2 | depth 3 | depth 3 ]
+//!              └─► another thread                        └─► this thread
+//! ```
+
+use super::bound::Incumbent;
+use super::expand::{Node, NodeExpander};
+use super::grid::Grid;
+use super::span::SpanTracker;
+use super::transposition_table::{Memo, SharedTable};
+use super::{bound, kernel};
+use crate::search::trace::{self, Fork, Label};
+use crate::search::{Context, PathHint};
+use crate::tiles::Board;
+use crate::tiles::board::tile_of;
+use crate::{Budget, Direction, Stats};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// Expansions between two looks at the clock and at the other threads.
+const EXPANSIONS_BETWEEN_CHECKS: usize = 16;
+/// Cells played, at a least cost for a node, after which a search is worth sharing.
+const WORTH_SHARING: u64 = 1 << 21;
+const LEAST_NODE_COST: u64 = 400;
+/// A depth past this may exceed the length of every path without a repeat.
+const DEEP: u64 = 24;
+/// The nodes in which to find out.
+const CLOSURE_NODES: u64 = 1 << 21;
+
+/// A search for the largest code above `floor`. It ends early on reaching `goal`.
+#[derive(Clone, Copy)]
+pub struct DepthFirst<'a> {
+    context: &'a Context<'a>,
+    board: &'a Board,
+    depth: u64,
+    floor: u8,
+    goal: u8,
+    hints: Option<&'a Mutex<Vec<PathHint>>>,
+}
+
+/// The best code found, and the budget that ran out if it is not proved the best.
+pub struct Reached {
+    pub best: u8,
+    pub ended: Result<(), Budget>,
+}
+
+/// What a search with no limit on its depth found.
+struct Closure {
+    best: u8,
+    /// The moves that made `best`.
+    moves: u64,
+    complete: bool,
+}
+
+/// What the threads of one search share.
+struct SharedSearch {
+    best: AtomicU8,
+    tasks: AtomicUsize,
+    threads: usize,
+    table: SharedTable,
+    stats: Mutex<Stats>,
+    stopped: OnceLock<Budget>,
+}
+
+/// One thread's share of a search.
+struct Worker {
+    expander: NodeExpander,
+    stack: Vec<Node>,
+    /// The moves to the latest node. Every node on the stack is the child of one on this way.
+    trail: Vec<Direction>,
+    memo: Memo,
+}
+
+impl<'a> DepthFirst<'a> {
+    /// For the largest tile within `depth` moves.
+    pub fn largest(context: &'a Context, board: &'a Board, depth: u64) -> Self {
+        Self { context, board, depth, floor: board.top_code(), goal: u8::MAX, hints: None }
+    }
+
+    /// For a tile of this code within `depth` moves.
+    pub fn reaching(context: &'a Context, board: &'a Board, depth: u64, code: u8) -> Self {
+        Self {
+            context,
+            board,
+            depth,
+            floor: board.top_code().max(code - 1),
+            goal: code,
+            hints: None,
+        }
+    }
+
+    /// As `largest`, but only a code above `floor` counts.
+    pub fn above(context: &'a Context, board: &'a Board, depth: u64, floor: u8) -> Self {
+        Self { floor: board.top_code().max(floor), ..Self::largest(context, board, depth) }
+    }
+
+    /// It adds a hint each time that its best tile rises.
+    pub fn leaving(self, hints: &'a Mutex<Vec<PathHint>>) -> Self {
+        Self { hints: Some(hints), ..self }
+    }
+
+    pub fn run(mut self, stats: &mut Stats) -> Reached {
+        let root = Grid::from_codes(self.board.size(), self.board.codes());
+        if self.context.options().techniques.prune {
+            self.goal = self.goal.min(bound::ceiling(&root));
+        }
+        if self.depth == 0 || self.floor == 0 || self.floor >= self.goal {
+            return Reached { best: self.floor, ended: Ok(()) };
+        }
+        if (DEEP..u64::MAX).contains(&self.depth) && self.context.options().techniques.memo {
+            // Depth first, a position is searched anew each time that a shorter path reaches it.
+            // With no limit each is searched once, and what that cannot make, no depth can.
+            let closure = Self { depth: u64::MAX, ..self }.explore_closure(&root, stats);
+            self.floor = if closure.moves <= self.depth { closure.best } else { self.floor };
+            self.goal = if closure.complete { closure.best } else { self.goal };
+        }
+        self.start_alone(root, stats)
+    }
+
+    /// Searches on this thread for about [`CLOSURE_NODES`], or fewer on a larger board.
+    fn explore_closure(&self, root: &Grid, stats: &mut Stats) -> Closure {
+        let mut worker = self.new_worker(Node::root(root.clone()), self.floor);
+        let mut ended = Ok(());
+        let nodes = CLOSURE_NODES * 16 / (root.height * root.width).max(16) as u64;
+        while ended.is_ok()
+            && self.unfinished(&worker)
+            && worker.expander.incumbent.stats.nodes < nodes
+        {
+            ended = self.expand_until_check(&mut worker, None, EXPANSIONS_BETWEEN_CHECKS);
+        }
+        *stats += worker.expander.incumbent.stats;
+        Closure {
+            best: worker.expander.incumbent.best,
+            moves: worker.expander.best_after,
+            complete: ended.is_ok() && !self.unfinished(&worker),
+        }
+    }
+
+    fn start_alone(&self, root: Grid, stats: &mut Stats) -> Reached {
+        let node_cost = ((root.height * root.width) as u64).max(LEAST_NODE_COST);
+        let mut worker = self.new_worker(Node::root(root), self.floor);
+        let mut ended = Ok(());
+        while ended.is_ok() && self.unfinished(&worker) {
+            let long = worker.expander.incumbent.stats.nodes * node_cost >= WORTH_SHARING;
+            if let Some(pool) = self.context.helpers(long) {
+                return self.finish_together(pool, worker, stats);
+            }
+            ended = self.expand_until_check(&mut worker, None, EXPANSIONS_BETWEEN_CHECKS);
+        }
+        *stats += worker.expander.incumbent.stats;
+        self.outcome(worker.expander.incumbent.best, ended)
+    }
+
+    fn finish_together(
+        &self,
+        pool: &rayon::ThreadPool,
+        mut worker: Worker,
+        stats: &mut Stats,
+    ) -> Reached {
+        // The shared table may need the memory.
+        worker.memo = Memo::new(self.context, self.depth);
+        let threads = pool.current_num_threads();
+        let shared = SharedSearch {
+            best: AtomicU8::new(worker.expander.incumbent.best),
+            tasks: AtomicUsize::new(1),
+            threads,
+            table: SharedTable::new(self.context, self.depth, threads),
+            stats: Mutex::default(),
+            stopped: OnceLock::new(),
+        };
+        trace::fork(|fork| {
+            pool.scope(|scope| {
+                fork.task(Label::Subtree(0), || self.run_task(scope, fork, &shared, worker))
+            });
+        });
+        *stats += shared.stats.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.outcome(shared.best.into_inner(), shared.stopped.into_inner().map_or(Ok(()), Err))
+    }
+
+    fn run_task<'s>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        fork: &'s Fork,
+        shared: &'s SharedSearch,
+        mut worker: Worker,
+    ) {
+        let mut span = SpanTracker::new();
+        worker.expander.shares_search = true;
+        while self.unfinished(&worker) && shared.stopped.get().is_none() {
+            // One task more than there are threads, so that none falls asleep between two.
+            while worker.stack.len() > 1 && shared.tasks.load(Relaxed) <= shared.threads {
+                let node = worker.stack.remove(0);
+                let trail = worker.trail[..node.used as usize - 1].to_vec();
+                shared.tasks.fetch_add(1, Relaxed);
+                let made = span.give_away_oldest();
+                scope.spawn(move |scope| {
+                    fork.task_after(made, Label::Subtree(node.used), || {
+                        let worker = self.new_worker(node, shared.best.load(Relaxed));
+                        self.run_task(scope, fork, shared, Worker { trail, ..worker });
+                    });
+                });
+            }
+            let expansions = span.next_expansions(&worker.stack, EXPANSIONS_BETWEEN_CHECKS);
+            let ended = self.expand_until_check(&mut worker, Some(&shared.table), expansions);
+            if worker.expander.incumbent.best > shared.best.load(Relaxed) {
+                shared.best.fetch_max(worker.expander.incumbent.best, Relaxed);
+            }
+            worker.expander.incumbent.best = shared.best.load(Relaxed);
+            if let Err(budget) = ended {
+                let _ = shared.stopped.set(budget);
+            }
+        }
+        shared.tasks.fetch_sub(1, Relaxed);
+        *shared.stats.lock().unwrap_or_else(PoisonError::into_inner) +=
+            worker.expander.incumbent.stats;
+    }
+
+    /// Expands a few nodes, and then looks at the clock.
+    #[inline]
+    fn expand_until_check(
+        &self,
+        worker: &mut Worker,
+        shared: Option<&SharedTable>,
+        expansions: usize,
+    ) -> Result<(), Budget> {
+        let Worker { expander, stack, trail, memo } = worker;
+        let uses_memo = self.context.options().techniques.memo;
+        let before = expander.incumbent.stats.nodes;
+        for _ in 0..expansions {
+            let Some(node) = stack.pop().filter(|_| !expander.incumbent.has_reached_goal()) else {
+                break;
+            };
+            if let Some(earlier) = node.used.checked_sub(1) {
+                trail.truncate(earlier as usize);
+                trail.push(node.orientation.top);
+            }
+            let best = expander.incumbent.best;
+            let searched = expander.search(node, stack, |child, left, stats| {
+                if uses_memo { memo.is_new(child, left, shared, stats) } else { Ok(true) }
+            });
+            self.note_rise(best, expander.incumbent.best, trail);
+            searched?;
+        }
+        if stack.is_empty() {
+            let best = expander.incumbent.best;
+            expander.drain();
+            self.note_rise(best, expander.incumbent.best, trail);
+        }
+        self.context.advance(expander.incumbent.stats.nodes - before)
+    }
+
+    #[inline]
+    fn note_rise(&self, before: u8, best: u8, trail: &[Direction]) {
+        if let Some(hints) = self.hints.filter(|_| best > before) {
+            let hint = PathHint { tile: tile_of(best), moves: trail.into() };
+            hints.lock().unwrap_or_else(PoisonError::into_inner).push(hint);
+        }
+    }
+
+    fn unfinished(&self, worker: &Worker) -> bool {
+        !worker.stack.is_empty() && !worker.expander.incumbent.has_reached_goal()
+    }
+
+    fn outcome(&self, best: u8, ended: Result<(), Budget>) -> Reached {
+        Reached { best, ended: if best >= self.goal { Ok(()) } else { ended } }
+    }
+
+    fn new_worker(&self, node: Node, best: u8) -> Worker {
+        let options = self.context.options();
+        let kernel = kernel::select(options.techniques.kernel);
+        let incumbent = Incumbent {
+            prune: options.techniques.prune,
+            best,
+            goal: self.goal,
+            stats: Stats::default(),
+        };
+        let expander = NodeExpander::new(
+            kernel,
+            self.board.size(),
+            self.depth,
+            incumbent,
+            self.context.lease(),
+        );
+        Worker {
+            expander,
+            stack: vec![node],
+            trail: Vec::new(),
+            memo: Memo::new(self.context, self.depth),
+        }
+    }
+}

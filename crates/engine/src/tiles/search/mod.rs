@@ -1,0 +1,101 @@
+//! The fast 2048 engine.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `solve` | Chooses the search for a board |
+//! | `shallow` | Up to six moves, many boards at once |
+//! | `depth_first`, `expand` | Deeper: branch and bound, one position at a time |
+//! | `leaf_search` | Its last few moves, 64 positions at once |
+//! | `bound` | Which branches cannot beat the best tile so far |
+//! | `transposition_table` | Which positions have been searched already |
+//! | `paths` | The moves behind an answer |
+//! | `count` | Counting positions, level by level |
+//! | `kernel`, `grid`, `slab`, `batch` | Moving tiles with vector instructions, and the layouts for that |
+
+pub mod batch;
+mod bound;
+mod buffer_cache;
+mod count;
+mod depth_first;
+mod expand;
+pub mod grid;
+pub mod kernel;
+#[cfg(test)]
+mod kernel_tests;
+mod leaf_search;
+mod paths;
+mod shallow;
+pub mod slab;
+mod solve;
+mod span;
+#[cfg(test)]
+mod tests;
+mod textbook;
+pub mod transposition_table;
+
+pub use paths::TileSearch;
+
+use super::Board;
+use crate::search::Context;
+use crate::search::naive::count as count_naively;
+use crate::{Census, Direction, Engine, Kernel, Known, Puzzle, SearchError, Solution};
+
+impl Kernel {
+    /// What this choice comes to on this processor: `avx512`, `avx2`, `sse4.2`, `neon` or
+    /// `scalar`.
+    pub fn name(self) -> &'static str {
+        kernel::select(self).name()
+    }
+}
+
+impl Puzzle for Board {
+    type Scratch = ();
+
+    fn dimensions(&self) -> (usize, usize) {
+        (self.size(), self.size())
+    }
+
+    fn apply(&self, direction: Direction) -> Option<Self> {
+        Some(self.slide(direction))
+    }
+
+    fn known_at_once(&self) -> Known {
+        Known::AtLeast(self.largest())
+    }
+
+    fn has_ended(&self) -> bool {
+        false
+    }
+
+    fn answer_unmoved(&self) -> Option<u64> {
+        Some(self.largest())
+    }
+
+    fn one_move_earlier(tile: Option<u64>) -> Option<u64> {
+        tile
+    }
+
+    fn rank(tile: Option<u64>) -> u64 {
+        u64::MAX - tile.unwrap_or(0)
+    }
+
+    fn solve_in(&self, context: &Context, (): &mut ()) -> Result<Solution, SearchError> {
+        solve::solve(self, context)
+    }
+
+    fn solve_all_in(
+        boards: &[&Self],
+        context: &Context,
+        (): &mut (),
+        solutions: &mut Vec<Solution>,
+    ) -> Result<(), SearchError> {
+        solve::solve_all(boards, context, solutions)
+    }
+
+    fn count_in(&self, context: &Context, (): &mut ()) -> Result<Census, SearchError> {
+        match context.options().techniques.engine {
+            Engine::Naive => count_naively(self, context),
+            Engine::Fast => count::count(self, context),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+use super::kernel;
+use crate::search::agreement::{assert_solved_alike, fast_solvers, naive, plain, replay, seeded};
+use crate::tiles::{Board, Generator};
+use crate::{Budget, Depth, Direction, Engine, Kernel, Known, Options, Random, SearchError};
+use crate::{Solution, Solver, Split};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+fn tile_board(size: usize, random: &mut Random) -> Board {
+    let fill = [0.15, 0.5, 0.9, 1.0][random.below(4)];
+    let smallest = 1 << [0, 1, 1, 30][random.below(4)];
+    let generator = Generator::new(size).unwrap().fill(fill).unwrap();
+    generator.tiles(smallest, smallest << random.below(11)).unwrap().board(random)
+}
+
+/// Checks a property on so many values.
+fn check<T: std::fmt::Debug>(cases: u32, values: impl Strategy<Value = T>, property: impl Fn(T)) {
+    let passes = |value| {
+        property(value);
+        Ok(())
+    };
+    TestRunner::new(seeded(cases)).run(&values, passes).unwrap();
+}
+
+fn boards(sizes: RangeInclusive<usize>) -> impl Strategy<Value = Board> {
+    (sizes, any::<u64>()).prop_map(|(size, seed)| tile_board(size, &mut Random::new(seed, 0)))
+}
+
+/// Runs of boards that fill groups and end them: mostly up to one size, with the odd board that is
+/// empty, or too large for a group.
+fn runs(largest: usize, count: RangeInclusive<usize>) -> impl Strategy<Value = Vec<Board>> {
+    (1..=largest).prop_flat_map(move |size| {
+        let board = prop_oneof![
+            200 => boards(size..=size),
+            100 => boards(1..=size),
+            5 => Just(Board::empty(size)),
+            1 => boards(33..=33),
+        ];
+        vec(board, count.clone())
+    })
+}
+
+fn solve_all(solver: &Solver, boards: &[Board]) -> Vec<Solution> {
+    let mut solutions = Vec::new();
+    solver.session().solve_all(boards, &mut solutions).unwrap();
+    solutions
+}
+
+#[test]
+fn tiles_agree_at_every_size_and_depth() {
+    // The size, the depth, and the number of boards.
+    let small = [(1, 3, 5), (2, 6, 40), (3, 0, 5), (3, 1, 20), (3, 7, 40), (4, 5, 40), (4, 9, 12)];
+    let medium =
+        [(5, 7, 20), (7, 8, 10), (9, 7, 12), (16, 6, 8), (17, 7, 4), (20, 7, 6), (21, 6, 4)];
+    let large = [(32, 6, 3), (33, 6, 3), (64, 6, 1), (65, 4, 3), (256, 2, 2)];
+    for (size, depth, count) in small.into_iter().chain(medium).chain(large) {
+        check(count, boards(size..=size), |board| {
+            for (end, answer) in assert_solved_alike(depth, std::iter::once(board)) {
+                assert_eq!(Some(end.largest()), answer);
+            }
+        });
+    }
+}
+
+/// Deeper than the naive engine can go, against the same search with every cut switched off.
+#[test]
+fn cuts_change_no_answer_in_deep_searches() {
+    for (size, depth, count) in [(6, 13, 25), (8, 11, 25), (12, 10, 12), (20, 9, 6)] {
+        let options = plain(Depth::Moves(depth));
+        let uncut = Solver::new(options.clone().prune(false));
+        // The last table is so small that it is always evicting.
+        let variants = [
+            options.clone(),
+            options.clone().threads(7).split(Split::Branches),
+            options.clone().threads(64).split(Split::Branches),
+            options.clone().memory(150_000),
+        ]
+        .map(Solver::new);
+        check(count, boards(size..=size), |board| {
+            let expected = uncut.solve(&board).unwrap().answer;
+            for solver in &variants {
+                assert_eq!(solver.solve(&board).unwrap().answer, expected);
+            }
+        });
+    }
+}
+
+#[test]
+fn node_counts_do_not_depend_on_the_kernel_or_the_hash() {
+    let options = plain(Depth::Moves(9));
+    let solver = Solver::new(options.clone());
+    let collided = Solver::new(Options { constant_hash: true, ..options });
+    for size in [4, 8, 13, 20, 35] {
+        check(2, boards(size..=size), |board| {
+            let expected = solver.solve(&board).unwrap();
+            assert_eq!(collided.solve(&board).unwrap(), expected);
+            kernel::with_each(|| assert_eq!(solver.solve(&board).unwrap(), expected));
+        });
+    }
+}
+
+/// The largest tile, and the fewest moves to it, by plain breadth-first search.
+fn closure(board: &Board, depth: u64) -> (u64, usize) {
+    let mut seen = HashSet::from([board.clone()]);
+    let mut level = vec![board.clone()];
+    let mut best = (board.largest(), 0);
+    for moves in (1..=depth as usize).take(10_000) {
+        let children = level.iter().flat_map(|board| Direction::ALL.map(|way| board.slide(way)));
+        level = children.filter(|child| seen.insert(child.clone())).collect();
+        best = level
+            .iter()
+            .map(|board| (board.largest(), moves))
+            .fold(best, |best, found| if found.0 > best.0 { found } else { best });
+    }
+    best
+}
+
+#[test]
+fn tiles_agree_at_great_and_unlimited_depths() {
+    for depth in [Depth::Moves(24), Depth::Moves(1000), Depth::Moves(1 << 40), Depth::Unlimited] {
+        let solvers = fast_solvers(depth);
+        check(40, boards(2..=4), |board| {
+            let expected = closure(&board, depth.limit());
+            for solver in solvers.iter().filter(|solver| solver.options().techniques.memo) {
+                let found = solver.solve(&board).unwrap();
+                let moves = found.moves.unwrap();
+                assert_eq!((replay(&board, &moves).largest(), moves.len()), expected);
+                assert_eq!(found.answer, Some(expected.0));
+            }
+        });
+    }
+}
+
+fn textbook(board: &Board, left: u32, answer: u64) -> u64 {
+    if left == 0 || board.largest() << left <= answer {
+        return 0;
+    }
+    let children = Direction::ALL.map(|way| board.slide(way));
+    let moved = children.iter().filter(|&child| child != board);
+    4 + moved.map(|child| textbook(child, left - 1, answer)).sum::<u64>()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_textbook_count_is_that_of_the_textbook_search(board in boards(1..=9)) {
+        let solver = Solver::new(plain(Depth::Moves(5)));
+        let expected = textbook(&board, 5, solver.solve(&board).unwrap().answer.unwrap());
+        prop_assert_eq!(solver.session().textbook_nodes(&board), Ok(expected));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn groups_agree_with_the_naive_engine(boards in runs(9, 30..=90), depth in 1..=5u64) {
+        let depth = Depth::Moves(depth);
+        let outcomes = |solver: &Solver| -> Vec<_> {
+            let solutions = solve_all(solver, &boards).into_iter();
+            solutions.map(|solution| (solution.answer, solution.moves)).collect()
+        };
+        let expected = outcomes(&naive(depth));
+        let options = plain(depth).moves(true);
+        let variants = [
+            options.clone(),
+            options.clone().threads(2),
+            options.clone().threads(7),
+            options.clone().threads(64),
+            options.clone().threads(2).split(Split::Branches),
+            options.clone().kernel(Kernel::Scalar),
+            options.clone().prune(false),
+            options.clone().memo(false),
+            Options { constant_hash: true, ..options },
+        ];
+        for options in variants {
+            prop_assert_eq!(&outcomes(&Solver::new(options)), &expected);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    /// The small budgets refuse a group its batches, or a board its grids.
+    #[test]
+    fn a_solution_does_not_depend_on_the_company_or_the_kernel(
+        boards in prop_oneof![runs(4, 1..=600), runs(12, 1..=150), runs(32, 1..=70)].prop_shuffle(),
+        depth in 0..=7u64,
+        prune in prop::bool::weighted(0.8),
+        moves in prop::bool::weighted(0.2),
+        memory in select(&[1 << 30, 1 << 30, 1 << 30, 400_000, 150_000][..]),
+    ) {
+        let depth = Depth::Moves(if prune { depth } else { depth.min(4) });
+        let options = plain(depth).prune(prune).moves(moves).memory(memory);
+        let alone = |board| Solver::new(options.clone()).solve(board).unwrap();
+        let expected: Vec<_> = boards.iter().map(alone).collect();
+
+        let solver = Solver::new(options.clone());
+        kernel::with_each(|| assert_eq!(solve_all(&solver, &boards), expected));
+        let nodes: u64 = expected.iter().map(|solution| solution.stats.nodes).sum();
+        prop_assert_eq!(solver.nodes_by_thread(), [nodes * kernel::available().len() as u64]);
+        prop_assert!(solver.peak_memory() <= memory);
+
+        let backwards: Vec<_> = boards.iter().rev().cloned().collect();
+        prop_assert!(solve_all(&solver, &backwards).iter().rev().eq(&expected));
+    }
+
+    #[test]
+    fn an_error_belongs_to_the_first_board_without_a_solution(
+        boards in runs(6, 1..=100),
+        memory in 0..60_000usize,
+    ) {
+        let solver = Solver::new(plain(Depth::Moves(5)).memory(memory));
+        let mut expected = Vec::new();
+        let ending = boards.iter().try_for_each(|board| solver.solve(board).map(|found| expected.push(found)));
+        let mut solutions = Vec::new();
+        prop_assert_eq!(solver.session().solve_all(&boards, &mut solutions), ending);
+        prop_assert_eq!(solutions, expected);
+    }
+}
+
+#[test]
+fn a_short_search_counts_its_moves_and_its_cuts() {
+    // Along the rows the pair merges, and the bound cuts both children, as no second 4 can follow.
+    // Along the columns nothing can rise, and the bound cuts the one child that is left.
+    let board = Board::new(2, &[2, 2, 0, 0]).unwrap();
+    let stats = Solver::new(plain(Depth::Moves(2))).solve(&board).unwrap().stats;
+    assert_eq!((stats.nodes, stats.cuts), (4, 4));
+
+    // Every move merges, so with no cuts the tree is full.
+    let board = Board::new(8, &[2; 64]).unwrap();
+    let stats = Solver::new(plain(Depth::Moves(3)).prune(false)).solve(&board).unwrap().stats;
+    assert_eq!((stats.nodes, stats.cuts), (4 + 16 + 64, 0));
+}
+
+#[test]
+fn many_boards_get_the_engine_and_the_time_that_the_options_give() {
+    let random = &mut Random::new(8, 0);
+    let boards: Vec<_> = (0..40).map(|_| tile_board(4, random)).collect();
+    let options = plain(Depth::Moves(3));
+
+    let solver = Solver::new(options.clone().engine(Engine::Naive));
+    let expected: Vec<_> = boards.iter().map(|board| solver.solve(board).unwrap()).collect();
+    assert_eq!(solve_all(&solver, &boards), expected);
+
+    let late = Solver::new(options.time_limit(Duration::ZERO));
+    let mut solutions = Vec::new();
+    let error = late.session().solve_all(&boards, &mut solutions).unwrap_err();
+    assert_eq!((Err(error), solutions.len()), (late.solve(&boards[0]), 0));
+}
+
+#[test]
+fn a_budget_that_runs_out_says_what_is_known() {
+    let board = Generator::new(20).unwrap().board(&mut Random::new(9, 0));
+    let options = Options::new(Depth::Moves(22)).threads(2).prune(false);
+    assert!(matches!(
+        Solver::new(options.time_limit(Duration::from_millis(50))).solve(&board),
+        Err(SearchError::Unfinished { budget: Budget::Time, known: Known::AtLeast(1024..), .. })
+    ));
+    assert_eq!(naive(Depth::Unlimited).solve(&board), Err(SearchError::Endless));
+}

@@ -1,0 +1,43 @@
+//! Boards for people to look at, as text and tints.
+
+use crate::game::Game;
+use crate::{Direction, Puzzle};
+
+#[derive(Clone, Copy)]
+pub enum Tint {
+    Plain,
+    Faint,
+    Cyan,
+    Green,
+    Yellow,
+    Magenta,
+    Blue,
+    BoldRed,
+    BoldBlue,
+    BoldYellow,
+}
+
+pub struct Picture {
+    /// Row by row.
+    pub cells: Vec<(String, Tint)>,
+    pub cols: usize,
+    /// What stands between two cells of a row.
+    pub gap: &'static str,
+}
+
+/// The board at the start and after each move, as far as none loses.
+pub fn replay<B: Puzzle>(start: &B, moves: &[Direction]) -> impl Iterator<Item = B> {
+    let mut moves = moves.iter();
+    std::iter::successors(Some(start.clone()), move |board| board.apply(*moves.next()?))
+}
+
+/// A game, move by move, each picture with its caption.
+pub fn frames<B: Game>(start: &B, moves: &[Direction]) -> impl Iterator<Item = (String, Picture)> {
+    let captions = moves.iter().zip(1..).map(|(way, number)| format!("{number}: {way}"));
+    let captions = std::iter::once("start".to_owned()).chain(captions);
+    captions.zip(replay(start, moves).map(|board| board.picture()))
+}
+
+pub fn letters(moves: &[Direction]) -> String {
+    moves.iter().map(|way| way.letter()).collect()
+}

@@ -1,0 +1,83 @@
+//! The settings of a search, as words and as saved results have them.
+
+use crate::Depth;
+use crate::system::failure::{Outcome, refuse};
+use tiltbench_engine::Engine;
+use tiltbench_engine::search::Techniques;
+
+/// A choice as the command line and saved results spell it. A released word never changes.
+pub trait Word: clap::ValueEnum {
+    fn word(&self) -> String {
+        self.to_possible_value().expect("no choice is hidden").get_name().to_owned()
+    }
+
+    fn from_word(word: &str) -> Option<Self> {
+        Self::from_str(word, false).ok()
+    }
+}
+
+impl<T: clap::ValueEnum> Word for T {}
+
+/// For `#[serde(with = "by_word")]`.
+pub mod by_word {
+    use super::Word;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<T: Word, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&value.word())
+    }
+
+    pub fn deserialize<'a, T: Word, D: Deserializer<'a>>(input: D) -> Result<T, D::Error> {
+        let word = String::deserialize(input)?;
+        T::from_word(&word).ok_or_else(|| Error::custom(format_args!("unknown setting `{word}`")))
+    }
+}
+
+/// For `#[serde(with = "saved_techniques")]`.
+pub mod saved_techniques {
+    use super::{Techniques, by_word};
+    use crate::{Engine, Kernel};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        #[serde(with = "by_word")]
+        engine: Engine,
+        no_memo: bool,
+        no_prune: bool,
+        #[serde(with = "by_word")]
+        kernel: Kernel,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        table_size: Option<u64>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        no_slide_tables: bool,
+    }
+
+    pub fn serialize<S: Serializer>(techniques: &Techniques, out: S) -> Result<S::Ok, S::Error> {
+        let Techniques { engine, kernel, memo, prune, table_size, slide_tables } = *techniques;
+        let [no_memo, no_prune, no_slide_tables] = [!memo, !prune, !slide_tables];
+        Fields { engine, no_memo, no_prune, kernel, table_size, no_slide_tables }.serialize(out)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Techniques, D::Error> {
+        let Fields { engine, no_memo, no_prune, kernel, table_size, no_slide_tables } =
+            Fields::deserialize(input)?;
+        let [memo, prune, slide_tables] = [!no_memo, !no_prune, !no_slide_tables];
+        Ok(Techniques { engine, kernel, memo, prune, table_size, slide_tables })
+    }
+}
+
+/// Refuses a search that could never end, before any input is read.
+pub fn require_end(techniques: Techniques, depth: Depth) -> Outcome {
+    if depth != Depth::Unlimited || !techniques.needs_depth_limit() {
+        return Ok(());
+    }
+    let setting = if techniques.engine == Engine::Naive {
+        "--engine naive"
+    } else {
+        "a search without memoization"
+    };
+    refuse(format_args!(
+        "{setting} would never end with an unlimited depth\n  help: give --depth N"
+    ))
+}

@@ -1,0 +1,139 @@
+//! What the benchmark measures: workloads, and the size classes of the standard ones. A class is
+//! the same work on every machine.
+
+use super::{Game, Problem, Recipe};
+use crate::Depth;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// About how many times the work of the class before it each class has.
+pub const GROWTH: u32 = 8;
+
+/// The seed that the pinned results belong to.
+pub const SEED: u64 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Class {
+    /// Under 15 s, for CI
+    Small,
+    /// Under a minute on two cores
+    Medium,
+    /// Eight times medium, for 16 cores or more
+    Large,
+    /// Eight times large, for 64 cores
+    Huge,
+}
+
+impl Class {
+    /// Its own of four values, given from the smallest class up.
+    pub fn pick<T: Copy>(self, values: [T; 4]) -> T {
+        values[self as usize]
+    }
+
+    pub fn larger(self) -> Option<Self> {
+        self.pick([Some(Self::Medium), Some(Self::Large), Some(Self::Huge), None])
+    }
+
+    /// The longest pass, on a slow machine.
+    pub fn time_limit(self) -> Duration {
+        Duration::from_secs(self.pick([10, 10, 80, 640]))
+    }
+}
+
+/// What is fixed about a standard workload in one class.
+#[derive(Clone, Copy)]
+pub struct Standard {
+    pub title: &'static str,
+    pub stresses: &'static str,
+    pub pinned: Pinned,
+    /// The room that its boards and its search need in the memory budget.
+    pub bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pinned {
+    /// The checksum that every run must reproduce.
+    pub answers: &'static str,
+    /// The time on one thread that scores 1,000.
+    pub seconds: f64,
+}
+
+impl Pinned {
+    pub const fn new(answers: &'static str, seconds: f64) -> Self {
+        Self { answers, seconds }
+    }
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Generated {
+        recipe: Recipe,
+        count: u64,
+    },
+    /// Boards that the caller reads.
+    File(PathBuf),
+}
+
+/// What is asked of each board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Task {
+    /// Find each board's answer
+    Solve,
+    /// Count every state within the depth
+    Count,
+}
+
+#[derive(Clone)]
+pub struct WorkloadPlan {
+    pub standard: Option<Standard>,
+    pub puzzle: Problem,
+    pub depth: Depth,
+    pub task: Task,
+    pub source: Source,
+    /// How many times a pass goes through the boards.
+    pub repeats: u64,
+}
+
+impl WorkloadPlan {
+    /// To solve so many boards of a recipe, once each.
+    pub fn generated(puzzle: Problem, recipe: Recipe, count: u64) -> Self {
+        Self {
+            standard: None,
+            puzzle,
+            depth: recipe.depth(),
+            task: Task::Solve,
+            source: Source::Generated { recipe, count },
+            repeats: 1,
+        }
+    }
+
+    /// Whether it is as many boards as another, no smaller, and searched no less deeply.
+    pub fn includes(&self, other: &Self) -> bool {
+        let boards = match (&self.source, &other.source) {
+            (
+                Source::Generated { recipe, count },
+                Source::Generated { recipe: theirs, count: their_count },
+            ) => {
+                count >= their_count
+                    && recipe.size.rows >= theirs.size.rows
+                    && recipe.size.cols >= theirs.size.cols
+            }
+            (Source::File(path), Source::File(theirs)) => path == theirs,
+            _ => false,
+        };
+        boards && self.standard.is_none() && self.depth >= other.depth
+    }
+}
+
+pub fn usual_count<B: Game>(recipe: &Recipe, task: Task, with_processes: bool) -> u64 {
+    let most = if with_processes {
+        20.0
+    } else if B::is_rare(recipe) {
+        100.0
+    } else {
+        1e5
+    };
+    // One significant digit.
+    let count = B::boards_in_a_sample(recipe, task).clamp(1.0, most) as u64;
+    count - count % 10u64.pow(count.ilog10())
+}

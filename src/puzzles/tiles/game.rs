@@ -1,0 +1,75 @@
+//! 2048 as `gen`, `solve` and `bench` see it.
+
+use super::problems::{EASY, FREE, HARD};
+use super::profiles::{self, Profile};
+use super::{Board, bracket, workloads};
+use crate::game::picture::{Picture, Tint};
+use crate::game::workload::{Class, Task, WorkloadPlan};
+use crate::game::{Bracket, Canvas, Game, Problem, Recipe, Size};
+use crate::system::failure::Outcome;
+use crate::{Random, SearchError};
+use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
+
+impl Game for Board {
+    const PROBLEMS: &[Problem] = &[FREE, EASY, HARD];
+    const LARGEST: Size = Size::square(20);
+    const OWN_KERNEL: Option<&str> = None;
+    type Profile = Profile;
+    const CELL_BYTES: usize = 5;
+    const LAST_STEP: &str = "+ vector kernel";
+
+    type Cell = u64;
+
+    fn canvas(&self) -> Canvas<u64> {
+        Canvas { rows: self.size(), cols: self.size(), cells: self.tiles().collect() }
+    }
+
+    fn from_canvas(canvas: &Canvas<u64>) -> Option<Self> {
+        Self::new(canvas.rows, &canvas.cells).ok()
+    }
+
+    fn picture(&self) -> Picture {
+        const TINTS: [Tint; 5] = [Tint::Cyan, Tint::Green, Tint::Yellow, Tint::Magenta, Tint::Blue];
+        let largest = self.largest();
+        let width = largest.to_string().len();
+        let cell = |tile: u64| match tile {
+            0 => (format!("{:>width$}", "."), Tint::Faint),
+            _ if tile == largest => (format!("{tile:>width$}"), Tint::BoldRed),
+            _ => (format!("{tile:>width$}"), TINTS[tile.ilog2() as usize % TINTS.len()]),
+        };
+        Picture { cells: self.tiles().map(cell).collect(), cols: self.size(), gap: " " }
+    }
+
+    fn check(recipe: &Recipe, problem: Problem) -> Outcome {
+        profiles::check(recipe, problem)
+    }
+
+    #[inline]
+    fn generate(
+        recipe: &Recipe,
+        random: &mut Random,
+        budgets: &Budgets,
+    ) -> Result<Option<Self>, SearchError> {
+        profiles::generate(recipe, random, budgets)
+    }
+
+    fn standard(class: Class) -> Vec<WorkloadPlan> {
+        workloads::standard(class)
+    }
+
+    fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
+        workloads::ablations(whole, task)
+    }
+
+    fn vector_level(techniques: Techniques) -> &'static str {
+        workloads::vector_level(techniques)
+    }
+
+    fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
+        workloads::boards_in_a_sample(recipe, task)
+    }
+
+    fn bracket(&self, found: u64, hints: &[PathHint], overtime: &Context) -> Option<Bracket> {
+        Some(bracket::of(self, found, hints, overtime))
+    }
+}

@@ -1,0 +1,467 @@
+//! What goes wrong in 2048 solutions.
+
+use super::{Board, problems};
+use crate::game::Problem;
+use crate::judge::mistakes::{Mistake, Mistakes, Varies, opposite};
+use crate::{Depth, Direction};
+use std::collections::HashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    MergesAgain,
+    MergesBackwards,
+    WrongEnd,
+    /// One loop serves opposite directions, so down and right merge from the wrong end.
+    AlwaysFromStart,
+    NoMergeAcrossGap,
+    OneMergeInLine,
+    MergesPastTile,
+    GapLeft,
+    OneStep,
+    LastLineSkipped,
+    FarCellSkipped,
+    TailNotCleared,
+    FlagCarried,
+    /// Each place in a line has a mark, which stays for the later lines.
+    MarksKept,
+    LeftOut,
+    NotRestored,
+    /// The recursion gets a copy, but each direction starts from the board that the last one left.
+    NotRestoredInLoop,
+    OnlyAtFullDepth,
+    MoveTooMany,
+    MoveTooFew,
+    StopsAtIdleMove,
+    /// `if unchanged { continue }` skips the rotation to the next direction.
+    RotationSkipped,
+    /// It skips the rotation back, which otherwise comes before the recursion.
+    RotationKept,
+    /// The same, where the recursion gets the rotated board.
+    RotationKeptAndPassedOn,
+    Greedy,
+    BoundOffByOne,
+    CutByDepthRecord,
+    NeverRepeats,
+    NeverReverses,
+    NeverThrice,
+    NeverZigZags,
+    FullLineLosesLast,
+    OnlyMergingMoves,
+    OnlyRaisingMoves,
+    StartIgnored,
+    TableIgnoresDepth,
+    LastLineUnread,
+    StopsAt2048,
+    SixteenBits,
+    ArrayTooSmall,
+}
+
+use Flaw::*;
+
+const MARK_KEPT: &str = "the mark on a merged tile is not reset for the next row or column";
+const NOT_RESTORED: &str = "the board is not restored between branches";
+const REST_SKIPPED: &str =
+    "a move that changes nothing spoils the next ones: the other directions are skipped";
+const ROTATION_KEPT: &str =
+    "a move that changes nothing spoils the next ones: the board's rotation is not undone";
+
+const CATALOGUE: &[(Flaw, Varies, &str)] = &[
+    (MergesAgain, Varies::ByDirection, "a tile merges twice in one move: 2 2 4 becomes 8, not 4 4"),
+    (
+        MergesBackwards,
+        Varies::ByDirection,
+        "a tile merges twice in one move: 4 2 2 becomes 8, not 4 4",
+    ),
+    (
+        WrongEnd,
+        Varies::ByDirection,
+        "tiles merge from the wrong end: the pair nearest the edge must merge first",
+    ),
+    (
+        AlwaysFromStart,
+        Varies::Not,
+        "tiles merge from the wrong end: for down and right, start at the last row or column",
+    ),
+    (
+        NoMergeAcrossGap,
+        Varies::ByDirection,
+        "equal tiles with a gap between them do not merge: 2 0 2 must become 4",
+    ),
+    (
+        OneMergeInLine,
+        Varies::ByDirection,
+        "only one pair merges in a line: 2 2 4 4 must become 4 8",
+    ),
+    (
+        MergesPastTile,
+        Varies::ByDirection,
+        "equal tiles merge through another tile: 2 4 2 must stay as it is",
+    ),
+    (GapLeft, Varies::ByDirection, "tiles do not close the gap that a merge leaves"),
+    (OneStep, Varies::ByDirection, "tiles move one cell, not as far as they can"),
+    (
+        LastLineSkipped,
+        Varies::ByDirection,
+        "the last row or column does not move: a loop ends one short",
+    ),
+    (
+        FarCellSkipped,
+        Varies::ByDirection,
+        "the tile farthest from the edge does not move: a loop ends one short",
+    ),
+    (TailNotCleared, Varies::ByDirection, "the cells that tiles have left are not cleared"),
+    (FlagCarried, Varies::ByDirection, MARK_KEPT),
+    (MarksKept, Varies::Not, MARK_KEPT),
+    (LeftOut, Varies::InOneDirection, "a direction is left out"),
+    (NotRestored, Varies::ByOrder, NOT_RESTORED),
+    (
+        OnlyAtFullDepth,
+        Varies::Not,
+        "a board that stops changing gives no answer: take it at the start and at every depth",
+    ),
+    (MoveTooMany, Varies::Not, "the search makes one move too many"),
+    (MoveTooFew, Varies::Not, "the search makes one move too few"),
+    (StopsAtIdleMove, Varies::ByOrder, REST_SKIPPED),
+    (RotationSkipped, Varies::ByRotation, REST_SKIPPED),
+    (RotationKept, Varies::ByRotation, ROTATION_KEPT),
+    (RotationKeptAndPassedOn, Varies::ByRotation, ROTATION_KEPT),
+    (Greedy, Varies::ByOrder, "the search is greedy: it follows only the move that looks best"),
+    (
+        BoundOffByOne,
+        Varies::ByOrder,
+        "the bound is off by one: the largest tile can double in every move left",
+    ),
+    (
+        CutByDepthRecord,
+        Varies::ByOrder,
+        "a branch is cut for being behind another at the same depth, though it may catch up",
+    ),
+    (
+        NeverRepeats,
+        Varies::Not,
+        "the same direction is never tried twice in a row, though it can merge more",
+    ),
+    (NeverReverses, Varies::Not, "a move is never followed by its opposite, though that can help"),
+    (
+        OnlyMergingMoves,
+        Varies::Not,
+        "moves that merge nothing are skipped, though they line tiles up",
+    ),
+    (OnlyRaisingMoves, Varies::Not, "moves that do not raise the largest tile are skipped"),
+    (
+        StartIgnored,
+        Varies::Not,
+        "only merged tiles count, but the answer may be a tile from the start",
+    ),
+    (
+        TableIgnoresDepth,
+        Varies::ByOrder,
+        "a board seen before is skipped, even when more moves are left this time",
+    ),
+    (
+        LastLineUnread,
+        Varies::Not,
+        "the last row and column are left out when the largest tile is looked for",
+    ),
+    (StopsAt2048, Varies::Not, "the answer is capped at 2048"),
+    (
+        SixteenBits,
+        Varies::Not,
+        "no answer is above 16384; a 16-bit integer, for one, cannot hold 32768",
+    ),
+    (ArrayTooSmall, Varies::Not, "an array is too small for a 20×20 board"),
+];
+
+/// Too few boards catch these at depth 10, or the faulty solver is too slow on those that do.
+const AT_DEPTH_5: &[(Flaw, Varies, &str)] = &[
+    (NotRestoredInLoop, Varies::ByOrder, NOT_RESTORED),
+    (
+        NeverThrice,
+        Varies::Not,
+        "a direction is never tried three times in a row, though it can merge more",
+    ),
+    (
+        NeverZigZags,
+        Varies::Not,
+        "there, back and there again is never tried, though it can merge more",
+    ),
+    (
+        FullLineLosesLast,
+        Varies::Not,
+        "the last of 20 tiles in a line is lost: a buffer is one short",
+    ),
+];
+
+impl Mistakes for Board {
+    type Flaw = Flaw;
+
+    fn flaws(problem: Problem) -> Vec<(Flaw, Varies, &'static str)> {
+        [CATALOGUE, if problem == problems::HARD { &[] } else { AT_DEPTH_5 }].concat()
+    }
+
+    fn suits_faulty_solvers(&self, problem: Problem) -> bool {
+        problem != problems::HARD || self.size() <= 5
+    }
+
+    fn output_with(&self, problem: Problem, mistake: &Mistake<Flaw>) -> String {
+        let depth = if let Depth::Moves(moves) = problem.depth { moves as usize } else { 0 };
+        let depth = depth + usize::from(mistake.flaw == MoveTooMany)
+            - usize::from(mistake.flaw == MoveTooFew);
+        let size = self.size();
+        let lost =
+            |cell: usize| mistake.flaw == ArrayTooSmall && (cell / size == 19 || cell % size == 19);
+        let mut cells: Cells = self
+            .tiles()
+            .enumerate()
+            .map(|(cell, tile)| if lost(cell) { 0 } else { tile as u32 })
+            .collect();
+        let mut search = FaultySearch {
+            mistake,
+            size,
+            best: 0,
+            seen: HashSet::default(),
+            records: vec![0; depth + 1],
+        };
+        if matches!(mistake.flaw, RotationSkipped | RotationKept | RotationKeptAndPassedOn) {
+            search.visit_rotating(&cells, depth, 0);
+        } else {
+            search.visit(&mut cells, depth, [None; 2]);
+        }
+        let answer = match mistake.flaw {
+            StopsAt2048 => search.best.min(2048),
+            SixteenBits => search.best.min(16384),
+            _ => search.best,
+        };
+        format!("{answer}\n")
+    }
+}
+
+type Cells = Vec<u32>;
+/// The last move, and the one before it.
+type Latest = [Option<Direction>; 2];
+
+struct FaultySearch<'a> {
+    mistake: &'a Mistake<Flaw>,
+    size: usize,
+    best: u32,
+    seen: HashSet<(Cells, usize, Latest)>,
+    /// The largest tile seen with each number of moves left.
+    records: Vec<u32>,
+}
+
+impl FaultySearch<'_> {
+    fn visit(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
+        let flaw = self.mistake.flaw;
+        let size = self.size;
+        let top = largest(cells);
+        let readable = |&(cell, _): &(usize, &u32)| {
+            flaw != LastLineUnread || (cell / size).max(cell % size) < size - 1
+        };
+        if flaw != StartIgnored && (flaw != OnlyAtFullDepth || left == 0) {
+            self.best = cells
+                .iter()
+                .enumerate()
+                .filter(readable)
+                .fold(self.best, |best, (_, &tile)| best.max(tile));
+        }
+        if left == 0 {
+            return;
+        }
+        let needs_all = matches!(flaw, TailNotCleared | CutByDepthRecord | TableIgnoresDepth);
+        if !needs_all && cells.iter().sum::<u32>() < 2 * self.best {
+            return;
+        }
+        let doublings = match flaw {
+            BoundOffByOne => left - 1,
+            NotRestoredInLoop => 4 * left,
+            _ => left,
+        };
+        let reach = u64::from(top) << doublings;
+        let behind = flaw == CutByDepthRecord && top < self.records[left];
+        self.records[left] = self.records[left].max(top);
+        // The table and the true bound only make this quicker, where the flaw lets them be exact.
+        let key = || {
+            (
+                cells.clone(),
+                if flaw == TableIgnoresDepth { 0 } else { left },
+                match flaw {
+                    NeverRepeats | NeverReverses => [last, None],
+                    NeverThrice | NeverZigZags => [last, earlier],
+                    _ => [None; 2],
+                },
+            )
+        };
+        if flaw != NotRestored && (behind || reach <= self.best.into() || !self.seen.insert(key()))
+        {
+            return;
+        }
+        self.branch(cells, left, [last, earlier]);
+    }
+
+    fn branch(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
+        let Mistake { flaw, order, .. } = *self.mistake;
+        let greedy = (flaw == Greedy)
+            .then(|| order.into_iter().rev().max_by_key(|&way| largest(&self.slide(cells, way))))
+            .flatten();
+        for way in order {
+            let mut next = self.slide(cells, way);
+            let count = |cells: &Cells| cells.iter().filter(|&&tile| tile != 0).count();
+            let skipped = match flaw {
+                LeftOut => self.mistake.only == Some(way),
+                Greedy => greedy != Some(way),
+                NeverRepeats => last == Some(way),
+                NeverReverses => last == Some(opposite(way)),
+                NeverThrice => [last, earlier] == [Some(way); 2],
+                NeverZigZags => [last, earlier] == [Some(opposite(way)), Some(way)],
+                OnlyMergingMoves => count(&next) == count(cells),
+                OnlyRaisingMoves => largest(&next) == largest(cells),
+                _ => false,
+            };
+            if flaw == StartIgnored {
+                self.best = self.best.max(largest_merged(cells, &next));
+            }
+            if flaw == NotRestoredInLoop {
+                cells.clone_from(&next);
+                self.visit(&mut next, left - 1, [Some(way), last]);
+            } else if flaw == NotRestored {
+                *cells = next;
+                // Ten levels would make a million moves, long after the board has settled.
+                self.visit(cells, (left - 1).min(4), [Some(way), last]);
+            } else if next == *cells && flaw == StopsAtIdleMove {
+                return;
+            } else if !skipped && next != *cells {
+                self.visit(&mut next, left - 1, [Some(way), last]);
+            }
+        }
+    }
+
+    /// The search of a program that has one slide, and rotates the board for the others. The board
+    /// comes rotated by `turns` quarters.
+    fn visit_rotating(&mut self, cells: &Cells, left: usize, mut turns: usize) {
+        let Mistake { flaw, order, .. } = *self.mistake;
+        let top = largest(cells);
+        self.best = self.best.max(top);
+        let can_gain = top << left > self.best && cells.iter().sum::<u32>() >= 2 * self.best;
+        if !can_gain || !self.seen.insert((cells.clone(), left, [Some(order[turns]), None])) {
+            return;
+        }
+        for more in 0..4 {
+            let rotated = (turns + more) % 4;
+            let next = self.slide(cells, order[rotated]);
+            match flaw {
+                RotationSkipped if next == *cells => return,
+                _ if next == *cells => turns = rotated,
+                RotationKept => self.visit_rotating(&next, left - 1, turns),
+                _ => self.visit_rotating(&next, left - 1, rotated),
+            }
+        }
+    }
+
+    fn slide(&self, cells: &Cells, way: Direction) -> Cells {
+        let size = self.size;
+        let has = |flaw| self.mistake.hits(flaw, way);
+        let mut next = cells.clone();
+        let flaw = match self.mistake.flaw {
+            AlwaysFromStart => {
+                matches!(way, Direction::Down | Direction::Right).then_some(WrongEnd)
+            }
+            flaw => has(flaw).then_some(flaw),
+        };
+        let mut carried = false;
+        let mut marks = 0;
+        let mut line = Vec::with_capacity(size);
+        for across in 0..size - usize::from(has(LastLineSkipped)) {
+            let at = |step: usize| match way {
+                Direction::Up => step * size + across,
+                Direction::Down => (size - 1 - step) * size + across,
+                Direction::Left => across * size + step,
+                Direction::Right => across * size + size - 1 - step,
+            };
+            let length = size - usize::from(has(FarCellSkipped));
+            line.clear();
+            line.extend((0..length).map(|step| cells[at(step)]));
+            match flaw {
+                Some(MarksKept) => slide_past_marks(&mut line, &mut marks),
+                _ => slide_line(&mut line, flaw, &mut carried),
+            }
+            line.resize(if has(TailNotCleared) { line.len() } else { length }, 0);
+            line.iter().enumerate().for_each(|(step, &tile)| next[at(step)] = tile);
+        }
+        next
+    }
+}
+
+fn largest(cells: &[u32]) -> u32 {
+    cells.iter().copied().max().unwrap_or(0)
+}
+
+/// No tile of that size has merged, or there would be a larger, so their number has grown.
+fn largest_merged(before: &[u32], after: &[u32]) -> u32 {
+    let mut growth = [0; 33];
+    before.iter().for_each(|tile| growth[tile.trailing_zeros() as usize] -= 1);
+    after.iter().for_each(|tile| growth[tile.trailing_zeros() as usize] += 1);
+    (0..32).rfind(|&power| growth[power] > 0).map_or(0, |power| 1 << power)
+}
+
+/// No tile merges at a place whose bit is set in `marks`, and each merge sets its bit.
+fn slide_past_marks(line: &mut Vec<u32>, marks: &mut u32) {
+    line.retain(|&tile| tile != 0);
+    let mut at = 0;
+    while at + 1 < line.len() {
+        if line[at] == line[at + 1] && *marks >> at & 1 == 0 {
+            line.remove(at + 1);
+            line[at] *= 2;
+            *marks |= 1 << at;
+        }
+        at += 1;
+    }
+}
+
+/// Slides a line towards its start. The zeros at its end may be dropped.
+fn slide_line(line: &mut Vec<u32>, flaw: Option<Flaw>, carried: &mut bool) {
+    let close_up = |line: &mut Vec<u32>| line.retain(|&tile| tile != 0);
+    if flaw == Some(OneStep) {
+        for at in 1..line.len() {
+            if line[at - 1] == 0 || line[at - 1] == line[at] {
+                line[at - 1] += std::mem::take(&mut line[at]);
+            }
+        }
+        return;
+    }
+    if flaw != Some(NoMergeAcrossGap) {
+        close_up(line);
+    }
+    if flaw == Some(WrongEnd) {
+        line.reverse();
+    }
+    let mut at = usize::from(flaw == Some(FlagCarried) && *carried);
+    *carried &= line.is_empty();
+    while at + 1 < line.len() {
+        let reach = if flaw == Some(MergesPastTile) { line.len() } else { at + 2 };
+        let Some(partner) = (at + 1..reach).find(|&other| line[at] != 0 && line[other] == line[at])
+        else {
+            at += 1;
+            continue;
+        };
+        line[at] += std::mem::take(&mut line[partner]);
+        *carried = partner + 1 == line.len();
+        match flaw {
+            Some(OneMergeInLine) => break,
+            Some(MergesAgain) => close_up(line),
+            Some(MergesBackwards) => {
+                close_up(line);
+                at = at.saturating_sub(1);
+            }
+            _ => at += 1,
+        }
+    }
+    if flaw == Some(WrongEnd) {
+        line.reverse();
+    }
+    if flaw != Some(GapLeft) {
+        close_up(line);
+    }
+    if flaw == Some(FullLineLosesLast) {
+        line.truncate(19);
+    }
+}

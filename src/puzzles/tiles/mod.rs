@@ -1,0 +1,15 @@
+//! 2048 for the tools.
+
+mod bracket;
+mod game;
+mod hunt;
+mod judging;
+mod mistakes;
+mod package;
+mod problems;
+mod profiles;
+pub mod shards;
+mod suite;
+mod workloads;
+
+use tiltbench_engine::tiles::{Board, Generator};

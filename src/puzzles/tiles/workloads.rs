@@ -1,0 +1,64 @@
+//! What the benchmark measures of 2048.
+use super::problems::FREE;
+use crate::game::Recipe;
+use crate::game::Size;
+use crate::game::workload::{Class, Pinned, Standard};
+use crate::game::workload::{Task, WorkloadPlan};
+use crate::{Depth, Kernel};
+use tiltbench_engine::search::Techniques;
+
+fn uniform(side: usize, depth: u64) -> Recipe {
+    Recipe::new(FREE, Size::square(side), Depth::Moves(depth))
+}
+
+fn many_small(class: Class) -> WorkloadPlan {
+    let repeats = class.pick([2, 16, 128, 1024]);
+    let pinned = Pinned::new("a69503a72ceaec94", 0.024 * repeats as f64);
+    let standard =
+        Standard { title: "many small 2048 boards", stresses: "vector lanes", pinned, bytes: 0 };
+    WorkloadPlan {
+        standard: Some(standard),
+        repeats,
+        ..WorkloadPlan::generated(FREE, uniform(4, 5), 100_000)
+    }
+}
+
+fn one_deep(class: Class) -> WorkloadPlan {
+    let pinned = class.pick([
+        Pinned::new("5317697c62949525", 0.047),
+        Pinned::new("5429159db3258305", 0.46),
+        Pinned::new("5429159db3258305", 4.5),
+        Pinned::new("5429159db3258305", 45.0),
+    ]);
+    let standard =
+        Standard { title: "one deep 2048 board", stresses: "work stealing", pinned, bytes: 0 };
+    let recipe = uniform(class.pick([22, 20, 20, 20]), class.pick([13, 17, 19, 21]));
+    WorkloadPlan { standard: Some(standard), ..WorkloadPlan::generated(FREE, recipe, 1) }
+}
+
+pub fn standard(class: Class) -> Vec<WorkloadPlan> {
+    vec![many_small(class), one_deep(class)]
+}
+
+pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
+    let scalar = Techniques { kernel: Kernel::Scalar, ..whole };
+    match task {
+        Task::Solve => {
+            vec![("+ pruning", Techniques { memo: false, ..scalar }), ("+ table", scalar)]
+        }
+        Task::Count => vec![("+ packed states", scalar)],
+    }
+}
+
+pub fn vector_level(techniques: Techniques) -> &'static str {
+    techniques.kernel_name()
+}
+
+pub fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
+    let cells = recipe.cells() as f64;
+    let work = if task == Task::Count { 4e6 } else { 4e7 };
+    match recipe.depth {
+        Some(depth) => work / cells.max(100.0) / 3f64.powf(depth.clamp(4, 30) as f64 - 0.5),
+        None => work / 4e3 / cells,
+    }
+}
