@@ -31,6 +31,14 @@ fn checksum_of(settings: &Value, state: &Value) -> String {
     checksum([settings.to_string(), state.to_string()])
 }
 
+/// Claims a checkpoint's file for this run, whether or not it exists yet.
+pub fn lock(path: &Path) -> Outcome<files::Lock> {
+    if files::is_standard_output(path) || (path.exists() && !path.is_file()) {
+        return refuse(format_args!("a checkpoint needs a file, and {} is none", path.display()));
+    }
+    files::Lock::take(path)
+}
+
 /// What an earlier run left.
 pub struct Checkpoint {
     file: Saved,
@@ -40,13 +48,6 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// `None` if there is no such file yet. One that is damaged is refused.
     pub fn open(path: &Path) -> Outcome<Option<Self>> {
-        if path == Path::new("-") || (path.exists() && !path.is_file()) {
-            return refuse(format_args!(
-                "a checkpoint needs a file, and {} is none",
-                path.display()
-            ));
-        }
-        files::check_writable(path)?;
         if !path.exists() {
             return Ok(None);
         }

@@ -92,10 +92,12 @@ pub fn difference(
     one: &serde_json::Value,
     other: &serde_json::Value,
 ) -> Option<String> {
-    match one.as_object() {
-        Some(fields) => {
-            fields.iter().find_map(|(name, value)| difference(name, value, &other[name]))
-        }
+    match one.as_object().zip(other.as_object()) {
+        // A field that only one of them has is null in the other.
+        Some((ours, theirs)) => ours
+            .keys()
+            .chain(theirs.keys())
+            .find_map(|name| difference(name, &one[name], &other[name])),
         None => (one != other).then(|| format!("{field} ({other} against {one})")),
     }
 }

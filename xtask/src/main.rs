@@ -1,1 +1,3 @@
+//! Chooses the judge's suites.
+
 fn main() {}

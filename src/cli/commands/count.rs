@@ -32,7 +32,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    for_puzzle!(args.puzzle, count(args))
+    let inputs = inputs::or_stdin(&args.files);
+    crate::cli::tracing::traced(&args.search, &inputs, None, || {
+        for_puzzle!(args.puzzle, count(args))
+    })
 }
 
 fn count<B: Supported>(args: &Args) -> Outcome {

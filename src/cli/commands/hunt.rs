@@ -70,7 +70,7 @@ pub struct Args {
     objective: Option<String>,
     /// Find the boards on which this program is slowest: a source file, or a command in quotes
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = NOT_AGAINST)]
-    against: Option<PathBuf>,
+    pub against: Option<PathBuf>,
     /// The language or standard of that source, as for `judge`
     #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "against")]
     lang: Option<Dialect>,
@@ -87,7 +87,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    checkpoint: CheckpointFlag,
+    pub checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,

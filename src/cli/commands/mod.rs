@@ -14,6 +14,7 @@ mod solve;
 mod sweep;
 mod validate;
 
+use super::inputs::or_stdin;
 use super::tracing::traced;
 use crate::system::failure::Outcome;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -57,13 +58,24 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
-            Self::Solve(args) => traced(&args.search, || solve::run(&args)),
-            Self::Count(args) => traced(&args.search, || count::run(&args)),
-            Self::Gen(args) => traced(&args.search, || generate::run(&args)),
+            Self::Solve(args) => {
+                traced(&args.search, &or_stdin(&args.files), None, || solve::run(&args))
+            }
+            Self::Count(args) => count::run(&args),
+            Self::Gen(args) => traced(&args.search, &[], None, || generate::run(&args)),
             Self::Bench(args) => bench::run(&args),
             Self::Compare(args) => compare::run(&args),
-            Self::Sweep(args) => traced(&args.search, || sweep::run(&args)),
-            Self::Hunt(args) => traced(&args.search, || hunt::run(&args)),
+            Self::Sweep(args) => {
+                traced(&args.search, &[], args.checkpoint.checkpoint.as_deref(), || {
+                    sweep::run(&args)
+                })
+            }
+            Self::Hunt(args) => traced(
+                &args.search,
+                args.against.as_slice(),
+                args.checkpoint.checkpoint.as_deref(),
+                || hunt::run(&args),
+            ),
             Self::Merge(args) => merge::run(&args),
             Self::Judge(args) => judge::run(&args),
             Self::Check(args) => check::run(&args),

@@ -28,7 +28,7 @@ pub struct Args {
     puzzle: Problem,
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Print the shortest moves that reach the answer; of several, the first alphabetically
     #[arg(long)]
     moves: bool,

@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long)]
     partial: bool,
     #[command(flatten)]
-    checkpoint: CheckpointFlag,
+    pub checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
     format: Format,

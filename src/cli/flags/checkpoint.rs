@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub struct CheckpointFlag {
     /// Save progress in this file every few seconds; the same command goes on from it
     #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
 }
 
 impl CheckpointFlag {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 pub const FREE: Problem = Problem {
     name: "marble",
-    help: "Marble escape: the fewest tilts, or -1; depth 10",
-    depth: Depth::Moves(10),
+    help: "Marble escape: the fewest tilts, or -1; no depth limit",
+    depth: Depth::Unlimited,
     prints: Prints::Answer,
     time_limit: None,
 };
@@ -19,6 +19,7 @@ pub const POSSIBLE: Problem = Problem {
 pub const FEWEST: Problem = Problem {
     name: "13460",
     help: "Marble: the fewest tilts up to 10, or -1",
+    depth: Depth::Moves(10),
     time_limit: Some(Duration::from_secs(2)),
     ..FREE
 };

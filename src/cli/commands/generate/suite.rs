@@ -1,0 +1,95 @@
+//! `gen --suite`.
+
+use super::{Args, note_written};
+use crate::cli::flags::boards::BoardFlags;
+use crate::cli::output;
+use crate::cli::puzzles::{Supported, for_puzzle};
+use crate::judge::export::{FileLayout, Folder};
+use crate::judge::package::{self, Package};
+use crate::judge::selection::{self, Selection, Shortfall};
+use crate::system::failure::require_time;
+use crate::system::failure::{Outcome, refuse};
+use crate::text::units;
+use std::path::Path;
+use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Pool;
+
+pub fn run(args: &Args, root: &Path) -> Outcome {
+    for_puzzle!(args.puzzle, write_suite(args, root))
+}
+
+fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
+    if !args.puzzle.is_judged() {
+        return refuse("--suite needs a problem's number, such as 12100 or 13460");
+    }
+    if args.boards != BoardFlags::default() {
+        return refuse("a problem's suite is fixed, so --suite takes no settings for boards");
+    }
+    if args.package && args.layout != FileLayout::Kattis {
+        return refuse("--package needs --layout kattis");
+    }
+    if args.count == Some(0) {
+        return refuse("a suite needs a --count of 1 or more");
+    }
+    if args.seed.seed.is_some() {
+        output::note("a problem's suite is fixed, so --seed changes nothing");
+    }
+    let (threads, budgets) = args.search.allot(0, 0)?;
+    let pool = &Pool::new(threads);
+    if args.package {
+        return write_package::<B>(args, root, pool, &budgets);
+    }
+    let cases = match args.count {
+        Some(_) => {
+            let selection = select::<B>(args, pool, &budgets)?;
+            if let Some(Shortfall { caught, catalogued, needed }) = selection.shortfall {
+                output::note(format_args!(
+                    "these tests catch every form of {caught} of the {catalogued} catalogued mistakes; --count {needed} catches all"
+                ));
+            }
+            selection.smallest_first()
+        }
+        None => selection::whole_suite::<B>(args.puzzle, pool, &budgets)?,
+    };
+    let count = cases.len() as u64;
+    let folder = Folder::open(root, args.layout, count, &budgets)?;
+    folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
+    for (case, index) in cases.iter().zip(0..) {
+        require_time(&budgets, format_args!("after {index} of {count} tests"))?;
+        folder.write(index, &case.test)?;
+    }
+    note_written(&folder, count);
+    Ok(())
+}
+
+fn select<B: Supported>(args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<Selection<B>> {
+    let count = args.count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
+    let selection = Selection::<B>::of(args.puzzle, count, pool, budgets)?;
+    let all = selection.catchers.len() + selection.others.len();
+    if args.count.is_some() && all < count {
+        output::note(format_args!("the suite has only {}", units::counted(all as u64, "test")));
+    }
+    Ok(selection)
+}
+
+fn write_package<B: Supported>(
+    args: &Args,
+    root: &Path,
+    pool: &Pool,
+    budgets: &Budgets,
+) -> Outcome {
+    let package = Package::new(args.puzzle, &select::<B>(args, pool, budgets)?)?;
+    package.write(root, args.force, budgets)?;
+    let tests = units::counted(package.test_count(), "test");
+    output::note(format_args!(
+        "wrote a package with {tests}, samples included, to {}",
+        root.display()
+    ));
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    if !package::is_short_name(&root.file_name().unwrap_or_default().to_string_lossy()) {
+        output::note(
+            "rename the folder before you use it: judges allow only a to z and 0 to 9 in its name",
+        );
+    }
+    Ok(())
+}
