@@ -77,3 +77,19 @@ impl<B: Explain> Case<B> {
         self.board.check_moves(&moves, self.solution.answer)
     }
 }
+
+/// Whether some output is right for a board, given its solution.
+#[allow(dead_code)]
+pub fn is_right<B: Puzzle>(problem: Problem, board: &B, solution: &Solution, output: &str) -> bool {
+    let answer = Test::new(problem, String::new(), solution).answer;
+    let wins = |letters: &str| {
+        let play = |board: B, letter| board.apply(Direction::from_letter(letter)?);
+        letters.chars().try_fold(board.clone(), play).is_some_and(|last| last.has_ended())
+    };
+    match (&lines(output)[..], &lines(&answer)[..]) {
+        ([first, moves], [number, way]) => {
+            first == number && moves.len() == way.len() && wins(moves)
+        }
+        (actual, expected) => actual == expected,
+    }
+}
