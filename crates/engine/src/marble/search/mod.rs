@@ -2,6 +2,7 @@
 
 pub mod all_starts;
 mod crowd;
+mod depth_first;
 mod large;
 mod numbers;
 mod pair;
@@ -11,7 +12,7 @@ mod tests;
 
 use super::{Board, naive};
 use crate::search::Context;
-use crate::search::naive::count as count_naively;
+use crate::search::naive::{count as count_naively, require_limit};
 use crate::{Census, Direction, Engine, Known, Puzzle, SearchError, Solution, Stats};
 
 /// One thread does all of such a search, so it is not for threads that must share every board.
@@ -58,12 +59,17 @@ impl Puzzle for Board {
         scratch: &mut small::Scratch,
     ) -> Result<Solution, SearchError> {
         let stats = Stats::default();
+        let techniques = &context.options().techniques;
         if self.is_won() {
             Ok(Solution { answer: Some(0), moves: context.options().moves.then(Vec::new), stats })
-        } else if context.options().techniques.engine == Engine::Naive {
+        } else if techniques.engine == Engine::Naive || !techniques.slide_tables && !techniques.memo
+        {
             naive::solve(self, context)
-        } else if !context.options().techniques.slide_tables {
+        } else if !techniques.slide_tables {
             naive::solve_by_levels(self, context)
+        } else if !techniques.memo {
+            require_limit(context)?;
+            depth_first::solve(self, context)
         } else if is_small_search(self, context) {
             Ok(small::solve(self, context, scratch))
         } else {

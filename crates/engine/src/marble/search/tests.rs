@@ -223,3 +223,23 @@ fn a_budget_that_runs_out_says_what_is_known() {
     assert!(moves > 3 && solver.peak_memory() <= 1 << 20);
     assert_eq!(Solver::new(plain(Depth::Moves(moves))).solve(&crowd).unwrap().answer, None);
 }
+
+#[test]
+fn without_memoization_no_repeat_is_skipped_and_a_limit_is_needed() {
+    for (size, pieces) in [(10, [1, 1, 1]), (14, [1, 1, 1]), (9, [2, 1, 1])] {
+        let generator = marble::Generator::new(size, size, pieces).unwrap();
+        let boards = || (0..40).map(|index| generator.board(&mut Random::new(3, index)));
+        let work = |memo| {
+            let solver = Solver::new(plain(Depth::Moves(12)).memo(memo));
+            let mut total = Stats::default();
+            boards().for_each(|board| total += solver.solve(&board).unwrap().stats);
+            assert_eq!(solver.nodes_by_thread(), [total.nodes]);
+            total
+        };
+        let (with, without) = (work(true), work(false));
+        assert!(with.table_hits > 0 && with.nodes < without.nodes, "{with:?} {without:?}");
+        assert_eq!((without.table_probes, without.table_hits), (0, 0));
+        let endless = Solver::new(plain(Depth::Unlimited).memo(false));
+        boards().for_each(|board| assert_eq!(endless.solve(&board), Err(SearchError::Endless)));
+    }
+}
