@@ -7,7 +7,7 @@ use super::{Budget, Budgets, Known, Lease, Options, SearchError, Solver, Split, 
 use crate::Direction;
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 #[derive(Clone, Copy)]
@@ -18,12 +18,15 @@ pub struct Context<'a> {
     deadline: Option<Instant>,
     /// Set once nobody wants the result.
     cancelled: Option<&'a AtomicBool>,
+    /// A limit on the moves, which other threads may lower during the search.
+    shared_limit: Option<&'a AtomicU64>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn start(solver: &'a Solver) -> Self {
         let options = &solver.options;
-        Self { solver, options, deadline: deadline_in(options.time_limit), cancelled: None }
+        let deadline = deadline_in(options.time_limit);
+        Self { solver, options, deadline, cancelled: None, shared_limit: None }
     }
 
     /// For a part of the search, within the same budgets.
@@ -33,6 +36,17 @@ impl<'a> Context<'a> {
 
     pub(super) fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
         Self { cancelled: Some(flag), ..self }
+    }
+
+    #[allow(dead_code)]
+    pub(super) fn limited_by(self, limit: &'a AtomicU64) -> Self {
+        Self { shared_limit: Some(limit), ..self }
+    }
+
+    /// The most moves that are still worth making.
+    pub(crate) fn depth_limit(&self) -> u64 {
+        let shared = self.shared_limit.map_or(u64::MAX, |limit| limit.load(Relaxed));
+        self.options.depth.limit().min(shared)
     }
 
     pub(super) fn is_cancelled(&self) -> bool {

@@ -14,7 +14,7 @@
 pub(crate) mod agreement;
 mod budget;
 mod context;
-mod fan_out;
+pub(crate) mod fan_out;
 pub mod levels;
 pub(crate) mod naive;
 mod options;

@@ -51,7 +51,7 @@ impl<'a, S: Space> Frontier<'a, S> {
     ) -> Result<(), Budget> {
         self.start()?;
         let mut play = |frontier: &mut Self, in_pool: bool| {
-            while frontier.moves < frontier.context.options().depth.limit() {
+            while frontier.moves < frontier.context.depth_limit() {
                 let words = frontier.level.words();
                 if words == 0 {
                     break;
