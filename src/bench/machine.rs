@@ -1,7 +1,7 @@
 //! What the benchmark runs on, and how fast that is just now.
 
 use super::record::Machine;
-use crate::system::capacity::cores;
+use crate::system::failure::Outcome;
 use crate::system::platform;
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -11,10 +11,13 @@ use tiltbench_engine::search::Pool;
 /// `vector_levels` has each puzzle's name and level.
 pub fn describe(vector_levels: BTreeMap<String, String>) -> Machine {
     let hardware = platform::hardware();
+    let cores = platform::processors();
     Machine {
         cpu: hardware.processor.unwrap_or_else(|| "unknown processor".into()),
-        cores: cores(),
-        physical_cores: hardware.physical_cores,
+        cores,
+        // A container's quota may be less than the cores that it is spread over.
+        physical_cores: hardware.physical_cores.map(|physical| physical.min(cores)),
+        unequal_cores: hardware.unequal_cores,
         cache_bytes: hardware.caches,
         memory_bytes: hardware.memory,
         os: std::env::consts::OS.into(),
@@ -26,13 +29,16 @@ pub fn describe(vector_levels: BTreeMap<String, String>) -> Machine {
     }
 }
 
-/// The speed of a fixed loop on so many threads at once, in millions of steps a second for each.
+/// Does `work`, and returns the speed of a fixed loop before and after it on all of the pool's
+/// threads, in millions of steps a second for each.
 ///
 /// A shared or throttled core can change speed by half from one minute to the next. `compare`
 /// uses this to tell that from a change in the code, so the loop must never change.
-pub fn speed(threads: usize) -> f64 {
-    let speeds = Pool::new(threads.min(cores())).on_each_thread(|_| probe());
-    speeds.iter().sum::<f64>() / speeds.len() as f64
+pub fn speed_around(pool: &Pool, work: impl FnOnce() -> Outcome) -> Outcome<f64> {
+    let mut speeds = pool.on_each_thread(|_| probe());
+    work()?;
+    speeds.extend(pool.on_each_thread(|_| probe()));
+    Ok(speeds.iter().sum::<f64>() / speeds.len() as f64)
 }
 
 /// Independent chains of arithmetic and table look-ups, which keep a core as busy as a search does.

@@ -1,22 +1,23 @@
 //! Measuring.
 //!
+//! A *workload* is some boards and a search of them. A *variant* is one way to run it: an engine
+//! with its threads, split and techniques, or another program. A *pass* goes through the workload
+//! once, a *sample* times one pass or several short ones, and a *round* samples every variant.
+//!
 //! ```text
-//! plan: workloads × entrants ─► run/: interleaved rounds ─► record ─► figures, score ─► report/
-//!                                                             └─► compare/
+//! workloads × variants ─► run/ ─► record ─► figures, losses, score, drift ─► report/
+//!                                   └─► compare/
 //! ```
 
 pub mod compare;
-mod conclusion;
-pub mod entrants;
+mod drift;
 pub mod figures;
 mod losses;
 pub mod machine;
-
 mod projection;
 pub mod record;
 pub mod report;
 pub mod run;
 pub mod score;
 pub mod statistics;
-pub mod table;
-mod warnings;
+pub mod variants;

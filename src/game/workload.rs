@@ -43,6 +43,8 @@ impl Class {
 /// What is fixed about a standard workload in one class.
 #[derive(Clone, Copy)]
 pub struct Standard {
+    /// Its name in `--export-tracker`, which never changes.
+    pub key: &'static str,
     pub title: &'static str,
     pub stresses: &'static str,
     pub pinned: Pinned,
@@ -65,7 +67,7 @@ impl Pinned {
 }
 
 #[derive(Clone)]
-pub enum Source {
+pub enum BoardSource {
     Generated {
         recipe: Recipe,
         count: u64,
@@ -89,7 +91,7 @@ pub struct WorkloadPlan {
     pub puzzle: Problem,
     pub depth: Depth,
     pub task: Task,
-    pub source: Source,
+    pub source: BoardSource,
     /// How many times a pass goes through the boards.
     pub repeats: u64,
 }
@@ -102,23 +104,27 @@ impl WorkloadPlan {
             puzzle,
             depth: recipe.depth(),
             task: Task::Solve,
-            source: Source::Generated { recipe, count },
+            source: BoardSource::Generated { recipe, count },
             repeats: 1,
         }
+    }
+
+    pub fn finds_moves(&self) -> bool {
+        self.task == Task::Solve && self.puzzle.prints_moves()
     }
 
     /// Whether it is as many boards as another, no smaller, and searched no less deeply.
     pub fn includes(&self, other: &Self) -> bool {
         let boards = match (&self.source, &other.source) {
             (
-                Source::Generated { recipe, count },
-                Source::Generated { recipe: theirs, count: their_count },
+                BoardSource::Generated { recipe, count },
+                BoardSource::Generated { recipe: theirs, count: their_count },
             ) => {
                 count >= their_count
                     && recipe.size.rows >= theirs.size.rows
                     && recipe.size.cols >= theirs.size.cols
             }
-            (Source::File(path), Source::File(theirs)) => path == theirs,
+            (BoardSource::File(path), BoardSource::File(theirs)) => path == theirs,
             _ => false,
         };
         boards && self.standard.is_none() && self.depth >= other.depth

@@ -38,11 +38,11 @@ fn scale(sample: &mut Value, field: &str, factor: f64) {
 #[test]
 fn every_format_opens_and_equals_itself() {
     for saved in [FIRST_FORMAT, SECOND_FORMAT] {
-        assert!(compare(&[saved; 2], "--strict").ok().contains("no detectable change"));
+        assert!(compare(&[saved; 2], "--strict").ok().contains("no change"));
     }
     let refused = |new: &str, cause| compare(&[FIRST_FORMAT, new], "").fails(2, cause);
     refused(&FIRST_FORMAT[..500], "truncated");
-    refused(&edited(FIRST_FORMAT, |record| record["format_version"] = 3.into()), "newer");
+    refused(&edited(FIRST_FORMAT, |record| record["format_version"] = 4.into()), "newer");
     refused(include_str!("../saved/sweep-v1-0.json"), "not of `bench`");
 }
 
@@ -80,7 +80,13 @@ fn the_speed_of_another_machine_is_not_taken_out() {
             scale(sample, "machine_speed_mops", 0.5);
         }
     });
-    compare(&[FIRST_FORMAT, &half_speed], "").ok();
+    let corrected = compare(&[FIRST_FORMAT, &half_speed], "");
+    assert!(
+        corrected.status != 1
+            && corrected.out.contains("raw change")
+            && corrected.out.contains("+100%"),
+        "{corrected:?}"
+    );
     compare(&[FIRST_FORMAT, &half_speed], "--raw").fails(1, "+100%");
     let elsewhere = edited(&half_speed, |record| record["machine"]["cpu"] = "Another".into());
     assert!(
@@ -97,13 +103,13 @@ fn other_answers_for_the_same_boards_fail() {
     };
     compare(&[FIRST_FORMAT, &with("0")], "").fails(1, "The answers differ");
     compare(&[FIRST_FORMAT, &with("incomplete")], "").ok();
-    compare(&[&with("incomplete"), FIRST_FORMAT, &with("0")], "").fails(1, "boards: 1 and 2");
+    compare(&[&with("incomplete"), FIRST_FORMAT, &with("0")], "").fails(1, "and 2 on solve");
 }
 
 #[test]
 fn what_cannot_be_judged_is_said_and_fails_a_strict_comparison() {
     let brief = with_samples(FIRST_FORMAT, |samples| samples.truncate(3));
-    let printed = compare(&[&brief; 2].map(String::as_str), "").ok();
+    let printed = compare(&[&brief; 2].map(String::as_str), "").fails(3, "--rounds 6").out;
     assert!(printed.contains("No row could be judged") && !printed.contains("% to "), "{printed}");
     compare(&[&brief, &brief], "--strict").fails(1, "too few rounds");
 
@@ -124,5 +130,58 @@ fn only_like_scores_are_ranked_together() {
     let ranking = Vec::from_iter(page.lines().filter(is_ranking).map(|line| &line[..3]));
     assert_eq!(ranking, ["###", "| 2", "| 0", "###", "| 1"], "{page}");
     let result = json(&compare(&files, "--format json").ok());
-    assert_eq!(result["workloads"][0]["rows"][1]["results"][2]["verdict"], "no detectable change");
+    assert_eq!(result["workloads"][0]["rows"][1]["results"][2]["verdict"], "no change");
+    for format in ["text", "markdown"] {
+        let page = compare(&[SECOND_FORMAT, &better], &format!("--format {format}")).ok();
+        assert!(
+            page.lines()
+                .next()
+                .unwrap()
+                .contains("Score: +0% on one thread (1,183 to 1,183), +100% on 2 threads"),
+            "{page}"
+        );
+    }
+}
+
+#[test]
+fn a_noisy_row_is_not_called_unchanged() {
+    let noisy = edited(FIRST_FORMAT, |record| {
+        let samples = record["workloads"][0]["rows"][1]["samples"].as_array_mut().unwrap();
+        samples
+            .iter_mut()
+            .zip([0.5, 0.6, 0.7, 0.8, 1.3, 1.5])
+            .for_each(|(sample, factor)| scale(sample, "seconds", factor));
+    });
+    let printed = compare(&[FIRST_FORMAT, &noisy], "").ok().replace('\n', " ");
+    assert!(
+        printed.matches("too noisy to tell").count() == 1 && printed.contains("about --rounds "),
+        "{printed}"
+    );
+    compare(&[FIRST_FORMAT, &noisy], "--strict").fails(1, "too noisy to tell");
+}
+
+#[test]
+fn a_program_that_went_from_right_to_wrong_fails() {
+    let wrong = edited(FIRST_FORMAT, |record| {
+        let row = &mut record["workloads"][0]["rows"][0];
+        row["samples"] = json("[]");
+        row["unfinished"] =
+            json(r#"{"reason": "wrong", "boards_done": 0, "nodes": 0, "seconds": 0.001}"#);
+    });
+    compare(&[FIRST_FORMAT, &wrong], "").fails(1, "now wrong");
+    compare(&[&wrong, FIRST_FORMAT], "").ok();
+}
+
+#[test]
+fn a_new_result_compares_with_the_first_format() {
+    let new =
+        crate::run("bench 2048 --size 4 --count 50 --rounds 6 --threads 2 --export-json -", "")
+            .ok();
+    let result = json(&compare(&[FIRST_FORMAT, &new], "--format json").out);
+    let rows = result["workloads"][0]["rows"].as_array().unwrap();
+    assert!(
+        rows.len() == 3 && rows.iter().all(|row| row["results"][1]["ratio"].is_f64()),
+        "{result}"
+    );
+    assert_eq!(result["other_answers"], json("[]"));
 }

@@ -26,10 +26,11 @@ fn traced(arguments: &str, input: &str) -> Vec<Value> {
     events.retain(|event| event["ph"] == "X");
     let mut ends = BTreeMap::new();
     for event in &events {
-        let start = number(&event["ts"]);
+        // Chromium's viewer drops events whose times have fractions.
+        let [start, length] = ["ts", "dur"].map(|field| event[field].as_u64().unwrap());
         let thread = (event["pid"].as_u64().unwrap(), event["tid"].as_u64().unwrap());
-        let earlier = ends.insert(thread, start + number(&event["dur"]));
-        assert!(earlier.unwrap_or(0.0) <= start + 1e-4, "{event}");
+        let earlier = ends.insert(thread, start + length);
+        assert!(earlier.unwrap_or(0) <= start, "{event}");
     }
     events
 }
@@ -42,9 +43,11 @@ fn count(events: &[Value], category: &str) -> usize {
 fn root_makes_four_tasks_and_branches_more_with_either_engine_and_puzzle() {
     for (puzzle, kind) in [("2048 --size 8", "subtree"), ("marble --size 12 --reds 2", "level")] {
         let board = run(&format!("gen {puzzle} --seed 3"), "").ok();
-        let solve = format!("solve {} --no-prune --threads 7", puzzle.split(' ').next().unwrap());
+        let solve =
+            if kind == "level" { "solve marble --threads 7" } else { "solve 2048 --threads 7" };
+        let fast = if kind == "level" { "fast --depth 12" } else { "fast --depth 12 --no-prune" };
         // The fast engine plays the last seven moves of 2048 in one piece.
-        for (engine, kind) in [("fast --depth 12", kind), ("naive --depth 8", "subtree")] {
+        for (engine, kind) in [(fast, kind), ("naive --depth 8", "subtree")] {
             let tasks =
                 |split| traced(&format!("{solve} --engine {engine} --split {split}"), &board);
             assert_eq!(count(&tasks("root"), "subtree"), 4, "{puzzle} {engine}");
@@ -72,33 +75,39 @@ fn every_command_that_searches_has_a_trace() {
 }
 
 #[test]
-fn the_losses_and_the_speed_up_add_up_to_the_threads() {
-    let workload = workload("2048 --size 8 --depth 7 --count 1 --threads 3 --split boards,root");
-    for name in ["fast 3 threads, boards", "fast 3 threads, root"] {
-        let figures = &row(&workload, name)["figures"];
-        let losses: f64 = figures["losses"].as_object().unwrap().values().map(number).sum();
-        assert!((losses + number(&figures["speed_up"]["median"]) - 3.0).abs() < 1e-9, "{figures}");
-    }
-    // One board cannot be divided into whole boards, so two threads have nothing to do.
-    let losses = &row(&workload, "fast 3 threads, boards")["figures"]["losses"];
+fn the_losses_of_a_real_run_name_what_is_known_to_hold_it_back() {
+    let workload = workload(
+        "2048 --size 8 --depth 7 --count 1 --threads 3 --split boards,root --engine naive --time-limit 10m",
+    );
+    // One board cannot be divided into whole boards, so two threads wait for all of the pass.
+    let alone = row(&workload, "naive 3 threads, boards");
+    let losses = &alone["figures"]["losses"];
     assert!(
-        (1.0..=2.0).contains(&number(&losses["serial_work"])) && losses["extra_nodes"] == 0.0,
+        (1.5..=2.0).contains(&number(&losses["serial_work"])) && losses["extra_nodes"] == 0.0,
         "{losses}"
     );
+    assert_eq!(alone["threads_used"], 1);
+    // The four first moves are all shared work, and the naive engine cuts nothing in any order.
+    let losses = &row(&workload, "naive 3 threads, root")["figures"]["losses"];
+    assert!(number(&losses["serial_work"]) < 1.0 && losses["extra_nodes"] == 0.0, "{losses}");
 }
 
 #[test]
 fn a_projection_knows_that_one_task_or_four_cannot_use_sixteen_cores() {
-    let projected = |split: &str| {
-        let flags = "2048 --size 8 --depth 8 --count 1 --engine naive --sequential --project 16";
-        let workload = workload(&format!("{flags} --time-limit 10m --split {split}"));
-        let bound = number(&workload["projection"]["16"]);
-        assert!(bound <= number(&workload["parallelism"]) + 1e-9);
-        bound
-    };
-    assert!((projected("boards") - 1.0).abs() < 1e-9);
-    assert!((1.5..4.01).contains(&projected("root")));
-    assert!((6.0..=16.0).contains(&projected("branches")));
+    let flags = "2048 --size 8 --depth 8 --count 1 --engine naive --sequential --project 16";
+    let workload = workload(&format!("{flags} --time-limit 10m --split root,boards,branches"));
+    let [root, boards, branches] =
+        [0, 1, 2].map(|at| number(&workload["projected"][at]["most_speed_up"]));
+    assert!(
+        (boards - 1.0).abs() < 1e-9
+            && (1.5..4.01).contains(&root)
+            && (6.0..=16.0).contains(&branches),
+        "{}",
+        workload["projected"]
+    );
+    assert!(
+        workload["projection"]["16"] == root && root <= number(&workload["parallelism"]) + 1e-9
+    );
 }
 
 /// Each copy's own time would be short if it ran within one time slice.

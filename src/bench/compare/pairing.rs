@@ -1,10 +1,10 @@
 //! Which workloads and rows of several runs belong together.
 
-use super::change::{Change, Judging};
+use super::change::{Change, Rule};
 use super::machines;
-use super::results::{Cell, Comparison, Line, SavedRun, Section};
-use crate::bench::record::{Role, Row, Unfinished, Workload};
-use crate::bench::statistics::Estimate;
+use super::{ComparedRow, ComparedWorkload, Comparison, RowResult, SavedRun};
+use crate::bench::record::{Measurement, Role, Stopped, Workload};
+
 use crate::text::units;
 
 pub struct Criteria {
@@ -28,14 +28,14 @@ pub fn compare<'a>(runs: &'a [SavedRun], criteria: &Criteria) -> Comparison<'a> 
         runs,
         threshold: criteria.threshold,
         raw: criteria.raw || runs.iter().any(is_elsewhere),
-        sections: Vec::new(),
+        workloads: Vec::new(),
         warnings: Vec::new(),
         other_answers: Vec::new(),
     };
     runs[1..].iter().for_each(|run| comparison.check_machine(run));
     for versions in workloads(runs, criteria.same_puzzle) {
         comparison.check_work(&versions);
-        comparison.sections.push(comparison.section(&versions));
+        comparison.workloads.push(comparison.workload(&versions));
     }
     comparison
 }
@@ -92,9 +92,6 @@ impl Comparison<'_> {
                  the changes allow for that, unless you give --raw"
             ));
         }
-        if old.score.as_ref().zip(new.score.as_ref()).is_some_and(|(old, new)| !old.is_like(new)) {
-            self.warnings.push(format!("{name}: its score is of another class or engine version"));
-        }
     }
 
     fn check_work(&mut self, versions: &Versions) {
@@ -132,53 +129,66 @@ impl Comparison<'_> {
         }
     }
 
-    fn section(&self, versions: &Versions) -> Section {
+    fn workload(&self, versions: &Versions) -> ComparedWorkload {
         let present = || versions.iter().flatten();
         let mut names = Vec::new();
         // A ceiling measures the machine, not the code.
-        let is_compared = |row: &&Row| {
-            row.contestant.role != Role::Ceiling
-                && row.unfinished.as_ref().is_none_or(Unfinished::was_run)
+        let is_compared = |row: &&Measurement| {
+            row.variant.role != Role::Ceiling
+                && row.unfinished.as_ref().is_none_or(Stopped::was_run)
         };
         for row in present().flat_map(|it| &it.rows).filter(is_compared) {
-            if !names.contains(&&row.contestant.name) {
-                names.push(&row.contestant.name);
+            if !names.contains(&&row.variant.name) {
+                names.push(&row.variant.name);
             }
         }
         let line = |name: &String| {
             let rows: Vec<_> = versions
                 .iter()
-                .map(|workload| (*workload)?.rows.iter().find(|row| row.contestant.name == *name))
+                .map(|workload| (*workload)?.rows.iter().find(|row| row.variant.name == *name))
                 .collect();
             let later = rows.iter().zip(versions).skip(1).map(|(&row, workload)| {
                 // A standard workload of another class is other work under the same title.
                 let is_other_work = versions[0].zip(*workload).is_some_and(|(old, new)| {
                     old.title.is_some() && (old.name != new.name || !must_agree(old, new))
                 });
-                self.cell(rows[0], row, is_other_work)
+                self.result(rows[0], row, is_other_work)
             });
-            let first = Cell { seconds: seconds(rows[0]), ratio: None, change: None };
-            Line { contestant: name.clone(), cells: std::iter::once(first).chain(later).collect() }
+            let first = RowResult {
+                seconds: rows[0].and_then(Measurement::median_seconds),
+                ..RowResult::default()
+            };
+            ComparedRow {
+                variant: name.clone(),
+                results: std::iter::once(first).chain(later).collect(),
+            }
         };
-        let workload = present().last().map_or(String::new(), |last| last.name.clone());
-        Section { workload, lines: names.into_iter().map(line).collect() }
+        let name = present().last().map_or(String::new(), |last| last.name.clone());
+        ComparedWorkload { name, rows: names.into_iter().map(line).collect() }
     }
 
-    fn cell(&self, old: Option<&Row>, new: Option<&Row>, is_other_work: bool) -> Cell {
-        let judging = Judging { threshold: self.threshold, raw: self.raw };
+    fn result(
+        &self,
+        old: Option<&Measurement>,
+        new: Option<&Measurement>,
+        is_other_work: bool,
+    ) -> RowResult {
+        let rule = Rule { threshold: self.threshold, raw: self.raw };
         let change = match (old, new) {
             (None, None) => None,
             (Some(_), None) => Some(Change::OnlyInOld),
             (None, Some(_)) => Some(Change::OnlyInNew),
             (Some(_), Some(_)) if is_other_work => Some(Change::OtherBoards),
-            (Some(old), Some(new)) => Some(judging.change(old, new)),
+            (Some(old), Some(new)) => Some(rule.change(old, new)),
         };
-        let ratio =
-            old.zip(new).filter(|_| !is_other_work).and_then(|(old, new)| judging.ratio(old, new));
-        Cell { seconds: seconds(new), ratio, change }
+        let pair = old.zip(new).filter(|_| !is_other_work);
+        RowResult {
+            seconds: new.and_then(Measurement::median_seconds),
+            raw_ratio: pair
+                .and_then(|(old, new)| Rule { raw: true, ..rule }.ratio(old, new))
+                .map(|it| it.median),
+            ratio: pair.and_then(|(old, new)| rule.ratio(old, new)),
+            change,
+        }
     }
-}
-
-fn seconds(row: Option<&Row>) -> Option<f64> {
-    Estimate::of(&row?.times()).map(|time| time.median)
 }

@@ -1,11 +1,13 @@
 use crate::bench::record::{Record, Role};
+use crate::game::Word;
 use serde::Serialize;
 use std::borrow::Cow;
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct CsvLine<'a> {
     workload: Cow<'a, str>,
-    contestant: Cow<'a, str>,
+    #[serde(rename = "contestant")]
+    variant: Cow<'a, str>,
     role: Role,
     threads: usize,
     status: &'a str,
@@ -31,6 +33,11 @@ struct Line<'a> {
     lost_to_extra_nodes: Option<f64>,
     lost_to_slower_nodes: Option<f64>,
     karp_flatt: Option<f64>,
+    lost_to_machine: Option<f64>,
+    threads_used: usize,
+    split: String,
+    memo: bool,
+    repeats_skipped: Option<f64>,
 }
 
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
@@ -52,12 +59,12 @@ pub fn report(record: &Record) -> String {
         let time = figures.map(|it| it.time_seconds);
         let speed_up = figures.and_then(|it| it.speed_up);
         let losses = figures.and_then(|it| it.losses);
-        let line = Line {
+        let line = CsvLine {
             workload: as_text(&workload.name),
-            contestant: as_text(&row.contestant.name),
-            role: row.contestant.role,
-            threads: row.contestant.threads,
-            status: row.unfinished.as_ref().map_or("finished", |stopped| stopped.reason.in_full()),
+            variant: as_text(&row.variant.name),
+            role: row.variant.role,
+            threads: row.variant.threads,
+            status: row.unfinished.as_ref().map_or("finished", |stopped| stopped.reason.words()),
             boards: workload.boards,
             rounds: row.samples.len(),
             median_seconds: time.map(|it| it.median),
@@ -77,9 +84,14 @@ pub fn report(record: &Record) -> String {
             peak_memory_bytes: figures.map(|it| it.peak_memory_bytes),
             lost_to_serial_work: losses.map(|it| it.serial_work),
             lost_to_idle_threads: losses.map(|it| it.idle_threads),
-            lost_to_extra_nodes: losses.map(|it| it.extra_nodes),
-            lost_to_slower_nodes: losses.map(|it| it.slower_nodes),
+            lost_to_extra_nodes: losses.map(|it| it.extra_search),
+            lost_to_slower_nodes: losses.map(|it| it.sharing_costs),
             karp_flatt: figures.and_then(|it| it.karp_flatt),
+            lost_to_machine: losses.map(|it| it.machine),
+            threads_used: row.threads_used(),
+            split: row.variant.split.word(),
+            memo: row.variant.techniques.memo,
+            repeats_skipped: figures.and_then(|it| it.repeats_skipped),
         };
         writer.serialize(line).expect("a flat record goes into memory");
     }

@@ -1,12 +1,12 @@
 use super::charts;
 use crate::bench::record::Record;
-use crate::bench::table::Table;
+use crate::bench::report::table::Table;
 use crate::text::escaped_markup;
 
 const STYLE: &str = "\
 body{font:15px/1.5 system-ui,sans-serif;color:#1c2430;background:#fff;max-width:62rem;margin:2rem auto;padding:0 1rem}
 h1{margin-bottom:0}h2{font-size:1.1rem;margin-top:2.2rem;border-bottom:1px solid #d5dae1}
-.result{font-size:1.15rem;background:#eef4fb;padding:.8rem 1rem;border-radius:6px}
+.result{white-space:pre-line;font-size:1.15rem;background:#eef4fb;padding:.8rem 1rem;border-radius:6px}
 .warning{background:#fdf4dc;padding:.3rem 1rem;border-radius:6px;margin:.4rem 0}
 .quiet,figcaption,th{color:#586270}code,td:first-child{overflow-wrap:anywhere}
 .scroll{overflow-x:auto}table{border-collapse:collapse;margin:.8rem 0;font-variant-numeric:tabular-nums}
@@ -38,34 +38,30 @@ fn table(table: &Table) -> String {
 }
 
 /// One page that needs nothing else: no script, no font, no image but its own.
-pub fn report(record: &Record) -> String {
+pub fn report(record: &Record, detailed: bool) -> String {
     let mut body =
-        element("h1", "", "tiltbench") + &element("p", "quiet", &record.setting().join("; "));
-    body.extend(record.score_line().map(|score| element("p", "result", &score)));
-    body += &element("p", "result", &record.conclusion());
+        element("h1", "", "tiltbench") + &element("p", "quiet", &record.header().join("; "));
+    if let Some([score, meaning]) = record.score_lines() {
+        body += &(element("p", "result", &score) + &element("p", "quiet", &meaning));
+    }
     body.extend(record.warnings().iter().map(|warning| element("p", "warning", warning)));
-    body.extend(
-        record
-            .mistakes()
-            .iter()
-            .map(|(name, mistake)| element("pre", "warning", &mistake.report(name))),
-    );
-    let tables = record.tables(true);
-    let (leading, rest) = tables.split_at(super::overview::leading(record).len());
-    body.extend(leading.iter().map(table));
-    for chart in charts::all(record) {
+    body.extend(record.wrong_answers().iter().map(|report| element("pre", "warning", report)));
+    body.extend(record.leading_tables().iter().map(table));
+    let conclusion = element("p", "result", &record.conclusion().join("\n"));
+    // A long page opens with its result, and a short one ends with it.
+    let (opening, closing) = if detailed { (&conclusion[..], "") } else { ("", &conclusion[..]) };
+    body += opening;
+    for chart in charts::all(record, detailed) {
         body += &format!(
             "\n<figure>{}{}</figure>\n",
             chart.svg,
             element("figcaption", "", chart.caption)
         );
     }
-    body.extend(rest.iter().map(table));
-    body += &format!(
-        "{}<p>{}</p>",
-        element("p", "quiet", &record.signature_line()),
-        element("code", "", &record.invocation.join(" "))
-    );
+    body.extend(record.further_tables(detailed).iter().map(table));
+    body += closing;
+    body.extend(record.signature_line().map(|line| element("p", "quiet", &line)));
+    body += &format!("<p>{}</p>", element("code", "", &record.invocation.join(" ")));
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\

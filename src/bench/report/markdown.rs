@@ -1,6 +1,6 @@
 use crate::bench::compare::Comparison;
 use crate::bench::record::Record;
-use crate::bench::table::Table;
+use crate::bench::report::table::Table;
 use crate::text::printable;
 
 /// Text with nothing left in it that Markdown, or HTML within it, would act on.
@@ -50,22 +50,27 @@ fn verbatim(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect::<String>() + "\n"
 }
 
-pub fn report(record: &Record) -> String {
-    let mut text = format!("# tiltbench\n\n{}\n\n", escaped(&record.setting().join("; ")));
-    text.extend(record.score_line().map(|score| format!("**{}**\n\n", escaped(&score))));
-    text.extend(record.tables(true).iter().map(table));
-    text.extend(record.mistakes().iter().map(|(name, mistake)| verbatim(&mistake.report(name))));
-    text += &warnings(&record.warnings());
-    text + &format!("{}\n\n{}\n", record.signature_line(), escaped(&record.conclusion()))
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().map(|text| format!("{}\n\n", escaped(&text))).collect()
 }
 
-/// The verdict comes first, for a comment on a pull request.
+pub fn report(record: &Record, detailed: bool) -> String {
+    let mut text = format!("# tiltbench\n\n{}", paragraphs([record.header().join("; ")]));
+    if let Some([score, meaning]) = record.score_lines() {
+        text += &format!("**{}**\n\n{}", escaped(&score), paragraphs([meaning]));
+    }
+    text.extend(record.leading_tables().iter().chain(&record.further_tables(detailed)).map(table));
+    text.extend(record.wrong_answers().iter().map(|report| verbatim(report)));
+    text += &warnings(&record.warnings());
+    text += &paragraphs(record.signature_line().into_iter().chain(record.conclusion()));
+    format!("{}\n", text.trim_end())
+}
+
+/// The score and the verdict come first, for a comment on a pull request.
 pub fn comparison(comparison: &Comparison) -> String {
-    let tables: String = comparison.tables().iter().map(table).collect();
-    let text = format!(
-        "**{}**\n\n{}{tables}",
-        escaped(&comparison.conclusion()),
-        warnings(&comparison.warnings)
-    );
+    let headlines = comparison.score_changes().into_iter().chain([comparison.conclusion()]);
+    let mut text: String = headlines.map(|line| format!("**{}**\n\n", escaped(&line))).collect();
+    text += &warnings(&comparison.warnings);
+    text.extend(comparison.tables().iter().map(table));
     format!("{}\n", text.trim_end())
 }

@@ -2,6 +2,9 @@
 //!
 //! Each trace is a process. A task or a wait is a complete event (`X`), timed in microseconds, and
 //! metadata events (`M`) name the processes and threads. A thread's events never overlap.
+//!
+//! Times are whole microseconds. With fractions, a viewer that adds a start and a duration can get
+//! a little more than the next start, and Chromium's drops events that seem to overlap.
 
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -37,12 +40,12 @@ pub fn thread_name(thread: usize) -> String {
     if thread == 0 { "main".into() } else { format!("worker {thread}") }
 }
 
-fn micros(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e3
+fn micros(time: Duration) -> u64 {
+    time.as_micros() as u64
 }
 
 fn complete(name: &str, category: &str, start: Duration, end: Duration) -> Value {
-    json!({"name": name, "cat": category, "ph": "X", "ts": micros(start), "dur": micros(end - start)})
+    json!({"name": name, "cat": category, "ph": "X", "ts": micros(start), "dur": micros(end) - micros(start)})
 }
 
 fn metadata(kind: &str, name: &str) -> Value {

@@ -3,7 +3,7 @@ use crate::bench::report::markdown;
 use crate::cli::output;
 use crate::cli::puzzles::puzzle_of;
 use crate::cli::reports::bench as terminal;
-use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::failure::{Failure, Outcome};
 use crate::system::saved::Saved;
 use crate::text::json_line;
 use std::path::PathBuf;
@@ -11,11 +11,9 @@ use std::path::PathBuf;
 /// Say what got faster or slower between saved benchmarks, or set machines side by side
 #[derive(clap::Args)]
 #[command(after_help = "\
-The status is 1 for a regression, and for other answers on the same boards.
+The status is 1 for a regression or a wrong answer, and 3 if no row could be judged.
 
 Examples:
-  tiltbench bench --export-json old.json    # then change something, and rebuild
-  tiltbench bench --export-json new.json
   tiltbench compare old.json new.json --threshold 5
   tiltbench compare laptop.json desktop.json server.json --format markdown")]
 pub struct Args {
@@ -28,15 +26,16 @@ pub struct Args {
     /// Do not correct for the machine's speed [default: between different machines]
     #[arg(long)]
     raw: bool,
-    /// Exit with status 1 also if a row is missing or cannot be judged
+    /// Exit with status 1 also if a row is missing, or too noisy to tell
     #[arg(long)]
     strict: bool,
+    /// How to print the comparison
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ComparisonFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ComparisonFormat {
     Text,
     Json,
     /// For a comment on a pull request
@@ -63,23 +62,27 @@ pub fn run(args: &Args) -> Outcome {
     comparison.warnings.iter().for_each(|warning| output::say(terminal::warning(warning)));
     let text = render(&comparison, args.format);
     let falls_short = args.strict && comparison.unjudged() > 0;
-    if comparison.regressions() > 0 || !comparison.other_answers.is_empty() || falls_short {
+    if comparison.has_failed() || falls_short {
         return Err(Failure::Verdict(text));
     }
-    output::print(text)?;
-    if comparison.has_common_ground() {
-        Ok(())
-    } else {
-        refuse("the runs have no finished row in common")
-    }
+    match output::print(text) {
+    Ok(()) | Err(Failure::PipeClosed) if comparison.judged() == 0 => Err(Failure::Budget(
+        "no row could be judged\n  help: compare runs of the same workloads, with enough --rounds".into(),
+    )),
+    printed => printed,
+}
 }
 
-fn render(comparison: &Comparison, format: Format) -> String {
+fn render(comparison: &Comparison, format: ComparisonFormat) -> String {
     match format {
-        Format::Text => {
-            terminal::tables(&comparison.tables()) + &terminal::conclusion(&comparison.conclusion())
+        ComparisonFormat::Text => {
+            let scores: String =
+                comparison.score_changes().iter().map(|line| terminal::bold(line) + "\n").collect();
+            scores
+                + &terminal::tables(&comparison.tables())
+                + &terminal::bold(&comparison.conclusion())
         }
-        Format::Json => json_line(&comparison.json()),
-        Format::Markdown => markdown::comparison(comparison),
+        ComparisonFormat::Json => json_line(&comparison.json()),
+        ComparisonFormat::Markdown => markdown::comparison(comparison),
     }
 }

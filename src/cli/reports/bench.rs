@@ -1,7 +1,7 @@
 //! The benchmark's tables.
 
-use crate::bench::record::Record;
-use crate::bench::table::Table;
+use crate::bench::record::{Record, Workload};
+use crate::bench::report::table::{Table, times};
 use crate::text::printable;
 use console::{Alignment, measure_text_width, pad_str, style};
 
@@ -10,15 +10,38 @@ const GAP: usize = 2;
 
 /// Unless `detailed`, the standard workloads get one line each.
 pub fn report(record: &Record, detailed: bool) -> String {
-    let mut text: String = record.setting().iter().map(|line| wrapped(line, "")).collect();
+    let mut text: String = record.header().iter().map(|line| wrapped(line, "")).collect();
     text += "\n";
-    text.extend(record.score_line().map(|score| conclusion(&score) + "\n"));
-    text += &tables(&record.tables(detailed));
-    text.extend(record.mistakes().iter().map(|(name, mistake)| mistake.report(name) + "\n"));
-    text + &record.signature_line() + "\n" + &conclusion(&record.conclusion())
+    if let Some([score, meaning]) = record.score_lines() {
+        text += &format!("{}{}\n", bold(&score), wrapped(&meaning, ""));
+    }
+    text += &tables(&record.leading_tables());
+    text.extend(record.workloads.iter().filter(|it| it.compares_memo()).filter_map(speed_bars));
+    text += &tables(&record.further_tables(detailed));
+    text.extend(
+        record.wrong_answers().into_iter().chain(record.signature_line()).map(|line| line + "\n"),
+    );
+    text.extend(record.conclusion().iter().map(|paragraph| bold(paragraph)));
+    text
 }
 
-pub fn conclusion(text: &str) -> String {
+/// The chart of `--memo on,off`.
+fn speed_bars(workload: &Workload) -> Option<String> {
+    const LONGEST: f64 = 40.0;
+    let (base, speeds) = workload.relative_speeds()?;
+    let most = speeds.iter().map(|(_, speed)| speed.median).reduce(f64::max)?;
+    let width = speeds.iter().map(|(row, _)| row.label().len()).max()?;
+    let mut text =
+        bold(&format!("Speed on {}, as a multiple of {}", workload.label(), base.label()));
+    for (row, speed) in speeds {
+        let bar = "█".repeat((LONGEST * speed.median / most).round() as usize);
+        let bar = if bar.is_empty() { "▏" } else { &bar };
+        text += &format!("  {:width$}  {bar} {}\n", row.label(), times(speed.median));
+    }
+    Some(text + "\n")
+}
+
+pub fn bold(text: &str) -> String {
     format!("{}\n", style(wrapped(&one_line(text), "").trim_end()).bold())
 }
 

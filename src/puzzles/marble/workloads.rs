@@ -25,8 +25,13 @@ fn many(class: Class) -> WorkloadPlan {
     let pinned = Pinned::new("ebec146c4c7b1134", 0.032 * repeats as f64);
     // Boards may fill half of the room, and these take over 20 MiB.
     let bytes = 48 << 20;
-    let standard =
-        Standard { title: "many marble boards", stresses: "task overhead", pinned, bytes };
+    let standard = Standard {
+        key: "marble-small",
+        title: "many marble boards",
+        stresses: "task overhead",
+        pinned,
+        bytes,
+    };
     WorkloadPlan {
         standard: Some(standard),
         repeats,
@@ -42,7 +47,13 @@ fn maze(class: Class) -> WorkloadPlan {
         Pinned::new("be06d8305b20ee82", 30.0),
     ]);
     let bytes = class.pick([24, 100, 400, 1500]) << 20;
-    let standard = Standard { title: "one large maze", stresses: "barriers", pinned, bytes };
+    let standard = Standard {
+        key: "marble-maze",
+        title: "one large maze",
+        stresses: "barriers",
+        pinned,
+        bytes,
+    };
     counted(
         standard,
         Recipe {
@@ -60,7 +71,13 @@ fn crowd(class: Class) -> WorkloadPlan {
         Pinned::new("2ef135314f7f3e4b", 40.0),
     ]);
     let bytes = class.pick([40, 200, 1300, 6800]) << 20;
-    let standard = Standard { title: "one crowded board", stresses: "memory", pinned, bytes };
+    let standard = Standard {
+        key: "marble-crowd",
+        title: "one crowded board",
+        stresses: "memory",
+        pinned,
+        bytes,
+    };
     let depth =
         class.pick([Depth::Moves(19), Depth::Moves(23), Depth::Moves(28), Depth::Unlimited]);
     counted(standard, Recipe { density: Some(0.18), pieces: [3, 2, 1], ..uniform(40, depth) })

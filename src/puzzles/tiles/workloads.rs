@@ -14,8 +14,13 @@ fn uniform(side: usize, depth: u64) -> Recipe {
 fn many_small(class: Class) -> WorkloadPlan {
     let repeats = class.pick([2, 16, 128, 1024]);
     let pinned = Pinned::new("a69503a72ceaec94", 0.024 * repeats as f64);
-    let standard =
-        Standard { title: "many small 2048 boards", stresses: "vector lanes", pinned, bytes: 0 };
+    let standard = Standard {
+        key: "2048-small",
+        title: "many small 2048 boards",
+        stresses: "vector lanes",
+        pinned,
+        bytes: 0,
+    };
     WorkloadPlan {
         standard: Some(standard),
         repeats,
@@ -30,8 +35,13 @@ fn one_deep(class: Class) -> WorkloadPlan {
         Pinned::new("5429159db3258305", 4.5),
         Pinned::new("5429159db3258305", 45.0),
     ]);
-    let standard =
-        Standard { title: "one deep 2048 board", stresses: "work stealing", pinned, bytes: 0 };
+    let standard = Standard {
+        key: "2048-deep",
+        title: "one deep 2048 board",
+        stresses: "work stealing",
+        pinned,
+        bytes: 0,
+    };
     let recipe = uniform(class.pick([22, 20, 20, 20]), class.pick([13, 17, 19, 21]));
     WorkloadPlan { standard: Some(standard), ..WorkloadPlan::generated(FREE, recipe, 1) }
 }
@@ -56,9 +66,11 @@ pub fn vector_level(techniques: Techniques) -> &'static str {
 
 pub fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
     let cells = recipe.cells() as f64;
-    let work = if task == Task::Count { 4e6 } else { 4e7 };
-    match recipe.depth {
-        Some(depth) => work / cells.max(100.0) / 3f64.powf(depth.clamp(4, 30) as f64 - 0.5),
-        None => work / 4e3 / cells,
+    // Pruning keeps each further move of a solve to a little over twice the work.
+    match (recipe.depth.map(|depth| depth.clamp(4, 30) as f64), task) {
+        (Some(depth), Task::Solve) => 1.5e6 / cells.max(100.0) / 2.3f64.powf(depth - 5.0),
+        (Some(depth), Task::Count) => 4e6 / cells.max(100.0) / 3f64.powf(depth - 0.5),
+        (None, Task::Solve) => 1e4 / cells,
+        (None, Task::Count) => 1e3 / cells,
     }
 }

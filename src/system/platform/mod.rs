@@ -14,15 +14,20 @@ pub struct Ended {
 }
 
 /// What the system tells of the machine.
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Hardware {
     pub processor: Option<String>,
+    /// Those that this process may use.
     pub physical_cores: Option<usize>,
-    /// The bytes of one data cache of each level, from the first.
+    /// Some of those are of a slower kind.
+    pub unequal_cores: bool,
+    /// The bytes of one data cache of each level, from the first, on the fastest kind of core.
     pub caches: Vec<u64>,
     pub memory: Option<u64>,
 }
 
+#[cfg(any(windows, test))]
+mod processor_records;
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]

@@ -1,11 +1,14 @@
-//! The charts with a labelled line for each contestant.
+//! The charts with a labelled line for each variant.
 
 use super::Chart;
-use super::svg::{Anchor, COLOURS, Drawing, GREY, Pen, TITLE_HEIGHT, WIDTH, round_seconds};
-use crate::bench::losses::Losses;
-use crate::bench::record::{Record, Role, Row, Workload};
+use super::svg::{
+    Anchor, COLOURS, Drawing, GREY, INK, Pen, TITLE_HEIGHT, WIDTH, round_seconds, round_ticks,
+};
+use crate::bench::losses::Cause;
+use crate::bench::record::{Measurement, Record, Role, Workload};
+use crate::bench::report::details::hundredths;
+use crate::bench::report::table::times;
 use crate::bench::statistics::{self, Estimate};
-use crate::bench::table::{percent, times};
 use crate::text::units;
 
 const LEFT: f64 = 340.0;
@@ -41,57 +44,152 @@ fn frame(
 fn rows_of<'a>(
     record: &'a Record,
     roles: &'a [Role],
-) -> impl Iterator<Item = (&'a Workload, &'a Row)> {
+) -> impl Iterator<Item = (&'a Workload, &'a Measurement)> {
     record
         .workloads
         .iter()
         .flat_map(move |workload| workload.rows_in(roles).map(move |row| (workload, row)))
 }
 
-pub fn losses(record: &Record) -> Option<Chart> {
-    let explained = |(workload, row): (&Workload, &Row)| {
+fn label(record: &Record, workload: &Workload, row: &Measurement) -> String {
+    let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
+    match (record.workloads.len(), parallel.count()) {
+        (1, _) => row.label(),
+        (_, 1) if row.threads_used() == row.variant.threads => workload.label(),
+        _ => format!("{}: {}", workload.label(), row.label()),
+    }
+}
+
+fn block(name: &str, colour: &'static str) -> (String, Pen) {
+    (name.into(), Pen::solid(colour, 12.0))
+}
+
+/// A bar for a ratio, with a line across its interval. `most` is the end of the axis.
+fn ratio_bar(drawing: &mut Drawing, ratio: Estimate, most: f64, y: f64, colour: &str) {
+    let [median, low, high] = [ratio.median, ratio.low, ratio.high].map(|it| across(it / most));
+    drawing.bar([LEFT, median], y, BAR, colour, 1.0);
+    drawing.line(&[(low, y), (high, y)], Pen::solid(INK, 1.5));
+    drawing.text((RIGHT + 12.0, y), Anchor::Start, 80.0, &times(ratio.median));
+}
+
+fn ratio_ticks(most: f64) -> impl Iterator<Item = (f64, String)> {
+    round_ticks(most, 8.0)
+        .map(move |tick| (tick / most, format!("{}×", (tick * 1e3).round() / 1e3)))
+}
+
+/// The rows of `--memo on,off`, all against the same base.
+pub fn threads_and_memo(number: usize, workload: &Workload) -> Option<Chart> {
+    let (base, speeds) = workload.relative_speeds().filter(|_| workload.compares_memo())?;
+    let most = speeds.iter().map(|(_, speed)| speed.high).fold(1.0, f64::max);
+    let mut drawing = Drawing::default();
+    let top = drawing.legend(
+        &[block("with memoization", COLOURS[0]), block("without", COLOURS[4])],
+        TITLE_HEIGHT,
+    );
+    let (middles, height) =
+        frame(&mut drawing, top, speeds.iter().map(|(row, _)| row.label()), ratio_ticks(most));
+    for ((row, speed), y) in speeds.into_iter().zip(middles) {
+        ratio_bar(
+            &mut drawing,
+            speed,
+            most,
+            y,
+            COLOURS[if row.variant.techniques.memo { 0 } else { 4 }],
+        );
+    }
+    let title = format!("Speed on {}, as a multiple of {}", workload.label(), base.label());
+    let caption = "Longer is faster. The thin line is the interval.";
+    Some(drawing.finish(format!("threads-and-memo-{number}"), title, caption, height))
+}
+
+/// For a run with a single number of threads above one, where lines would have only two points.
+pub fn speed_up(record: &Record) -> Option<Chart> {
+    let parallel = || rows_of(record, &[Role::Engine]).filter(|(_, row)| row.variant.threads > 1);
+    let threads = parallel().next()?.1.variant.threads;
+    parallel().all(|(_, row)| row.variant.threads == threads).then_some(())?;
+    let measured = |(workload, row): (&Workload, &Measurement)| {
         let figures = workload.figures(row)?;
-        let label = format!("{}: {}", workload.label(), row.contestant.sharing());
-        Some((label, figures.speed_up?.median, figures.losses?))
+        Some((label(record, workload, row), figures.speed_up?, figures.ceiling))
+    };
+    let rows: Vec<_> = parallel().filter_map(measured).collect();
+    let highest =
+        rows.iter().map(|(_, it, ceiling)| it.high.max(ceiling.map_or(0.0, |it| it.median)));
+    let most = highest.reduce(f64::max)?.max(threads as f64) * 1.03;
+    let (ceiling_pen, ideal_pen) =
+        (Pen::solid(COLOURS[1], 3.0), Pen { colour: GREY, width: 1.5, dashes: "6 5" });
+    let keys = [
+        block("measured, with its interval", COLOURS[5]),
+        ("ceiling: separate copies of the work".into(), ceiling_pen),
+        ("ideal".into(), ideal_pen),
+    ];
+    let mut drawing = Drawing::default();
+    let top = drawing.legend(&keys, TITLE_HEIGHT);
+    let (middles, height) =
+        frame(&mut drawing, top, rows.iter().map(|row| row.0.clone()), ratio_ticks(most));
+    let ideal = across(threads as f64 / most);
+    drawing.line(&[(ideal, top), (ideal, height - FOOT)], ideal_pen);
+    for ((_, speed_up, ceiling), y) in rows.into_iter().zip(middles) {
+        ratio_bar(&mut drawing, speed_up, most, y, COLOURS[5]);
+        if let Some(x) = ceiling.map(|ceiling| across(ceiling.median / most)) {
+            drawing.line(&[(x, y - 11.0), (x, y + 11.0)], ceiling_pen);
+        }
+    }
+    let caption = "How many times as fast as one thread. The ceiling is about the most that this machine gives.";
+    Some(drawing.finish(
+        "speed-up".into(),
+        format!("Measured speed-up of {threads} threads over one"),
+        caption,
+        height,
+    ))
+}
+
+/// The figures of the table of losses: losses to the right of zero, and gains to its left.
+pub fn losses(record: &Record) -> Option<Chart> {
+    let explained = |(workload, row): (&Workload, &Measurement)| {
+        Some((label(record, workload, row), workload.figures(row)?.losses?.hundredths()))
     };
     let rows: Vec<_> = rows_of(record, &[Role::Engine]).filter_map(explained).collect();
-    rows.first()?;
+    let extent = |sign: i64| {
+        rows.iter()
+            .map(|(_, parts)| parts.iter().map(|part| (sign * part).max(0)).sum::<i64>())
+            .max()
+    };
+    let (left, right) = (extent(-1)? as f64, extent(1)?.max(10) as f64);
+    let share = |hundredths: f64| (hundredths + left) / (left + right);
+    let ticks = round_ticks(left + right, 8.0).flat_map(|tick| [-tick, tick]).skip(1);
+    let ticks = ticks
+        .filter(|tick| (-left..=right).contains(tick))
+        .map(|tick| (share(tick), hundredths(tick as i64)));
+    let colours = [GREY, COLOURS[1], COLOURS[4], COLOURS[2], COLOURS[3]];
+    let keys = Vec::from_iter(
+        Cause::ALL.iter().zip(colours).map(|(cause, colour)| block(cause.name(), colour)),
+    );
     let mut drawing = Drawing::default();
-    let names = std::iter::once("speed-up").chain(Losses::NAMES);
-    let keys: Vec<_> =
-        names.zip(COLOURS).map(|(name, colour)| (name.into(), Pen::solid(colour, 12.0))).collect();
     let top = drawing.legend(&keys, TITLE_HEIGHT);
-    let ticks = [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().map(|share| (share, percent(share)));
     let (middles, height) = frame(&mut drawing, top, rows.iter().map(|row| row.0.clone()), ticks);
-    for (&(_, speed_up, losses), y) in rows.iter().zip(middles) {
-        let threads = speed_up + losses.parts().iter().sum::<f64>();
-        // A negative loss is a gain, which the speed-up holds. The others shrink to fit beside it.
-        let parts = losses.parts().map(|part| part.max(0.0));
-        let fit = (threads - speed_up).max(0.0) / parts.iter().sum::<f64>().max(1e-9);
-        let mut start = 0.0;
-        for (part, colour) in
-            std::iter::once(speed_up).chain(parts.map(|part| part * fit)).zip(COLOURS)
-        {
-            let end = start + part / threads;
-            drawing.bar([across(start), across(end)], y, BAR, colour, 1.0);
-            start = end;
+    for ((_, parts), y) in rows.iter().zip(middles) {
+        let mut ends = [0, 0];
+        for (&part, colour) in parts.iter().zip(colours).filter(|&(&part, _)| part != 0) {
+            let end = &mut ends[usize::from(part > 0)];
+            let stretch = [*end + part.min(0), *end + part.max(0)];
+            drawing.bar(stretch.map(|at| across(share(at as f64))), y, BAR, colour, 1.0);
+            *end += part;
         }
-        drawing.text((RIGHT + 8.0, y), Anchor::Start, 80.0, &times(speed_up));
+        drawing.text((RIGHT + 12.0, y), Anchor::Start, 80.0, &hundredths(parts.iter().sum()));
     }
-    let caption =
-        "The threads' time, divided between the speed-up and the four causes of its loss.";
-    Some(drawing.finish("losses".into(), "Why not more?".into(), caption, height))
+    let zero = across(share(0.0));
+    drawing.line(&[(zero, top), (zero, height - FOOT)], Pen::solid(INK, 1.0));
+    let caption = "The number of threads less the speed-up, by cause, with the sum on the right. A part left of zero is a gain.";
+    Some(drawing.finish("losses".into(), "Lost speed-up".into(), caption, height))
 }
 
 pub fn techniques(number: usize, workload: &Workload) -> Option<Chart> {
-    let mut steps = workload.ladder();
+    let mut steps = workload.ablation_steps();
     if steps.is_empty() {
         workload.row(Role::Naive, None).filter(|naive| naive.unfinished.is_none())?;
-        steps.extend(
-            workload.rows_in(&[Role::Naive, Role::Engine]).map(|row| (row.name().into(), row)),
-        );
+        steps.extend(workload.rows_in(&[Role::Naive, Role::Engine]).map(|row| (row.label(), row)));
     }
-    let time = |row: &Row| Estimate::of(&row.times()).map(|time| time.median);
+    let time = Measurement::median_seconds;
     let logs = || steps.iter().filter_map(|(_, row)| time(row)).map(f64::log10);
     let first = (logs().reduce(f64::min)? - 0.2).floor();
     let last = logs().reduce(f64::max)?.ceil();
@@ -103,7 +201,7 @@ pub fn techniques(number: usize, workload: &Workload) -> Option<Chart> {
         frame(&mut drawing, TITLE_HEIGHT, steps.iter().map(|step| step.0.clone()), ticks);
     for ((_, row), y) in steps.iter().zip(middles) {
         let end = across(time(row).map_or(0.0, |time| share(time.log10())));
-        let reason = row.unfinished.as_ref().map(|stopped| stopped.reason.in_full().into());
+        let reason = row.unfinished.as_ref().map(|stopped| stopped.reason.words().into());
         drawing.bar([LEFT, end], y, BAR, COLOURS[0], 1.0);
         drawing.text(
             (end + 8.0, y),
@@ -124,7 +222,8 @@ pub fn spread(record: &Record) -> Option<Chart> {
     let share = |ratio: f64| 0.5 + ratio.log2() / 2.0;
     let ticks =
         [0.5, 0.75, 1.0, 1.5, 2.0].into_iter().map(|ratio| (share(ratio), format!("{ratio}×")));
-    let labels = rows.iter().map(|(workload, row)| format!("{}: {}", workload.label(), row.name()));
+    let labels =
+        rows.iter().map(|(workload, row)| format!("{}: {}", workload.label(), row.label()));
     let mut drawing = Drawing::default();
     let (middles, height) = frame(&mut drawing, TITLE_HEIGHT, labels, ticks);
     drawing

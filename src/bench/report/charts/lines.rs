@@ -1,9 +1,10 @@
-//! Speed-up against threads, and time against depth or size.
+//! Speed-up against threads, time against depth or size, and speed over a burn-in.
 
 use super::Chart;
 use super::panel::{Axis, Panel, Panels, Series};
-use super::svg::{GREY, INK, Pen, round_seconds, round_ticks};
-use crate::bench::record::{Record, Role, Row, Workload};
+use super::svg::{GREY, Pen, round_seconds, round_ticks};
+use crate::bench::drift::Drift;
+use crate::bench::record::{Measurement, Record, Role, Workload};
 use crate::bench::statistics::Estimate;
 
 /// Past this many threads the axes are logarithmic, so that the first few counts stay apart.
@@ -27,6 +28,19 @@ impl Pens {
 }
 
 impl Panel {
+    /// Every line of speed-ups starts at one thread.
+    fn plot_speed_up(
+        &mut self,
+        name: &str,
+        pen: Pen,
+        measured: bool,
+        threads: usize,
+        speed_up: Estimate,
+    ) {
+        self.plot(name, pen, measured, (1.0, exactly(1.0)));
+        self.plot(name, pen, measured, (threads as f64, speed_up));
+    }
+
     fn plot(&mut self, name: &str, pen: Pen, measured: bool, point: (f64, Estimate)) {
         let at = self.series.iter().position(|series| series.name == name).unwrap_or_else(|| {
             self.series.push(Series { name: name.into(), pen, points: Vec::new(), measured });
@@ -61,45 +75,91 @@ fn powers(panels: &[Panel], base: f64, show: impl Fn(f64) -> String) -> Axis {
     Axis { ticks: (first..=last).map(tick).collect(), logarithmic: true }
 }
 
-fn speed_up_panel(workload: &Workload, pens: &mut Pens) -> Option<Panel> {
+/// A panel with the ideal line, up to so many threads.
+fn ideal_panel(workload: &Workload, most: usize) -> Panel {
     let mut panel = Panel { title: workload.label(), series: Vec::new() };
-    let mut plot = |name: &str, pen, measured, threads: usize, speed_up| {
-        panel.plot(name, pen, measured, (1.0, exactly(1.0)));
-        panel.plot(name, pen, measured, (threads as f64, speed_up));
-    };
-    let parallel = || workload.rows_in(&[Role::Engine]).filter(|row| row.contestant.threads > 1);
-    let measured = || parallel().filter_map(|row| Some((&row.contestant, workload.figures(row)?)));
-    let bounds = workload.projection();
-    let counts = measured().filter(|(_, it)| it.speed_up.is_some()).map(|(it, _)| it.threads);
-    let most = counts.chain(bounds.keys().copied()).max().filter(|&most| most > 1)?;
-    plot(
-        "ideal",
-        Pen { colour: GREY, width: 1.5, dashes: "6 5" },
-        false,
-        most,
-        exactly(most as f64),
-    );
-    for (threads, bound) in bounds {
-        let pen = Pen { colour: INK, width: 2.5, dashes: "2 4" };
-        plot("projection: a bound, not a measurement", pen, false, threads, exactly(bound));
-    }
-    for (contestant, ceiling) in measured().filter_map(|(it, figures)| Some((it, figures.ceiling?)))
-    {
-        plot("the machine's ceiling", Pen::solid(GREY, 2.5), true, contestant.threads, ceiling);
-    }
-    for (contestant, speed_up) in
-        measured().filter_map(|(it, figures)| Some((it, figures.speed_up?)))
-    {
-        let name = format!("measured{}", contestant.suffix());
-        plot(&name, pens.of(&name), true, contestant.threads, speed_up);
-    }
-    Some(panel)
+    let pen = Pen { colour: GREY, width: 1.5, dashes: "6 5" };
+    panel.plot_speed_up("ideal", pen, false, most, exactly(most as f64));
+    panel
 }
 
 pub fn speed_up(record: &Record) -> Option<Chart> {
-    let pens = &mut Pens::default();
-    let panels: Vec<_> =
-        record.workloads.iter().filter_map(|it| speed_up_panel(it, pens)).collect();
+    let mut pens = Pens::default();
+    let panel = |workload: &Workload| {
+        let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
+        let rows = Vec::from_iter(parallel.filter_map(|row| {
+            Some((&row.variant, workload.figures(row).filter(|it| it.speed_up.is_some())?))
+        }));
+        let mut panel = ideal_panel(workload, rows.iter().map(|(it, _)| it.threads).max()?);
+        for (variant, figures) in rows {
+            if let Some(ceiling) = figures.ceiling {
+                panel.plot_speed_up(
+                    "ceiling: separate copies of the work",
+                    Pen::solid(GREY, 2.5),
+                    true,
+                    variant.threads,
+                    ceiling,
+                );
+            }
+            let name = format!("measured{}", variant.suffix(true));
+            panel.plot_speed_up(&name, pens.of(&name), true, variant.threads, figures.speed_up?);
+        }
+        Some(panel)
+    };
+    let caption = "How many times as fast as one thread, with the interval. The ceiling is about the most that this machine gives.";
+    let panels = by_threads(record.workloads.iter().filter_map(panel).collect())?;
+    Some(panels.chart("speed-up", "Measured speed-up", caption))
+}
+
+pub fn projection(record: &Record) -> Option<Chart> {
+    let mut pens = Pens::default();
+    let panel = |workload: &Workload| {
+        let mut panel = ideal_panel(
+            workload,
+            workload.projected.iter().map(|it| it.threads).max().filter(|&it| it > 1)?,
+        );
+        for pass in &workload.projected {
+            let name = format!("at most, split {}", pass.variant);
+            let pen = Pen { dashes: "2 4", ..pens.of(&name) };
+            panel.plot_speed_up(&name, pen, false, pass.threads, exactly(pass.most_speed_up()));
+        }
+        Some(panel)
+    };
+    let caption =
+        "The most speed-up that so many cores could give, from the work and the span of the tasks.";
+    let panels = by_threads(record.workloads.iter().filter_map(panel).collect())?;
+    Some(panels.chart("projection", "Projection: upper bounds, not measurements", caption))
+}
+
+/// Each workload's speed during a burn-in, as a share of that at the start.
+pub fn drift(record: &Record) -> Option<Chart> {
+    let seconds = record.burn_in_seconds?;
+    let mut panel = Panel { title: String::new(), series: Vec::new() };
+    for (number, workload) in record.workloads.iter().enumerate() {
+        let row = &workload.rows[0];
+        let Some(drift) = Drift::of(&row.times()) else { continue };
+        for sample in &row.samples {
+            let point = (sample.at_seconds?, exactly(100.0 * drift.first_seconds / sample.seconds));
+            panel.plot(&workload.label(), Pen { width: 1.5, ..Pen::number(number) }, false, point);
+        }
+    }
+    let panels = vec![panel];
+    let most = points(&panels).map(|(_, speed)| speed.median).reduce(f64::max)?;
+    // An axis ends at its last tick, which must not be short of the data.
+    let axis = |most: f64, show: &dyn Fn(f64) -> String| {
+        let step = round_ticks(most, 8.0).nth(1).unwrap_or(most);
+        let ticks = (0..=(most / step).ceil() as u32).map(|tick| f64::from(tick) * step);
+        Axis { ticks: ticks.map(|tick| (tick, show(tick))).collect(), logarithmic: false }
+    };
+    let (unit, x_name) = if seconds < 300.0 { (1.0, "seconds") } else { (60.0, "minutes") };
+    let mut x = axis(seconds / unit, &|tick| ((tick * 1e3).round() / 1e3).to_string());
+    x.ticks.iter_mut().for_each(|(tick, _)| *tick *= unit);
+    let panels = Panels { x, y: axis(most, &|tick| format!("{tick}%")), x_name, panels };
+    let caption = "Each workload's speed, as a share of its speed at the start. A machine that overheats sinks.";
+    Some(panels.chart("drift", "Speed during the burn-in", caption))
+}
+
+fn by_threads(panels: Vec<Panel>) -> Option<Panels> {
     let logarithmic = points(&panels).map(|&(x, _)| x).reduce(f64::max)? > MOST_LINEAR;
     let show = |ratio: f64| format!("{}×", (ratio * 1e3).round() / 1e3);
     let y = if logarithmic {
@@ -109,10 +169,7 @@ pub fn speed_up(record: &Record) -> Option<Chart> {
         let ticks = round_ticks((2.0 * most).ceil() / 2.0 * 1.2, 7.0);
         Axis { ticks: ticks.map(|ratio| (ratio, show(ratio))).collect(), logarithmic }
     };
-    let caption = "Median speed-up over one thread, with its interval. The ceiling is that of \
-                   independent copies of the work.";
-    let panels = Panels { x: x_axis(&panels, logarithmic), y, x_name: "threads", panels };
-    Some(panels.chart("speed-up", "Speed-up", caption))
+    Some(Panels { x: x_axis(&panels, logarithmic), y, x_name: "threads", panels })
 }
 
 #[derive(Clone, Copy)]
@@ -134,18 +191,21 @@ impl Growth {
     }
 }
 
-/// The programs in a race. Otherwise the steps of an ablation, or the engines on the fewest and the
+/// The programs of `--against`. Otherwise the steps of an ablation, or the engines on the fewest and the
 /// most threads.
-fn growing_rows(workload: &Workload) -> Vec<(String, &Row)> {
-    let named = |row| (Row::name(row).to_owned(), row);
+fn growing_rows(workload: &Workload) -> Vec<(String, &Measurement)> {
+    let named = |row| (Measurement::label(row), row);
     let programs: Vec<_> =
         workload.rows_in(&[Role::OwnProcess, Role::OtherProcess]).map(named).collect();
-    let most = workload.rows.iter().map(|row| row.contestant.threads).max();
+    let most = workload.rows.iter().map(|row| row.variant.threads).max();
     let is_extreme =
-        |row: &&Row| row.contestant.threads == 1 || Some(row.contestant.threads) == most;
+        |row: &&Measurement| row.variant.threads == 1 || Some(row.variant.threads) == most;
     let engines =
         workload.rows_in(&[Role::Naive, Role::Engine]).filter(is_extreme).map(named).collect();
-    [programs, workload.ladder()].into_iter().find(|rows| !rows.is_empty()).unwrap_or(engines)
+    [programs, workload.ablation_steps()]
+        .into_iter()
+        .find(|rows| !rows.is_empty())
+        .unwrap_or(engines)
 }
 
 pub fn growth(record: &Record, by: Growth) -> Option<Chart> {
@@ -168,8 +228,7 @@ pub fn growth(record: &Record, by: Growth) -> Option<Chart> {
     panels.retain(|panel| panel.series.iter().any(|series| series.points.len() > 1));
     panels.first()?;
     let x_name = ["depth", "size"][by as usize];
-    let caption =
-        "Median time on a logarithmic scale. A line ends where its contestant was too slow.";
+    let caption = "Median time on a logarithmic scale. A line ends where its variant was too slow.";
     let panels = Panels {
         x: x_axis(&panels, false),
         y: powers(&panels, 10.0, round_seconds),

@@ -9,27 +9,51 @@ mod timeline;
 use crate::bench::record::Record;
 
 pub struct Chart {
-    /// Fit for a file's name.
+    /// One of [`names`].
     pub name: String,
     pub caption: &'static str,
     pub svg: String,
 }
 
-/// The charts that the record has the data for.
-pub fn all(record: &Record) -> Vec<Chart> {
+/// Every name that a chart of a run with so many workloads may have.
+pub fn names(workloads: usize) -> Vec<String> {
+    let whole = [
+        "speed-up",
+        "losses",
+        "projection",
+        "drift",
+        "growth-with-depth",
+        "growth-with-size",
+        "spread",
+    ];
+    let each = |number| {
+        ["threads-and-memo", "timeline", "techniques"].map(|name| format!("{name}-{number}"))
+    };
+    whole.into_iter().map(Into::into).chain((1..=workloads).flat_map(each)).collect()
+}
+
+/// The charts that the record has the data for, the measured ones first. Unless `detailed`, only
+/// those that the run was made for.
+pub fn all(record: &Record, detailed: bool) -> Vec<Chart> {
     let numbered = || (1..).zip(&record.workloads);
-    let timelines = numbered().filter_map(|(number, workload)| timeline::of(number, workload));
-    let techniques = numbered().filter_map(|(number, workload)| bars::techniques(number, workload));
-    [lines::speed_up(record), bars::losses(record)]
-        .into_iter()
-        .flatten()
-        .chain(timelines)
-        .chain(techniques)
-        .chain(
+    let mut charts = Vec::from_iter(lines::drift(record));
+    charts.extend(
+        numbered().filter_map(|(number, workload)| bars::threads_and_memo(number, workload)),
+    );
+    if detailed {
+        charts.extend(bars::speed_up(record).or_else(|| lines::speed_up(record)));
+        charts.extend(bars::losses(record));
+        charts.extend(numbered().filter_map(|(number, workload)| timeline::of(number, workload)));
+        charts
+            .extend(numbered().filter_map(|(number, workload)| bars::techniques(number, workload)));
+        charts.extend(
             [lines::Growth::Depth, lines::Growth::Size]
                 .into_iter()
                 .filter_map(|by| lines::growth(record, by)),
-        )
-        .chain(bars::spread(record))
-        .collect()
+        );
+        charts.extend(bars::spread(record));
+    }
+    charts.extend(lines::projection(record));
+    debug_assert!(charts.iter().all(|chart| names(record.workloads.len()).contains(&chart.name)));
+    charts
 }

@@ -61,20 +61,18 @@ fn draw_pass(drawing: &mut Drawing, trace: &Trace, workers: usize, seconds: f64,
 
 /// The last pass of each of the engine's rows with the most threads, on one scale.
 pub fn of(number: usize, workload: &Workload) -> Option<Chart> {
-    let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.contestant.threads > 1);
+    let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
     let passes: Vec<_> = parallel
-        .filter_map(|row| {
-            Some((&row.contestant, row.timeline.as_ref().filter(|it| !it.truncated)?))
-        })
+        .filter_map(|row| Some((row, row.timeline.as_ref().filter(|it| !it.truncated)?)))
         .collect();
     let seconds = passes.iter().map(|(_, trace)| trace.elapsed).max()?.as_secs_f64().max(1e-9);
     let mut drawing = Drawing::default();
     let keys = [("a task", COLOURS[0]), ("serial work", COLOURS[1]), ("waiting", GRID)];
     let mut top = drawing
         .legend(&keys.map(|(name, colour)| (name.into(), Pen::solid(colour, 12.0))), TITLE_HEIGHT);
-    for (contestant, trace) in passes {
-        drawing.text((LEFT, top + 8.0), Anchor::Start, WIDTH, &contestant.sharing());
-        top = draw_pass(&mut drawing, trace, contestant.threads, seconds, top + 20.0) + 6.0;
+    for (row, trace) in passes {
+        drawing.text((LEFT, top + 8.0), Anchor::Start, WIDTH, &row.label());
+        top = draw_pass(&mut drawing, trace, row.variant.threads, seconds, top + 20.0) + 6.0;
     }
     let tick = |time: f64| (LEFT + COLUMNS as f64 * time / seconds, round_seconds(time));
     drawing.axis(round_ticks(seconds, 8.0).map(tick), [top - 4.0, top + 2.0]);

@@ -4,8 +4,7 @@ use crate::bench::record::Record;
 use crate::bench::report::{self, charts};
 use crate::cli::output;
 use crate::system::failure::{Failure, Outcome, refuse};
-use crate::system::files;
-use std::collections::HashSet;
+use crate::system::files::{self, is_standard_output};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -14,34 +13,34 @@ pub struct ExportFlags {
     /// Save everything, raw samples too, for `compare`
     #[arg(long, value_name = "FILE")]
     export_json: Option<PathBuf>,
-    /// Save a line for each contestant
+    /// Save one page with the tables and charts
+    #[arg(long, value_name = "FILE")]
+    export_html: Option<PathBuf>,
+    /// Save a line for each row
     #[arg(long, value_name = "FILE")]
     export_csv: Option<PathBuf>,
     /// Save the tables
     #[arg(long, value_name = "FILE")]
     export_markdown: Option<PathBuf>,
-    /// Save one page with the tables and charts
-    #[arg(long, value_name = "FILE")]
-    export_html: Option<PathBuf>,
     /// Save each chart in this folder
     #[arg(long, value_name = "DIR")]
     export_svg: Option<PathBuf>,
+    /// Save the times as github-action-benchmark's customSmallerIsBetter JSON
+    #[arg(long, value_name = "FILE")]
+    export_tracker: Option<PathBuf>,
     /// Save the last pass on the most threads, as trace-event JSON for Perfetto
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
 }
 
-type Render = fn(&Record) -> String;
+/// Its second argument says whether to show every table and chart.
+type Render = fn(&Record, bool) -> String;
 
-fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn traces(record: &Record) -> String {
+fn traces(record: &Record, _: bool) -> String {
     let mut traces = Vec::new();
     for workload in &record.workloads {
         for row in &workload.rows {
-            let title = format!("{}: {}", workload.label(), row.name());
+            let title = format!("{}: {}", workload.label(), row.label());
             traces.extend(row.timeline.as_ref().map(|trace| (title, trace)));
         }
     }
@@ -50,9 +49,10 @@ fn traces(record: &Record) -> String {
 
 impl ExportFlags {
     fn files(&self) -> impl Iterator<Item = (&Path, Render)> {
-        let all: [(_, Render); 5] = [
-            (&self.export_json, report::json::report),
-            (&self.export_csv, report::csv::report),
+        let all: [(_, Render); 6] = [
+            (&self.export_json, |record, _| report::json::report(record)),
+            (&self.export_csv, |record, _| report::csv::report(record)),
+            (&self.export_tracker, |record, _| report::json::tracker(record)),
             (&self.export_markdown, report::markdown::report),
             (&self.export_html, report::html::report),
             (&self.trace, traces),
@@ -60,48 +60,82 @@ impl ExportFlags {
         all.into_iter().filter_map(|(path, render)| Some((path.as_deref()?, render)))
     }
 
+    fn chart_file(&self, name: &str) -> Option<PathBuf> {
+        Some(self.export_svg.as_ref()?.join(format!("{name}.svg")))
+    }
+
     pub fn takes_standard_output(&self) -> bool {
         self.files().any(|(path, _)| is_standard_output(path))
     }
 
-    /// Fails now if saving would fail later, or would overwrite the input.
-    pub fn check(&self, input: Option<&Path>) -> Outcome {
-        let whole = |path: &Path| {
-            path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned())
-        };
-        let input = input.filter(|path| *path != Path::new("-"));
-        let mut taken = HashSet::new();
-        if !self.files().map(|(path, _)| path).chain(input).all(|path| taken.insert(whole(path))) {
-            return refuse("each export needs a file of its own, and none may be the input");
-        }
-        for (path, _) in self.files().filter(|(path, _)| !is_standard_output(path)) {
-            files::check_writable(path)?;
-        }
-        let Some(folder) = &self.export_svg else { return Ok(()) };
-        if is_standard_output(folder) {
+    /// Fails now if saving would fail later, or would overwrite an input or another export.
+    pub fn check(&self, workloads: usize, inputs: &[PathBuf]) -> Outcome {
+        let folder = self.export_svg.as_deref();
+        if folder.is_some_and(is_standard_output) {
             return refuse("--export-svg writes several files, so it needs a folder");
         }
-        std::fs::create_dir_all(folder).map_err(|error| Failure::file("create", folder, error))?;
-        files::check_writable(&folder.join("spread.svg"))
+        // Paths in a folder can be told apart only once it exists. A refusal takes it away again.
+        let absent = folder.into_iter().flat_map(Path::ancestors).take_while(|path| !path.exists());
+        let absent: Vec<_> = absent.collect();
+        if let Some(folder) = folder {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Failure::file("create", folder, error))?;
+        }
+        let charts = Vec::from_iter(
+            charts::names(workloads).iter().filter_map(|name| self.chart_file(name)),
+        );
+        let outputs = Vec::from_iter(
+            self.files().map(|(path, _)| path).chain(charts.iter().map(PathBuf::as_path)),
+        );
+
+        files::check_outputs(&outputs, &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))
+            .inspect_err(|_| absent.iter().for_each(|folder| drop(std::fs::remove_dir(folder))))
     }
 
-    /// Tries every export, whichever fails.
-    pub fn save(&self, record: &Record) -> Outcome {
-        let save = |(path, render): (&Path, Render)| {
+    /// Tries every export, whichever fails. A result that is not `complete` replaces no file.
+    pub fn save(&self, record: &Record, detailed: bool, complete: bool) -> Outcome {
+        let save = |path: &Path, text: String| {
             if is_standard_output(path) {
-                output::print(render(record))
-            } else {
-                files::save(path, render(record))
+                return output::print(text);
             }
+            let has_contents =
+                path.metadata().is_ok_and(|it| it.len() > 0) && !files::is_stream(path);
+            if complete || !has_contents {
+                return files::save(path, text);
+            }
+            let beside = self.free_name_beside(path);
+            files::save(&beside, text)?;
+            let [path, beside] = [path, &beside].map(files::name_of);
+            output::note(format_args!(
+                "this result is not complete, so it is in {beside}, and {path} is as it was"
+            ));
+            Ok(())
         };
-        let mut outcomes: Vec<_> = self.files().map(save).collect();
-        if let Some(folder) = &self.export_svg {
-            let save =
-                |chart: charts::Chart| files::save(&folder.join(chart.name + ".svg"), chart.svg);
-            outcomes.extend(charts::all(record).into_iter().map(save));
+        let mut outcomes =
+            Vec::from_iter(self.files().map(|(path, render)| save(path, render(record, detailed))));
+        for chart in self.export_svg.iter().flat_map(|_| charts::all(record, detailed)) {
+            outcomes.extend(self.chart_file(&chart.name).map(|path| save(&path, chart.svg)));
         }
         // A reader that has had enough is no failure, and must hide none.
         outcomes.sort_by_key(|outcome| matches!(outcome, Err(Failure::PipeClosed)));
         outcomes.into_iter().collect()
+    }
+
+    /// `a.partial.json` for `a.json`, or else `a.partial-2.json`, and so on.
+    fn free_name_beside(&self, path: &Path) -> PathBuf {
+        let name = |number: u64| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(if number == 1 { ".partial".into() } else { format!(".partial-{number}") });
+            if let Some(extension) = path.extension() {
+                name.push(".");
+                name.push(extension);
+            }
+            path.with_file_name(name)
+        };
+        let is_free = |path: &PathBuf| {
+            path.symlink_metadata().is_err()
+                && self.files().all(|(other, _)| other.file_name() != path.file_name())
+        };
+        (1..).map(name).find(is_free).expect("some number is free")
     }
 }

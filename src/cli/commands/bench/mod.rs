@@ -4,34 +4,44 @@ mod planning;
 
 pub use args::Args;
 
-use crate::bench::entrants::Entrants;
-use crate::bench::record::{FORMAT_VERSION, KIND, Record, Role, Signature, Workload};
-use crate::bench::run::{Settings, WARM_UP_SHARE};
-use crate::bench::{self, machine, score};
+use crate::bench::record::{FORMAT_VERSION, KIND, Record, Signature, Workload};
+use crate::bench::run::{self, Boards, RunSettings, WARM_UP_SHARE};
+use crate::bench::variants::Variants;
+use crate::bench::{machine, score};
 use crate::cli::progress::{self, Status};
-use crate::cli::puzzles::{PUZZLES, Supported, for_puzzle};
+use crate::cli::puzzles::{PUZZLES, for_puzzle};
 use crate::cli::{inputs, output, reports};
-use crate::game::workload::{Source, WorkloadPlan};
-use crate::game::{Problem, Word};
+use crate::game::workload::{BoardSource, WorkloadPlan};
+use crate::game::{Game, Problem, Word};
 use crate::system::capacity::cores;
 use crate::system::failure::{Failure, Outcome};
-use crate::system::interrupt;
+use crate::system::{interrupt, platform};
 use crate::text::units;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tiltbench_engine::search::Techniques;
 
 pub fn run(args: &Args) -> Outcome {
+    let started = Instant::now();
     let plans = args.plans()?;
-    let settings = args.settings(plans.len())?;
-    args.exports.check(args.input.as_deref())?;
-    let entrants = args.entrants()?;
-    let workloads = measure_all(&plans, &entrants, &settings)?;
-    let record = record(args, &plans, workloads);
+    let settings = args.settings()?;
+    args.exports.check(plans.len(), &args.inputs())?;
+    let (variants, most_threads) = args.variants()?;
+    platform::limit_freed_memory(settings.memory / 8, variants.most_threads());
+    let (workloads, burn_in_seconds) = match args.duration {
+        Some(duration) => burn_in(&plans, &variants, &settings, duration)
+            .map(|(all, seconds)| (all, Some(seconds)))?,
+        None => (measure_all(args, &plans, &variants, &settings, started)?, None),
+    };
+    let record = record(args, &plans, workloads, burn_in_seconds, most_threads.min(cores()));
+    let status = status(args, &record, plans.len());
 
-    let saved = args.exports.save(&record);
+    let is_complete = matches!(status, Ok(()) | Err(Failure::Verdict(_)));
+    let has_one_purpose = record.compares_memo() || burn_in_seconds.is_some();
+    let saved = args.exports.save(&record, args.details || !has_one_purpose, is_complete);
     record.warnings().iter().for_each(|warning| output::say(reports::bench::warning(warning)));
-    let report = reports::bench::report(&record, args.wants_details());
+    let report =
+        reports::bench::report(&record, args.details || (args.needs_details() && !has_one_purpose));
     let printed = if args.exports.takes_standard_output() {
         output::say(report.trim_end());
         Ok(())
@@ -39,24 +49,34 @@ pub fn run(args: &Args) -> Outcome {
         output::print(report)
     };
     match saved.and(printed) {
-        Ok(()) | Err(Failure::PipeClosed) => status(&record, plans.len()),
+        Ok(()) | Err(Failure::PipeClosed) => status,
         failed => failed,
     }
 }
 
-fn status(record: &Record, planned: usize) -> Outcome {
-    let mut engines = record.rows().filter(|row| row.contestant.role == Role::Engine);
+fn status(args: &Args, record: &Record, planned: usize) -> Outcome {
+    let help = "help: raise --time-limit or --memory, or lower --count or --depth";
+    let ended_early = record
+        .burn_in_seconds
+        .zip(args.duration)
+        .is_some_and(|(ran, asked)| ran < asked.as_secs_f64());
     if record.interrupted {
-        let whole = units::counted(planned as u64, "workload");
-        Err(Failure::Interrupted(format!(
-            "interrupted after {} of {whole}",
-            record.workloads.len()
-        )))
-    } else if !record.mistakes().is_empty() {
+        Err(Failure::Interrupted(match record.burn_in_seconds {
+            Some(seconds) => format!("interrupted after {}", units::seconds(seconds)),
+            None => format!(
+                "interrupted after {} of {}",
+                record.workloads.len(),
+                units::counted(planned as u64, "workload")
+            ),
+        }))
+    } else if record.measured_nothing() {
+        Err(Failure::Budget(format!("nothing was measured\n  {help}")))
+    } else if !record.wrong_answers().is_empty() {
         Err(Failure::Verdict(String::new()))
-    } else if engines.all(|row| row.samples.is_empty()) {
-        let help = "raise --time-limit or --memory, or lower --count or --depth";
-        Err(Failure::Budget(format!("nothing was measured\n  help: {help}")))
+    } else if ended_early {
+        Err(Failure::Budget(format!(
+            "the burn-in ended early, because a pass ran out of time or memory\n  {help}"
+        )))
     } else {
         Ok(())
     }
@@ -64,12 +84,13 @@ fn status(record: &Record, planned: usize) -> Outcome {
 
 /// After an interrupt, those that had finished.
 fn measure_all(
+    args: &Args,
     plans: &[WorkloadPlan],
-    entrants: &Entrants,
-    settings: &Settings,
+    variants: &Variants,
+    settings: &RunSettings,
+    started: Instant,
 ) -> Outcome<Vec<Workload>> {
     let thousandths = AtomicU64::new(0);
-    let started = Instant::now();
     let status = || {
         let done = thousandths.load(Relaxed) as f64 / 1000.0;
         let message = format!(
@@ -83,14 +104,18 @@ fn measure_all(
     };
     progress::during(status, || {
         let mut workloads = Vec::new();
-        for (plan, number) in plans.iter().zip(0..) {
+        for (number, plan) in plans.iter().enumerate() {
             let advance = |share: f64| {
-                thousandths.store(number * 1000 + (share * 1e3).ceil() as u64, Relaxed)
+                thousandths.store(number as u64 * 1000 + (share * 1e3).ceil() as u64, Relaxed)
             };
             let earlier = plans.iter().zip(&workloads);
             let easier: Vec<_> =
                 earlier.filter(|(it, _)| plan.includes(it)).map(|(_, it)| it).collect();
-            match for_puzzle!(plan.puzzle, measure(plan, entrants, settings, &easier, &advance)) {
+            let measured = for_puzzle!(plan.puzzle, load(plan, settings)).and_then(|boards| {
+                let rounds = args.rounds(variants, plans.len(), number, started.elapsed());
+                run::measure(plan, &*boards, variants, settings, rounds, &easier, &advance)
+            });
+            match measured {
                 Ok(workload) => workloads.push(workload),
                 Err(Failure::Interrupted(_)) if number > 0 => break,
                 Err(failure) => return Err(failure),
@@ -102,29 +127,52 @@ fn measure_all(
     })
 }
 
-fn measure<B: Supported>(
-    plan: &WorkloadPlan,
-    entrants: &Entrants,
-    settings: &Settings,
-    easier: &[&Workload],
-    progress: &dyn Fn(f64),
-) -> Outcome<Workload> {
-    let boards: Vec<B> = match &plan.source {
-        Source::File(path) => inputs::read_all(path, settings.room_for_boards())?,
-        Source::Generated { recipe, count } => bench::run::generate(recipe, *count, settings)?,
+fn burn_in(
+    plans: &[WorkloadPlan],
+    variants: &Variants,
+    settings: &RunSettings,
+    duration: Duration,
+) -> Outcome<(Vec<Workload>, f64)> {
+    let mut workloads = Vec::new();
+    for plan in plans {
+        workloads.push((plan, for_puzzle!(plan.puzzle, load(plan, settings))?));
+    }
+    let started = Instant::now();
+    let status = || {
+        let message =
+            format!("burn-in, {} of {} s", started.elapsed().as_secs(), duration.as_secs());
+        Some(Status { done: Some(started.elapsed().div_duration_f64(duration).min(1.0)), message })
     };
-    bench::run::measure(plan, &boards, entrants, settings, easier, progress)
+    progress::during(status, || run::burn_in(&workloads, variants, settings, duration))
 }
 
-fn vector_level<B: Supported>(techniques: Techniques) -> (String, String) {
+fn load<B: Game + 'static>(
+    plan: &WorkloadPlan,
+    settings: &RunSettings,
+) -> Outcome<Box<dyn Boards>> {
+    let boards: Vec<B> = match &plan.source {
+        BoardSource::File(path) => inputs::read_all(path, settings.room_for_boards())?,
+        BoardSource::Generated { recipe, count } => run::generate(recipe, *count, settings)?,
+    };
+    Ok(Box::new(boards))
+}
+
+fn vector_level<B: Game>(techniques: Techniques) -> (String, String) {
     (B::PROBLEMS[0].name.into(), B::vector_level(techniques).into())
 }
 
-fn record(args: &Args, plans: &[WorkloadPlan], workloads: Vec<Workload>) -> Record {
-    let interrupted = workloads.len() < plans.len();
+/// `threads` is all that the machine has and the system gave.
+fn record(
+    args: &Args,
+    plans: &[WorkloadPlan],
+    workloads: Vec<Workload>,
+    burn_in_seconds: Option<f64>,
+    threads: usize,
+) -> Record {
+    let is_whole = workloads.len() == plans.len();
     let pinned_times = plans.iter().filter_map(|plan| Some(plan.standard?.pinned.seconds));
     let scored: Vec<_> = workloads.iter().zip(pinned_times).collect();
-    let class = args.class().filter(|_| args.earns_a_score() && !interrupted);
+    let class = args.class().filter(|_| args.earns_a_score() && is_whole);
     let techniques = args.techniques.chosen();
     let level = |problems: &&[Problem]| for_puzzle!(problems[0], vector_level(techniques));
     Record {
@@ -135,9 +183,10 @@ fn record(args: &Args, plans: &[WorkloadPlan], workloads: Vec<Workload>) -> Reco
         seed: args.seed,
         machine: machine::describe(PUZZLES.iter().map(level).collect()),
         signature: Signature::of_all(&workloads),
-        class: args.class().map(|class| class.word().into()),
-        score: class.and_then(|class| score::score(class, &scored, cores())),
-        interrupted,
+        class: args.class().map(|class| class.word()),
+        score: class.and_then(|class| score::score(class, &scored, threads)),
+        burn_in_seconds,
+        interrupted: if burn_in_seconds.is_some() { interrupt::requested() } else { !is_whole },
         workloads,
     }
 }

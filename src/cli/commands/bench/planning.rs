@@ -1,41 +1,44 @@
-//! From the flags to the workloads, the entrants and the settings.
+//! From the flags to the workloads, the variants and the settings.
 
-use super::args::Args;
-use crate::Split;
-use crate::bench::entrants::{Entrants, Rival};
-use crate::bench::run::{Effort, Settings};
+use super::args::{Args, Memo};
+use crate::bench::run::{Rounds, RunSettings, start_threads};
+use crate::bench::variants::{OtherProgram, Variants};
 use crate::cli::flags::boards::BoardFlags;
 use crate::cli::flags::search::require_room_for_table;
-use crate::cli::puzzles::{PUZZLES, Supported, for_puzzle};
+use crate::cli::puzzles::{PUZZLES, for_puzzle};
 use crate::cli::{output, reports};
 use crate::game::require_end;
 use crate::game::workload::{self, Class};
-use crate::game::workload::{Source, Task, WorkloadPlan};
-use crate::game::{Problem, Word};
+use crate::game::workload::{BoardSource, Task, WorkloadPlan};
+use crate::game::{Game, Problem, Word};
 use crate::judge::toolchain::{Program, Submission};
 use crate::system::capacity;
 use crate::system::capacity::cores;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::platform;
 use crate::text::units;
-use std::path::Path;
+use crate::{Engine, Split};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use tiltbench_engine::search::Pool;
 use tiltbench_engine::search::Techniques;
 
 /// The time for the rounds of a standard workload. Only the small class gets more than the fewest.
 const STANDARD_ROUNDS_TIME: Duration = Duration::from_millis(1200);
 
-/// The time for the rounds of one workload: its share of the whole, within limits.
-fn rounds_time(workloads: usize) -> Duration {
-    Duration::from_secs((16 / workloads.max(1) as u64).clamp(3, 6))
-}
+/// The default run ends by then on two cores, unless even three rounds take longer.
+const DEFAULT_RUN: Duration = Duration::from_secs(55);
+/// Without memoization a search can be far slower, so by default it gets fewer boards.
+const MOST_BOARDS_WITHOUT_MEMO: u64 = 20_000;
+/// The room for the boards of all the standard workloads, which a burn-in keeps.
+const BURN_IN_BOARDS: u64 = 48 << 20;
 
 fn distinct<T: Clone + PartialEq>(values: &[T]) -> Vec<T> {
     let is_first = |&(at, value): &(usize, &T)| !values[..at].contains(value);
     values.iter().enumerate().filter(is_first).map(|(_, value)| value.clone()).collect()
 }
 
-fn standard<B: Supported>(class: Class) -> Vec<WorkloadPlan> {
+fn standard<B: Game>(class: Class) -> Vec<WorkloadPlan> {
     B::standard(class)
 }
 
@@ -50,22 +53,74 @@ impl Args {
         self.seed == workload::SEED
             && self.techniques.chosen() == Techniques::ALL
             && self.table_size.is_empty()
-            && self.split[0] == Split::Auto
+            && self.splits()[0] == Split::Auto
+            && self.memos()[0]
             && !self.weak
     }
 
     /// One line for each workload would hide what these flags ask for.
-    pub fn wants_details(&self) -> bool {
-        self.details
-            || self.puzzle.is_some()
-            || self.ablate
-            || self.split.len() > 1
-            || self.table_size.len() > 1
+    pub fn needs_details(&self) -> bool {
+        self.puzzle.is_some() || self.ablate || self.split.len() > 1 || self.table_size.len() > 1
+    }
+
+    fn splits(&self) -> Vec<Split> {
+        if self.split.is_empty() { vec![Split::Auto] } else { distinct(&self.split) }
+    }
+
+    /// On comes first.
+    fn memos(&self) -> Vec<bool> {
+        if self.memo.is_empty() {
+            return vec![self.techniques.chosen().memo];
+        }
+        [Memo::On, Memo::Off]
+            .into_iter()
+            .filter(|it| self.memo.contains(it))
+            .map(|it| it == Memo::On)
+            .collect()
+    }
+
+    /// Memoization crossed with the sizes of its table.
+    fn all_techniques(&self) -> Vec<Techniques> {
+        let mut all = Vec::new();
+        for memo in self.memos() {
+            let techniques = Techniques { memo, ..self.techniques.chosen() };
+            if memo && !self.table_size.is_empty() {
+                let sized = |size| Techniques { table_size: Some(size), ..techniques };
+                all.extend(distinct(&self.table_size).into_iter().map(sized));
+            } else {
+                all.push(techniques);
+            }
+        }
+        all
+    }
+
+    /// Every file that the run reads or runs.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut programs = Vec::from_iter(std::env::current_exe());
+        for name in &self.against {
+            let words = platform::split_command(name).unwrap_or_default();
+            programs.extend(
+                words
+                    .first()
+                    .and_then(|first| platform::find_program(first.as_ref()))
+                    .map(PathBuf::from),
+            );
+            programs.extend(std::iter::once(name.clone()).chain(words).map(PathBuf::from));
+        }
+        programs.into_iter().filter(|path| path.is_file()).chain(self.input.clone()).collect()
     }
 
     pub fn plans(&self) -> Outcome<Vec<WorkloadPlan>> {
         if self.boards != BoardFlags::default() && (self.puzzle.is_none() || self.input.is_some()) {
             return refuse("settings for boards need a PUZZLE, and no --input");
+        }
+        if !self.table_size.is_empty() && !self.memos()[0] {
+            return refuse("--table-size contradicts --memo off");
+        }
+        if !self.memo.is_empty() && self.techniques.chosen().engine == Engine::Naive {
+            return refuse(
+                "the naive engine has no memoization to switch, so --memo would do nothing",
+            );
         }
         match self.puzzle {
             Some(puzzle) => for_puzzle!(puzzle, Self::plans_for(self, puzzle)),
@@ -78,6 +133,7 @@ impl Args {
         let plans: Vec<_> = PUZZLES.iter().flat_map(own).collect();
         let needed =
             plans.iter().filter_map(|plan| plan.standard).map(|it| it.bytes).max().unwrap_or(0);
+        let needed = needed + if self.duration.is_some() { BURN_IN_BOARDS } else { 0 };
         let threads = self.threads()?.into_iter().chain(self.project.iter().copied()).max();
         let threads = threads.unwrap_or(1);
         let room = capacity::bytes_for_search(self.memory.bytes(), threads) as u64;
@@ -94,7 +150,7 @@ impl Args {
         Ok(plans)
     }
 
-    fn plans_for<B: Supported>(&self, puzzle: Problem) -> Outcome<Vec<WorkloadPlan>> {
+    fn plans_for<B: Game>(&self, puzzle: Problem) -> Outcome<Vec<WorkloadPlan>> {
         let depths = if self.depth.is_empty() { vec![puzzle.depth] } else { distinct(&self.depth) };
         let sizes = if self.size.is_empty() { vec![B::LARGEST] } else { distinct(&self.size) };
         if depths.len() > 1 && self.input.as_deref() == Some(Path::new("-")) {
@@ -104,14 +160,19 @@ impl Args {
             return refuse("other programs solve boards, so --against contradicts --search count");
         }
         if !self.table_size.is_empty() && (self.search == Task::Count || B::OWN_KERNEL.is_some()) {
-            let text = "this search may forget no state, so --table-size changes nothing; --memory bounds it";
-            output::say(reports::bench::warning(text));
+            return refuse(
+                "this search may forget no state, so --table-size would do nothing\n  help: --memory bounds it",
+            );
+        }
+        let has_memo_off = self.memos().contains(&false);
+        if self.search == Task::Count && has_memo_off {
+            return refuse("a count needs its visited set, so memoization cannot be off");
         }
         let mut recipes = Vec::new();
         for &size in &sizes {
             for &depth in &depths {
                 if self.search == Task::Solve {
-                    require_end(self.techniques.chosen(), depth)?;
+                    self.all_techniques().into_iter().try_for_each(|it| require_end(it, depth))?;
                 }
                 recipes.push(self.boards.recipe::<B>(puzzle, Some(size), depth)?);
             }
@@ -119,10 +180,12 @@ impl Args {
         // One count for all, so that their times can be compared.
         let usual =
             |recipe| workload::usual_count::<B>(recipe, self.search, !self.against.is_empty());
-        let count = self.count.or(recipes.iter().map(usual).min()).unwrap_or(1);
+        let usual =
+            recipes.iter().map(usual).chain(has_memo_off.then_some(MOST_BOARDS_WITHOUT_MEMO)).min();
+        let count = self.count.or(usual).unwrap_or(1);
         let plan = |recipe| {
             let plan = WorkloadPlan::generated(puzzle, recipe, count);
-            let source = self.input.clone().map_or(plan.source, Source::File);
+            let source = self.input.clone().map_or(plan.source, BoardSource::File);
             WorkloadPlan { task: self.search, source, ..plan }
         };
         Ok(recipes.into_iter().map(plan).collect())
@@ -133,12 +196,18 @@ impl Args {
         let mut threads = match (&self.threads[..], self.sequential, self.parallel) {
             ([], true, _) => vec![1],
             ([], _, true) => vec![cores],
+            ([], ..) if self.duration.is_some() => vec![cores],
+            // Splits differ only where threads share the work.
+            ([], ..) if cores == 1 && !self.split.is_empty() => vec![1, 2],
             ([], ..) => (0..cores.ilog2() + 1).map(|power| 1 << power).chain([cores]).collect(),
-            ([1], _, true) => return refuse("--parallel contradicts --threads 1"),
+            (listed, _, true) if listed.iter().all(|&threads| threads == 1) => {
+                return refuse("--parallel contradicts --threads 1");
+            }
             (listed, true, _) if listed.iter().any(|&threads| threads > 1) => {
                 return refuse("--sequential contradicts --threads above 1");
             }
             (listed, _, true) => listed.iter().copied().filter(|&threads| threads > 1).collect(),
+            (listed, ..) if self.duration.is_some() => listed.to_vec(),
             // Speed-ups need the time on one thread.
             (listed, ..) => [&[1], listed].concat(),
         };
@@ -147,42 +216,87 @@ impl Args {
         Ok(threads)
     }
 
-    /// Builds the rivals that are sources.
-    pub fn entrants(&self) -> Outcome<Entrants> {
-        let threads = self.threads()?;
+    /// Builds the programs that are sources. Also returns the most threads that the system gives, if
+    /// it refused any.
+    pub fn variants(&self) -> Outcome<(Variants, usize)> {
+        let mut threads = self.threads()?;
+        let (splits, techniques) = (self.splits(), self.all_techniques());
+        let wanted = threads.iter().chain(&self.project).copied().max().unwrap_or(1);
+        if wanted == 1 && (splits != [Split::Auto] || self.weak) {
+            return refuse("one thread shares no work, so --split and --weak would do nothing");
+        }
+        if self.duration.is_some() && threads.len() * splits.len() * techniques.len() > 1 {
+            return refuse(
+                "a burn-in repeats one search, so --threads, --split, --memo and --table-size take one value each",
+            );
+        }
+        let (_, given) = start_threads(wanted, || Pool::new(wanted), |pool| pool);
+        if self.project.iter().any(|&threads| threads > given) {
+            return refuse(format_args!(
+                "--project needs {wanted} threads, and the system gave only {given}"
+            ));
+        }
+        if given < wanted {
+            output::note(format_args!(
+                "the system gave only {given} of {wanted} threads, so no more are measured"
+            ));
+            threads.iter_mut().for_each(|threads| *threads = given.min(*threads));
+            threads.dedup();
+        }
         let search_bytes =
             capacity::bytes_for_search(self.memory.bytes(), threads[threads.len() - 1]);
         require_room_for_table(self.table_size.iter().copied().max(), search_bytes)?;
-        let chosen = self.techniques.chosen();
-        let sized = |&size: &u64| Techniques { table_size: Some(size), ..chosen };
-        let sized: Vec<_> = distinct(&self.table_size).iter().map(sized).collect();
-        Ok(Entrants {
+        let variants = Variants {
             threads,
-            splits: distinct(&self.split),
-            techniques: if sized.is_empty() { vec![chosen] } else { sized },
+            splits,
+            techniques,
             ablate: self.ablate,
-            rivals: distinct(&self.against).into_iter().map(rival).collect::<Outcome<_>>()?,
+            programs: distinct(&self.against)
+                .into_iter()
+                .map(other_program)
+                .collect::<Outcome<_>>()?,
             own_program: std::env::current_exe().map_or("tiltbench".into(), Into::into),
-        })
+        };
+        Ok((variants, if given < wanted { given } else { usize::MAX }))
     }
 
-    pub fn settings(&self, workloads: usize) -> Outcome<Settings> {
+    /// For the workload with this number, when the run has lasted so long.
+    pub fn rounds(
+        &self,
+        variants: &Variants,
+        workloads: usize,
+        number: usize,
+        elapsed: Duration,
+    ) -> Rounds {
+        if let Some(rounds) = self.rounds {
+            return Rounds::Exactly(rounds as usize);
+        }
+        let Some(class) = self.class() else {
+            let time = Duration::from_secs((16 / workloads as u64).clamp(3, 6));
+            return Rounds::Fitting { time, deadline: None };
+        };
+        // Each further number of threads adds its own rows, and so its own time.
+        let whole = DEFAULT_RUN * (variants.threads.len() as u32 - 1).max(1);
+        let is_default =
+            class == Class::Medium && !self.needs_details() && !variants.compares_memo();
+        let deadline =
+            is_default.then(|| whole.saturating_sub(elapsed) / (workloads - number) as u32);
+        Rounds::Fitting { time: STANDARD_ROUNDS_TIME, deadline }
+    }
+
+    pub fn settings(&self) -> Outcome<RunSettings> {
         if !self.project.is_empty() && platform::thread_clock().is_none() {
             return refuse(
                 "--project needs each thread's processor time, which this system does not tell",
             );
         }
-        let time =
-            if self.class().is_some() { STANDARD_ROUNDS_TIME } else { rounds_time(workloads) };
+
         let limit = self.class().unwrap_or(Class::Medium).time_limit();
         let naive_limit = if self.ablate { limit } else { Duration::from_secs(1) };
         let mut project = distinct(&self.project);
         project.sort_unstable();
-        Ok(Settings {
+        Ok(RunSettings {
             seed: self.seed,
-            effort: self
-                .rounds
-                .map_or(Effort::Time(time), |rounds| Effort::Rounds(rounds as usize)),
             memory: self.memory.bytes(),
             limit: self.time_limit.unwrap_or(limit),
             naive_limit: self.time_limit.unwrap_or(naive_limit),
@@ -192,7 +306,7 @@ impl Args {
     }
 }
 
-fn rival(name: String) -> Outcome<Rival> {
+fn other_program(name: String) -> Outcome<OtherProgram> {
     let path = Path::new(&name);
     if !path.is_file() && platform::split_command(&name).is_none_or(|words| words.is_empty()) {
         return refuse(format_args!("--against {name:?} is empty, or has an open quote"));
@@ -201,5 +315,5 @@ fn rival(name: String) -> Outcome<Rival> {
     if let Some(warning) = program.shell_warning() {
         output::say(reports::bench::warning(&warning));
     }
-    Ok(Rival { name, program })
+    Ok(OtherProgram { name, program })
 }

@@ -1,47 +1,72 @@
 //! The processor, its caches and its clock.
 
 use super::machine::memory_status;
-use crate::system::platform::Hardware;
-use std::collections::BTreeMap;
+use crate::system::platform::{Hardware, processor_records};
+use std::mem::offset_of;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use windows_sys::Win32::System::SystemInformation::{
-    CacheInstruction, GetLogicalProcessorInformation, RelationCache, RelationProcessorCore,
-    SYSTEM_LOGICAL_PROCESSOR_INFORMATION,
+    CACHE_RELATIONSHIP, CacheInstruction, GetLogicalProcessorInformationEx, PROCESSOR_RELATIONSHIP,
+    RelationAll, RelationCache, RelationProcessorCore,
 };
-use windows_sys::Win32::System::Threading::GetCurrentThread;
+use windows_sys::Win32::System::Threading::{
+    GetActiveProcessorCount, GetCurrentProcess, GetCurrentThread, GetProcessGroupAffinity,
+};
 use windows_sys::Win32::System::WindowsProgramming::{QueryProcessCycleTime, QueryThreadCycleTime};
 
+const _: () = assert!(
+    processor_records::EFFICIENCY_CLASS == 8 + offset_of!(PROCESSOR_RELATIONSHIP, EfficiencyClass)
+        && processor_records::CACHE_LEVEL == 8 + offset_of!(CACHE_RELATIONSHIP, Level)
+        && processor_records::CACHE_SIZE == 8 + offset_of!(CACHE_RELATIONSHIP, CacheSize)
+        && processor_records::CACHE_TYPE == 8 + offset_of!(CACHE_RELATIONSHIP, Type)
+        && processor_records::CORE == RelationProcessorCore as u32
+        && processor_records::CACHE == RelationCache as u32
+        && processor_records::INSTRUCTION_CACHE == CacheInstruction as u32
+);
+
+/// The hardware threads that this process may use.
+///
+/// The standard library counts one processor group, which has at most 64. Since Windows 11 and
+/// Server 2022, a process's threads run on all groups. Before those, they stay in one.
+pub fn processors() -> usize {
+    let mut groups = [0u16; 64];
+    let mut count = groups.len() as u16;
+    // SAFETY: the handle is this process's own, and the array has as many entries as the call is told.
+    let known = unsafe {
+        GetProcessGroupAffinity(GetCurrentProcess(), &raw mut count, groups.as_mut_ptr())
+    };
+    if known == 0 || count < 2 {
+        return std::thread::available_parallelism().map_or(1, usize::from);
+    }
+    // SAFETY: the call only reads its argument.
+    let in_group = |&group: &u16| unsafe { GetActiveProcessorCount(group) } as usize;
+    groups.iter().take(count.into()).map(in_group).sum::<usize>().max(1)
+}
+
 pub fn hardware() -> Hardware {
-    let relations = relations();
-    let cores = relations.iter().filter(|it| it.Relationship == RelationProcessorCore).count();
-    let caches: BTreeMap<_, _> = relations
-        .iter()
-        .filter(|it| it.Relationship == RelationCache)
-        // SAFETY: the relationship says that the union holds a cache.
-        .map(|it| unsafe { it.Anonymous.Cache })
-        .filter(|cache| cache.Type != CacheInstruction)
-        .map(|cache| (cache.Level, u64::from(cache.Size)))
-        .collect();
+    let mut bytes = 0;
+    // SAFETY: given no buffer, the call only says how large one must be.
+    unsafe { GetLogicalProcessorInformationEx(RelationAll, std::ptr::null_mut(), &raw mut bytes) };
+    let mut words = vec![0u64; (bytes as usize).div_ceil(8)];
+    // SAFETY: the buffer is aligned for the records, and has as many bytes as the call is told.
+    let filled = unsafe {
+        GetLogicalProcessorInformationEx(RelationAll, words.as_mut_ptr().cast(), &raw mut bytes)
+    };
+    let records = words.iter().flat_map(|word| word.to_le_bytes()).take(if filled == 0 {
+        0
+    } else {
+        bytes as usize
+    });
     Hardware {
         processor: std::env::var("PROCESSOR_IDENTIFIER").ok(),
-        physical_cores: Some(cores).filter(|&cores| cores > 0),
-        caches: caches.into_values().collect(),
         memory: memory_status().map(|status| status.ullTotalPhys),
+        ..processor_records::read(&Vec::from_iter(records))
     }
 }
 
-/// Those of this thread's processor group, which has at most 64 processors.
-fn relations() -> Vec<SYSTEM_LOGICAL_PROCESSOR_INFORMATION> {
-    let mut relations = vec![SYSTEM_LOGICAL_PROCESSOR_INFORMATION::default(); 1024];
-    let mut bytes = size_of_val(&relations[..]) as u32;
-    // SAFETY: the buffer has as many bytes as the call is told.
-    let filled = unsafe { GetLogicalProcessorInformation(relations.as_mut_ptr(), &raw mut bytes) };
-    let count = bytes as usize / size_of::<SYSTEM_LOGICAL_PROCESSOR_INFORMATION>();
-    relations.truncate(if filled == 0 { 0 } else { count });
-    relations
-}
+/// The heap here gives large blocks back as they are freed.
+pub fn limit_freed_memory(_bytes: u64, _threads: usize) {}
 
 fn thread_cycles() -> u64 {
     let mut cycles = 0;

@@ -23,12 +23,12 @@ pub use recording::{Event, Label, Mark, Trace, TraceSettings};
 use recording::Recording;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use task::Task;
+use task::TracedTask;
 
 /// Runs `work`, and records it with all that it forks.
 pub fn record<T>(settings: TraceSettings, work: impl FnOnce() -> T) -> (T, Trace) {
     let recording = Arc::new(Recording::new(settings));
-    let first = Task::new(&recording, Label::Serial, Mark::default(), true);
+    let first = TracedTask::new(&recording, Label::Serial, Mark::default(), true);
     let (result, span) = first.run(work);
     (result, recording.finish(span))
 }
@@ -38,13 +38,13 @@ pub struct Fork(Option<Forked>);
 
 struct Forked {
     /// The work that forked, and goes on when all tasks have ended.
-    parent: Task,
+    parent: TracedTask,
     latest: AtomicU64,
 }
 
 /// Waits while `work` hands out tasks. What follows depends on all of them.
 pub fn fork<T>(work: impl FnOnce(&Fork) -> T) -> T {
-    let forked = |parent: Task| Forked { latest: parent.mark.0.into(), parent };
+    let forked = |parent: TracedTask| Forked { latest: parent.mark.0.into(), parent };
     let fork = Fork(task::suspend().map(forked));
     let result = work(&fork);
     if let Some(Forked { mut parent, latest }) = fork.0 {
@@ -70,7 +70,7 @@ impl Fork {
         self.run(|parent| parent.continuation(label), work)
     }
 
-    fn run<T>(&self, task: impl FnOnce(&Task) -> Task, work: impl FnOnce() -> T) -> T {
+    fn run<T>(&self, task: impl FnOnce(&TracedTask) -> TracedTask, work: impl FnOnce() -> T) -> T {
         let Some(Forked { parent, latest }) = &self.0 else { return work() };
         let (result, end) = task(parent).run(work);
         latest.fetch_max(end.0, Relaxed);

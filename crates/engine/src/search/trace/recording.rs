@@ -56,8 +56,8 @@ pub struct Event {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    /// By the clock on the wall, in all events but [`Label::Feed`].
+pub struct TimeTotals {
+    /// Wall-clock time in all events but [`Label::Feed`].
     pub busy: Duration,
     /// The part of that in serial events.
     pub busy_alone: Duration,
@@ -67,7 +67,7 @@ pub struct Totals {
     pub serial_work: Duration,
 }
 
-impl AddAssign for Totals {
+impl AddAssign for TimeTotals {
     fn add_assign(&mut self, other: Self) {
         self.busy += other.busy;
         self.busy_alone += other.busy_alone;
@@ -81,7 +81,9 @@ impl AddAssign for Totals {
 pub struct Trace {
     /// Each thread's events in order, from the thread that started the recording.
     pub threads: Vec<Vec<Event>>,
-    pub totals: Totals,
+    pub totals: TimeTotals,
+    /// How many threads had a part in the work that was shared. It is 1 if none was.
+    pub threads_used: usize,
     pub span: Duration,
     pub elapsed: Duration,
     /// Some events found no room.
@@ -96,7 +98,7 @@ pub struct Track(Mutex<TrackContents>);
 #[derive(Default)]
 struct TrackContents {
     events: Vec<Event>,
-    totals: Totals,
+    totals: TimeTotals,
 }
 
 pub struct Recording {
@@ -133,7 +135,7 @@ impl Recording {
         let busy =
             if event.label == Label::Feed { Duration::ZERO } else { event.end - event.start };
         let if_serial = |time| if event.serial { time } else { Duration::ZERO };
-        track.totals += Totals {
+        track.totals += TimeTotals {
             busy,
             busy_alone: if_serial(busy),
             work: event.processor_time,
@@ -154,16 +156,21 @@ impl Recording {
     }
 
     pub fn finish(&self, span: Mark) -> Trace {
-        let mut totals = Totals::default();
+        let mut totals = TimeTotals::default();
         let mut threads = Vec::new();
+        let mut workers = 0;
         for track in lock(&self.tracks).iter() {
             let contents = std::mem::take(&mut *lock(&track.0));
             totals += contents.totals;
+            // The first thread only waits while the pool works.
+            let shared = contents.totals.busy > contents.totals.busy_alone;
+            workers += usize::from(shared && !threads.is_empty());
             threads.push(contents.events);
         }
         Trace {
             threads,
             totals,
+            threads_used: workers.max(1),
             span: Duration::from_nanos(span.0),
             elapsed: self.origin.elapsed(),
             truncated: self.truncated.load(Relaxed),

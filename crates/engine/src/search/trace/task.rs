@@ -17,7 +17,7 @@ thread_local! {
 }
 
 /// A task, or the work between tasks, while no thread runs it.
-pub struct Task {
+pub struct TracedTask {
     recording: Arc<Recording>,
     label: Label,
     serial: bool,
@@ -27,7 +27,7 @@ pub struct Task {
 }
 
 pub struct Running {
-    task: Task,
+    task: TracedTask,
     start: Duration,
     /// The processor clock at the start, and when the task's mark was last advanced.
     clock_at_start: Duration,
@@ -35,7 +35,7 @@ pub struct Running {
     turn_ends: Duration,
 }
 
-impl Task {
+impl TracedTask {
     pub fn new(recording: &Arc<Recording>, label: Label, mark: Mark, serial: bool) -> Self {
         Self { recording: Arc::clone(recording), label, serial, mark, latest: mark }
     }
@@ -109,7 +109,7 @@ impl Running {
 }
 
 /// Takes the running task off this thread, and records its event.
-pub fn suspend() -> Option<Task> {
+pub fn suspend() -> Option<TracedTask> {
     let mut running = RUNNING.take()?;
     running.advance();
     let Running { task, start, clock_at_start, clock, .. } = running;
@@ -131,7 +131,7 @@ pub fn suspend() -> Option<Task> {
 }
 
 /// A task of the running task's recording, if there is one.
-pub fn new_task(label: Label) -> Option<Task> {
+pub fn new_task(label: Label) -> Option<TracedTask> {
     RUNNING.with_borrow(|running| running.as_ref().map(|it| it.task.task(label, Mark::default())))
 }
 

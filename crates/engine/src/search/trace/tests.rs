@@ -1,4 +1,4 @@
-//! Task graphs worked out by hand, on a clock that only [`spend`] moves.
+//! TracedTask graphs worked out by hand, on a clock that only [`spend`] moves.
 
 use super::*;
 use std::cell::Cell;
@@ -50,6 +50,7 @@ fn a_fork_takes_as_long_as_its_longest_task_on_any_threads() {
     };
     assert_eq!(measures(on_one), [15, 8, 3]);
     assert_eq!(measures(on_three), [15, 8, 3]);
+    assert_eq!([recorded(0, on_one).threads_used, recorded(0, on_three).threads_used], [1, 3]);
     assert_eq!(
         recorded(1000, on_three).threads.iter().map(Vec::len).collect::<Vec<_>>(),
         [2, 1, 1, 1]

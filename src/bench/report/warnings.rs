@@ -1,6 +1,6 @@
 //! Reasons to trust a record's figures less.
-use super::record::{Record, Role, Row};
-use super::statistics::{self, Estimate, LEAST_SAMPLES};
+use crate::bench::record::{Measurement, Record, Role};
+use crate::bench::statistics::{self, Estimate, LEAST_SAMPLES};
 use crate::game::Word;
 use crate::game::workload::Class;
 use crate::game::workload::GROWTH;
@@ -13,19 +13,25 @@ const BRIEF_SECONDS: f64 = 0.015;
 
 impl Record {
     pub fn warnings(&self) -> Vec<String> {
-        let interrupted =
-            "the run was interrupted, so only the workloads that had finished are here";
+        let interrupted = "the run was interrupted, so only what had been measured is here";
+        let unequal = "the cores are of unequal kinds, and the ceiling assumes equal ones: the \
+            slowest core sets the time of the separate copies, so shared work can pass it";
+        let is_parallel = self.rows().any(|row| row.variant.threads > 1);
+        let has_rounds = self.burn_in_seconds.is_none();
         let debug_build = "this is a debug build, so its times say little; build with --release";
         let few_rounds =
             format!("with fewer than {LEAST_SAMPLES} rounds, a range is no 95% interval");
         [
             self.interrupted.then(|| interrupted.into()),
-            self.too_brief(),
+            self.too_brief().filter(|_| has_rounds),
+            (self.machine.unequal_cores && is_parallel).then(|| unequal.into()),
             self.machine.debug_build.then(|| debug_build.into()),
             self.too_many_threads(),
             self.one_answer(),
-            self.finished_rows().any(|row| row.samples.len() < LEAST_SAMPLES).then_some(few_rounds),
-            self.noise(),
+            self.finished_rows()
+                .any(|row| has_rounds && row.samples.len() < LEAST_SAMPLES)
+                .then_some(few_rounds),
+            self.noise().filter(|_| has_rounds),
             self.outliers(),
         ]
         .into_iter()
@@ -33,14 +39,14 @@ impl Record {
         .collect()
     }
 
-    fn finished_rows(&self) -> impl Iterator<Item = &Row> {
+    fn finished_rows(&self) -> impl Iterator<Item = &Measurement> {
         self.rows().filter(|row| !row.samples.is_empty())
     }
 
     fn too_brief(&self) -> Option<String> {
         let parallel = self
             .finished_rows()
-            .filter(|row| row.contestant.role == Role::Engine && row.contestant.threads > 1);
+            .filter(|row| row.variant.role == Role::Engine && row.variant.threads > 1);
         let shortest = parallel.map(|row| statistics::median(&row.times())).reduce(f64::min);
         let shortest = shortest.filter(|&seconds| seconds < BRIEF_SECONDS)?;
         let remedy = match self.class.as_deref().and_then(Class::from_word) {
@@ -56,7 +62,7 @@ impl Record {
     fn too_many_threads(&self) -> Option<String> {
         let cores = self.machine.cores;
         let threads =
-            self.rows().map(|row| row.contestant.threads).max().filter(|&most| most > cores)?;
+            self.rows().map(|row| row.variant.threads).max().filter(|&most| most > cores)?;
         Some(format!(
             "more threads ({threads}) than cores ({cores}): they take turns, and cannot scale"
         ))
@@ -77,15 +83,15 @@ impl Record {
         let noisy = times.filter(|time| time.uncertainty() > NOISY).count() as u64;
         let all = units::counted(self.finished_rows().count() as u64, "timing");
         (noisy > 0).then(|| {
-            format!("noise: over 10% of uncertainty in {noisy} of {all}; trust the paired ratios")
+            format!("noise: {noisy} of {all} varied by over 10%; a quieter machine or more --rounds would help")
         })
     }
 
     fn outliers(&self) -> Option<String> {
         let count = self.finished_rows().map(|row| statistics::outliers(&row.times()) as u64).sum();
-        let outliers = units::counted(count, "outlier");
+        let outliers = units::counted(count, "sample");
         (count > 0)
-            .then(|| format!("{outliers} far from the other samples; medians are little affected"))
+            .then(|| format!("{outliers} lay far from the others; the figures are medians, which that hardly moves"))
     }
 }
 

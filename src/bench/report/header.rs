@@ -1,13 +1,13 @@
-//! The lines around a report's tables.
+//! The lines around a report's tables: the machine, the score and the signature.
 
 use crate::bench::record::{Machine, Record, Signature};
-use crate::bench::table::{or_dash, points};
+use crate::bench::report::table::{or_dash, points};
 use crate::text::units;
 use std::collections::BTreeSet;
 
 impl Record {
     /// What was measured on, in two lines.
-    pub fn setting(&self) -> [String; 2] {
+    pub fn header(&self) -> [String; 2] {
         let Machine { os, arch, compiler, .. } = &self.machine;
         let levels: BTreeSet<_> = self.machine.vector_levels.values().map(String::as_str).collect();
         let levels = Vec::from_iter(levels).join(" and ");
@@ -20,26 +20,29 @@ impl Record {
         ]
     }
 
-    pub fn score_line(&self) -> Option<String> {
+    /// The score, and what it means.
+    pub fn score_lines(&self) -> Option<[String; 2]> {
         let score = self.score.as_ref()?;
         let [single, multi] = score.estimates();
         let single = single.map(|it| format!("{} on one thread", points(it)));
         let multi = multi.filter(|_| score.threads > 1);
         let multi = multi.map(|it| format!("{} on {} threads", points(it), score.threads));
-        Some(format!(
-            "Score: {}; class {}, engine {}",
-            Vec::from_iter(single.into_iter().chain(multi)).join(", "),
-            score.class,
-            score.engine_version
-        ))
+        Some([
+            format!("Score: {}", Vec::from_iter(single.into_iter().chain(multi)).join(", ")),
+            format!(
+                "Higher is faster, and one thread of the reference machine scores 1,000. Compare it only \
+         with scores of the same workload size (--class {}) and engine version ({}).",
+                score.class, score.engine_version
+            ),
+        ])
     }
 
-    pub fn signature_line(&self) -> String {
-        let Signature { checksum, nodes } = &self.signature;
-        format!(
+    pub fn signature_line(&self) -> Option<String> {
+        let Signature { checksum, nodes } = self.signature.as_ref()?;
+        Some(format!(
             "Signature: answers {checksum}, nodes {}",
             or_dash(*nodes, |nodes| nodes.to_string())
-        )
+        ))
     }
 }
 

@@ -1,26 +1,28 @@
 //! One pass of a program that is started anew for each board.
 
-use super::pass::{Course, Pass};
-use crate::bench::record::Reason;
-use crate::judge::case::{Case, Explain, lines};
+use super::boards::Pass;
+use super::runner::Runner;
+use crate::bench::record::{Reason, WrongAnswer};
+use crate::judge::case::lines;
 use crate::judge::toolchain::{Program, STACK};
 use crate::system::failure::Outcome;
-use crate::system::interrupt;
 use crate::system::process::{Limits, Run, Termination};
-use crate::{Options, Solver};
+use crate::system::{capacity, interrupt};
 use std::time::Duration;
 
 /// The most of a program's output that a report repeats.
 const QUOTED: usize = 200;
 
-impl<B: Explain> Course<'_, B> {
+impl Runner<'_> {
     /// Its answers are checked against the engine's, and never stand in for them.
-    pub fn launch(&self, program: &Program, limit: Duration, memory: u64) -> Outcome<Pass> {
+    pub(super) fn pass_of_program(&self, program: &Program, limit: Duration) -> Outcome<Pass> {
+        let memory = capacity::bytes_for_search(self.settings.memory, 1).max(1 << 30) as u64;
         let mut pass = Pass::default();
-        for (at, board) in self.boards.iter().enumerate() {
+        for at in 0..self.boards.count() {
             let time = limit.saturating_sub(Duration::from_secs_f64(pass.seconds));
             let limits = Limits { time, memory, output: 1 << 20, stack: Some(STACK) };
-            let run = program.run(&board.to_string(), limits)?;
+            let board = self.boards.text(at);
+            let run = program.run(&board, limits)?;
             pass.seconds += run.wall_time.as_secs_f64();
             pass.peak_memory = pass.peak_memory.max(run.peak_memory.unwrap_or(0));
             let is_late = pass.seconds > limit.as_secs_f64() || interrupt::requested();
@@ -28,11 +30,11 @@ impl<B: Explain> Course<'_, B> {
                 Termination::OutOfMemory => Some(Reason::OutOfMemory),
                 Termination::OutOfTime => Some(Reason::TooSlow),
                 _ if is_late => Some(Reason::TooSlow),
-                _ => {
-                    let gave = self.wrong_output(at, &run)?;
-                    pass.mistake = gave.map(|gave| self.mistake(at, gave, self.answers.of(at)));
-                    pass.mistake.as_ref().map(|_| Reason::Wrong)
-                }
+                _ => self.wrong_output(at, &run)?.map(|gave| {
+                    pass.wrong_answer =
+                        Some(WrongAnswer { board, gave, answer: self.answers.of(at) });
+                    Reason::Wrong
+                }),
             };
             if pass.stopped.is_some() {
                 break;
@@ -50,7 +52,7 @@ impl<B: Explain> Course<'_, B> {
                 format!("no answer: it ended with {status}\n{}", quoted(&run.errors))
             }
             Termination::TooMuchOutput => "more than 1 MiB of output".into(),
-            _ => match self.read_answer(&self.boards[at], &run.output)? {
+            _ => match self.read_answer(at, &run.output)? {
                 Some(answer) if self.answers.of(at).is_none_or(|right| right == answer) => {
                     return Ok(None);
                 }
@@ -62,13 +64,10 @@ impl<B: Explain> Course<'_, B> {
     }
 
     /// `None` if the output is no answer, or its moves are wrong.
-    fn read_answer(&self, board: &B, output: &str) -> Outcome<Option<i64>> {
+    fn read_answer(&self, at: usize, output: &str) -> Outcome<Option<i64>> {
         let printed = lines(output);
         let well_formed = if self.plan.puzzle.prints_moves() {
-            let solver = Solver::new(Options::new(self.plan.depth).threads(1).moves(true));
-            Case::solved(self.plan.puzzle, board.clone(), solver.solve(board)?)
-                .check(output)
-                .is_ok()
+            self.boards.accepts(self.plan, at, output)?
         } else {
             printed.len() == 1
         };

@@ -1,6 +1,6 @@
 //! Rows and columns of text, which the terminal, Markdown and HTML each lay out.
 
-use super::statistics::Estimate;
+use crate::bench::statistics::Estimate;
 use crate::text::units;
 
 #[derive(Default)]
@@ -59,6 +59,16 @@ fn with_interval(median: String, estimate: Estimate, show: impl Fn(f64) -> Strin
     } else {
         format!("{median} ({}–{})", show(estimate.low), show(estimate.high))
     }
+}
+
+/// `+12%`, for the ratio 1.12.
+pub fn change(ratio: f64) -> String {
+    format!("{:+}%", (100.0 * (ratio - 1.0)).round() as i64)
+}
+
+/// `+12% (+9% to +14%)`.
+pub fn change_with_interval(ratio: Estimate) -> String {
+    format!("{} ({} to {})", change(ratio.median), change(ratio.low), change(ratio.high))
 }
 
 pub fn percent(share: f64) -> String {

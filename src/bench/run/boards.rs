@@ -1,0 +1,231 @@
+//! A workload's boards, and one pass of the engine over them. This is the only part of the
+//! benchmark that is compiled for each puzzle.
+
+use super::RunSettings;
+use crate::bench::record::{Reason, WrongAnswer};
+use crate::bench::variants::Ablation;
+use crate::game::workload::{Task, WorkloadPlan};
+use crate::game::{Game, Recipe, Size};
+use crate::judge::case;
+use crate::system::capacity;
+use crate::system::failure::{Failure, Outcome, refuse};
+use crate::text::checksum;
+use crate::{Budget, Options, SearchError, Session, Solver, Stats};
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use tiltbench_engine::search::trace::Trace;
+use tiltbench_engine::search::{Job, Pool, Techniques};
+
+/// The boards of a workload, of either puzzle.
+pub trait Boards: Sync {
+    fn count(&self) -> usize;
+    fn size(&self, board: usize) -> Size;
+    fn text(&self, board: usize) -> String;
+    /// The memory that they take.
+    fn bytes(&self) -> usize;
+    fn ablation(&self, whole: Techniques, task: Task) -> Ablation;
+    /// Searches all of them so many times, and checks each answer.
+    fn search(&self, plan: &WorkloadPlan, solver: &Solver, times: u64, answers: &Answers) -> Pass;
+    /// Whether a program's answer and moves are right for a board.
+    fn accepts(&self, plan: &WorkloadPlan, board: usize, output: &str) -> Outcome<bool>;
+}
+
+/// How far a variant got, and why it stopped short if it did.
+#[derive(Default)]
+pub struct Pass {
+    pub boards_done: u64,
+    pub stats: Stats,
+    pub seconds: f64,
+    pub peak_memory: u64,
+    pub stopped: Option<Reason>,
+    pub wrong_answer: Option<WrongAnswer>,
+    pub trace: Option<Trace>,
+}
+
+impl Pass {
+    pub fn has_failed(&self) -> bool {
+        self.wrong_answer.is_some() || self.stopped.is_some()
+    }
+}
+
+/// Boards that lie next to each other. The thread that searches them also checks their answers, so
+/// that the serial part of a pass does not grow with the boards.
+struct BoardRange {
+    waiting: Range<usize>,
+    done: u64,
+    stats: Stats,
+    wrong_answer: Option<WrongAnswer>,
+}
+
+impl Job for BoardRange {
+    fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+}
+
+impl<B: Game> Boards for Vec<B> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn size(&self, board: usize) -> Size {
+        Size::of(&self[board])
+    }
+
+    fn text(&self, board: usize) -> String {
+        self[board].to_string()
+    }
+
+    fn bytes(&self) -> usize {
+        self.iter().map(|board| Size::of(board).cells() + size_of::<B>()).sum()
+    }
+
+    fn ablation(&self, whole: Techniques, task: Task) -> Ablation {
+        Ablation { steps: B::ablations(whole, task), last_step: B::LAST_STEP }
+    }
+
+    fn search(
+        &self,
+        plan: &WorkloadPlan,
+        solver: &Solver,
+        mut times: u64,
+        answers: &Answers,
+    ) -> Pass {
+        let mut next = 0;
+        let mut pass = Pass::default();
+        let failed = solver.stream_batches(
+            |most, _, _| {
+                let waiting = (times > 0).then(|| next..self.len().min(next + most))?;
+                next = waiting.end % self.len();
+                times -= u64::from(next == 0);
+                Some(BoardRange { waiting, done: 0, stats: Stats::default(), wrong_answer: None })
+            },
+            |session, range| search_range(self, plan, answers, session, range),
+            |range| {
+                pass.boards_done += range.done;
+                pass.stats += range.stats;
+                pass.wrong_answer.clone_from(&range.wrong_answer);
+                if pass.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        pass.peak_memory = solver.peak_memory() as u64;
+        pass.stopped = failed.map(|(_, error)| match error {
+            SearchError::Unfinished { budget, stats, .. } => {
+                pass.stats += stats;
+                if budget == Budget::Memory { Reason::OutOfMemory } else { Reason::TooSlow }
+            }
+            _ => Reason::Endless,
+        });
+        pass
+    }
+
+    fn accepts(&self, plan: &WorkloadPlan, board: usize, output: &str) -> Outcome<bool> {
+        let solution =
+            Solver::new(Options::new(plan.depth).threads(1).moves(true)).solve(&self[board])?;
+        Ok(case::is_right(plan.puzzle, &self[board], &solution, output))
+    }
+}
+
+fn search_range<B: Game>(
+    all: &[B],
+    plan: &WorkloadPlan,
+    answers: &Answers,
+    session: &mut Session<B>,
+    range: &mut BoardRange,
+) -> Result<(), SearchError> {
+    let boards = &all[range.waiting.clone()];
+    let mut check = |answer: i64, stats: Stats| {
+        let at = range.waiting.start;
+        if let Some(earlier) = answers.offer(at, answer) {
+            range.wrong_answer.get_or_insert_with(|| WrongAnswer {
+                board: all[at].to_string(),
+                gave: answer.to_string(),
+                answer: Some(earlier),
+            });
+        }
+        range.waiting.start += 1;
+        range.done += 1;
+        range.stats += stats;
+    };
+    if plan.task == Task::Count {
+        for board in boards {
+            let census = session.count(board)?;
+            check(census.levels.iter().sum::<u64>() as i64, census.stats);
+        }
+        return Ok(());
+    }
+    let mut solutions = Vec::with_capacity(boards.len());
+    let solved = session.solve_all(boards, &mut solutions);
+    for solution in &solutions {
+        check(plan.puzzle.number(solution.answer), solution.stats);
+    }
+    solved
+}
+
+pub fn generate<B: Game>(recipe: &Recipe, count: u64, settings: &RunSettings) -> Outcome<Vec<B>> {
+    const BOARDS_IN_A_TASK: usize = 16;
+    let bytes = count.saturating_mul((recipe.cells() + size_of::<B>()) as u64);
+    if bytes > settings.room_for_boards() as u64 {
+        return refuse(format_args!(
+            "{count} boards do not fit the memory budget\n  help: lower --count, or use `sweep`"
+        ));
+    }
+    let budgets = capacity::budgets(settings.room_for_boards(), None);
+    let board = |index| match recipe.board(settings.seed, index, &budgets) {
+        Ok(board) => board.ok_or_else(|| recipe.found_none(index)),
+        Err(error) => {
+            Err(Failure::stopped(error.budget(), format_args!("in making board number {index}")))
+        }
+    };
+    let starts: Vec<_> = (0..count).step_by(BOARDS_IN_A_TASK).collect();
+    let make = |&start: &u64| {
+        (start..count).take(BOARDS_IN_A_TASK).map(board).collect::<Outcome<Vec<_>>>()
+    };
+    let mut boards = Vec::with_capacity(count as usize);
+    let pool = Pool::new(capacity::threads_within(settings.memory, capacity::cores(), 0));
+    // A few tasks at a time, so that the boards are never held twice.
+    for starts in starts.chunks(4 * pool.threads()) {
+        for made in pool.map(starts, make) {
+            boards.extend(made?);
+        }
+    }
+    Ok(boards)
+}
+
+const UNKNOWN: i64 = i64::MIN;
+
+/// Each board's answer, as it is printed, from the first variant that found it.
+pub struct Answers(Vec<AtomicI64>);
+
+impl Answers {
+    pub fn unknown(boards: usize) -> Self {
+        Self((0..boards).map(|_| UNKNOWN.into()).collect())
+    }
+
+    #[inline]
+    pub fn of(&self, board: usize) -> Option<i64> {
+        Some(self.0[board].load(Relaxed)).filter(|&answer| answer != UNKNOWN)
+    }
+
+    /// Returns the earlier answer, if it differs.
+    #[inline]
+    fn offer(&self, board: usize, answer: i64) -> Option<i64> {
+        let claim = || self.0[board].compare_exchange(UNKNOWN, answer, Relaxed, Relaxed).err();
+        self.of(board).or_else(claim).filter(|&earlier| earlier != answer)
+    }
+
+    fn all(&self) -> Option<Vec<i64>> {
+        (0..self.0.len()).map(|board| self.of(board)).collect()
+    }
+
+    /// `None` if some board has no answer.
+    pub fn checksum(&self) -> Option<String> {
+        Some(checksum(self.all()?.iter().map(|answer| answer.to_le_bytes())))
+    }
+
+    /// The answer that every board has, if there is one.
+    pub fn only(&self) -> Option<i64> {
+        let all = self.all()?;
+        all.first().copied().filter(|first| all.iter().all(|answer| answer == first))
+    }
+}
