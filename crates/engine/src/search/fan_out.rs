@@ -1,8 +1,18 @@
-//! The plain way to share a search: a task for each first move, which searches on its own.
+//! The plain way to share a search: a task for each first move.
 //!
-//! The tasks share nothing, neither a table nor a best answer. [`Split::Root`] stops there, so it
-//! never busies more than four threads. The naive engine's other splits fan out again within each
-//! task, and idle threads steal those tasks.
+//! ```text
+//!              start
+//!         D    L    R    U       four tasks, and so at most four busy threads
+//!         └────┴─┬──┴────┘
+//!        the best answer so far
+//! ```
+//!
+//! That is [`Split::Root`]. A marble task stops at the length of the shortest way that another has
+//! found. 2048's tasks share the best tile and the transposition table, so its depth-first search
+//! starts them itself, through [`in_order`].
+//!
+//! The naive engine's tasks share nothing. Under the other splits they fan out again, a few moves
+//! deep, and idle threads steal those tasks.
 
 use super::naive::require_limit;
 use super::trace::{self, Label};
@@ -10,10 +20,34 @@ use super::{
     Context, Depth, Engine, Known, Options, PathHint, SearchError, Solution, Split, Stats,
 };
 use crate::{Direction, Puzzle};
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A naive search of fewer moves is over before a thread wakes.
 const WORTH_SHARING: u64 = 7;
+
+/// Runs a task for each of the positions that are `played` moves from the start. They begin in
+/// order, as threads come free.
+pub fn in_order<P: Send, T: Send>(
+    pool: Option<&rayon::ThreadPool>,
+    played: u64,
+    positions: Vec<P>,
+    search: impl Fn(P) -> T + Sync,
+) -> Vec<T> {
+    let mut results: Vec<_> = positions.iter().map(|_| None).collect();
+    trace::fork(|fork| {
+        let run = |(position, result): (P, &mut Option<T>)| {
+            *result = Some(fork.task(Label::Subtree(played), || search(position)))
+        };
+        let tasks = positions.into_iter().zip(&mut results);
+        match pool {
+            Some(pool) => {
+                pool.scope_fifo(|scope| tasks.for_each(|task| scope.spawn_fifo(|_| run(task))))
+            }
+            None => tasks.for_each(run),
+        }
+    });
+    results.into_iter().flatten().collect()
+}
 
 /// How many moves deep the search is fanned out, if it is.
 #[inline]
@@ -31,16 +65,23 @@ pub fn depth(context: &Context) -> Option<u64> {
 }
 
 pub fn solve<B: Puzzle>(board: &B, context: &Context, moves: u64) -> Result<Solution, SearchError> {
-    if context.options().techniques.engine == Engine::Naive {
+    let is_naive = context.options().techniques.engine == Engine::Naive;
+    if is_naive {
         require_limit(context)?;
+    } else if matches!(board.known_at_once(), Known::AtLeast(_)) {
+        return board.solve_in(context, &mut B::Scratch::default());
     }
-    FanOut { context, pool: context.helpers(true), moves }.solve(board, 0)
+    let limit = AtomicU64::new(u64::MAX);
+    FanOut { context, pool: context.helpers(true), moves, limit: (!is_naive).then_some(&limit) }
+        .solve(board, 0)
 }
 
 struct FanOut<'a> {
     context: &'a Context<'a>,
     pool: Option<&'a rayon::ThreadPool>,
     moves: u64,
+    /// The most moves that a task may still make to any use, if the tasks share that.
+    limit: Option<&'a AtomicU64>,
 }
 
 impl FanOut<'_> {
@@ -52,23 +93,30 @@ impl FanOut<'_> {
             Depth::Unlimited => Depth::Unlimited,
         };
         if played == self.moves || depth == Depth::Moves(0) || board.has_ended() {
-            let alone = Options { depth, split: Split::Boards, ..options.clone() };
-            return board.solve_in(&self.context.with_options(&alone), &mut B::Scratch::default());
+            return self.solve_alone(board, depth);
         }
         self.context.in_time(|| board.known_at_once())?;
         self.context.credit(4);
-        let branches = trace::fork(|fork| {
-            let branch = |way: Direction| {
-                fork.task(Label::Subtree(played + 1), || {
-                    let child = board.apply(way).filter(|child| child != board)?;
-                    Some(self.solve(&child, played + 1))
-                })
-            };
-            let together = || Direction::ALL.into_par_iter().with_max_len(1).map(branch).collect();
-            self.pool
-                .map_or_else(|| Direction::ALL.map(branch).into(), |pool| pool.install(together))
+        let branches = in_order(self.pool, played + 1, Direction::ALL.into(), |way| {
+            let child = board.apply(way).filter(|child| child != board)?;
+            Some(self.solve(&child, played + 1))
         });
         best_of(board, branches, options.moves)
+    }
+
+    fn solve_alone<B: Puzzle>(&self, board: &B, depth: Depth) -> Result<Solution, SearchError> {
+        let useful =
+            self.limit.map(|limit| limit.load(Relaxed)).filter(|&moves| moves < depth.limit());
+        let depth = useful.map_or(depth, Depth::Moves);
+        let options = Options { depth, split: Split::Boards, ..self.context.options().clone() };
+        let context = self.context.with_options(&options);
+        let context = self.limit.map_or(context, |limit| context.limited_by(limit));
+        let solution = board.solve_in(&context, &mut B::Scratch::default())?;
+        if let Some((limit, moves)) = self.limit.zip(solution.answer) {
+            // A way of the same length matters only if it may come first in the alphabet.
+            limit.fetch_min(moves.saturating_sub((!options.moves).into()), Relaxed);
+        }
+        Ok(solution)
     }
 }
 

@@ -73,8 +73,7 @@ pub enum Split {
     Boards,
     /// One board at a time, its branches shared among the threads.
     Branches,
-    /// One board at a time, with a task for each first move and no finer split. The tasks share no
-    /// table. A count has one set of states, so there up to four threads share each level.
+    /// One board at a time, with a task for each first move: at most four threads.
     Root,
 }
 
@@ -183,7 +182,7 @@ impl Options {
         self
     }
 
-    /// Whether the 2048 search skips positions that it has met before.
+    /// Whether a solve skips positions that it has met before.
     pub fn memo(mut self, memo: bool) -> Self {
         self.techniques.memo = memo;
         self

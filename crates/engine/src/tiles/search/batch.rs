@@ -149,7 +149,7 @@ impl Batch {
     }
 
     /// Slides the lanes in play one way, and returns those whose child meets the demand. `prune`
-    /// also drops the children that echo a sibling.
+    /// also drops the children that a sibling has too.
     pub fn slide(&self, reversed: bool, prune: bool, demand: Demand, children: &mut Self) -> Lanes {
         let mirrors_sibling = if prune && !self.sideways { self.mirrors_sibling } else { 0 };
         let useful = self.in_play() & self.found.worth_sliding(reversed, mirrors_sibling);

@@ -1,4 +1,4 @@
-//! Which moves can still hint to a target tile.
+//! Which moves can still lead to a target tile.
 //!
 //! A tile doubles at most once in a move. So a target made in `left` moves is built only of tiles
 //! of at least `target / 2^left`, and those of exactly that size must merge in the very next move.

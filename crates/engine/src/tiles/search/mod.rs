@@ -27,7 +27,7 @@ mod paths;
 mod shallow;
 pub mod slab;
 mod solve;
-mod span;
+
 #[cfg(test)]
 mod tests;
 mod textbook;

@@ -1,15 +1,18 @@
 //! Shallow searches, of many boards at once.
 //!
 //! A shallow search has too few positions to fill a [batch](super::batch), but a group of boards
-//! has enough. Each lane knows its board, and is held to that board's target tile. The search is
-//! depth first in the axes and breadth first in the rest. For the rows of a level, and then for
-//! its columns:
+//! has enough. Each lane knows its board, and is held to that board's target tile. For the rows of
+//! a level, and then for its columns:
 //!
 //! ```text
 //!   3 left  [aabbccddeeff] [gghhiijj....]    1. scan all: each board's best tile rises
-//!              │ │ │                         2. slide all both ways, while the targets stand still
+//!              │ │ │                         2. slide all, while the targets stand still
 //!   2 left  [aaabcceeeeff] [hhhj........]    3. gather the survivors, and search that level
 //! ```
+//!
+//! Until a board's answer turns up, its target is too low and little is cut. So the search first
+//! follows a single move at each depth, which gets deep at little cost. After that few positions
+//! survive, and it gathers the children of several moves into one level, to fill the lanes.
 //!
 //! A target changes only between those steps, and by its own board's positions alone. So a board's
 //! counts depend neither on the rest of its group nor on where the batches end.
@@ -20,7 +23,7 @@ use super::slab::each_lane;
 use super::{bound, kernel};
 use crate::search::{Budget, Context, Lease};
 use crate::tiles::Board;
-use crate::{Engine, Stats};
+use crate::{Engine, Split, Stats};
 
 /// In deeper searches, positions recur so often that a transposition table pays.
 const MAX_DEPTH: u64 = 6;
@@ -32,7 +35,9 @@ const MAX_SIZE: usize = 32;
 pub fn suits(board: &Board, context: &Context) -> bool {
     let options = context.options();
     let is_shallow = (1..=MAX_DEPTH).contains(&options.depth.limit()) && board.size() <= MAX_SIZE;
-    is_shallow && options.techniques.engine == Engine::Fast && context.helpers(false).is_none()
+    is_shallow
+        && options.techniques.engine == Engine::Fast
+        && context.helpers(options.split == Split::Root).is_none()
 }
 
 /// How many of the first boards to search together: as many as a lane's byte can name, or as keep
@@ -40,11 +45,7 @@ pub fn suits(board: &Board, context: &Context) -> bool {
 pub fn group_length(boards: &[&Board], context: &Context) -> usize {
     let mut most = usize::MAX;
     let joins = |&(at, board): &(usize, &&Board)| {
-        most = most.min(match board.size() {
-            0..=12 => 256,
-            13..=16 => 128,
-            _ => 64,
-        });
+        most = most.min(if board.size() <= 12 { 256 } else { 128 });
         at < most && suits(board, context)
     };
     boards.iter().enumerate().take_while(joins).count()
@@ -72,7 +73,7 @@ pub fn search(boards: &[&Board], context: &Context) -> Result<Vec<Tally>, Budget
             batch.push_board(board.size(), board.codes(), owner as u8);
         }
     }
-    search.play(0, options.depth.limit() as u8 - 1)?;
+    search.play(0, options.depth.limit() as u8 - 1, true)?;
     search.cache.clear_and_put_back(search.children);
     context.credit(search.tallies.iter().map(|tally| u64::from(tally.nodes)).sum());
     Ok(search.tallies)
@@ -90,7 +91,8 @@ struct GroupSearch {
 
 impl GroupSearch {
     /// Searches and removes the level from `first` on, whose children have `left` moves left.
-    fn play(&mut self, first: usize, left: u8) -> Result<(), Budget> {
+    /// The `opening` levels are the first at their depth.
+    fn play(&mut self, first: usize, left: u8, mut opening: bool) -> Result<(), Budget> {
         let end = self.batches.len();
         for batch in &self.batches[first..] {
             batch
@@ -98,17 +100,25 @@ impl GroupSearch {
                 .iter()
                 .for_each(|&owner| self.tallies[usize::from(owner)].positions += 1);
         }
-        for sideways in AXES {
-            (first..end).for_each(|index| self.scan(index, sideways, left));
-            if left > 0 {
-                // The batch scanned last is the likeliest to be in the cache.
-                (first..end).rev().try_for_each(|index| self.slide(index, end, left))?;
+        // The move after which the children gathered so far are searched, besides the last.
+        let early = if opening && left >= 2 { 0 } else { 1 };
+        for (number, (sideways, reversed)) in MOVES.into_iter().enumerate() {
+            if number % 2 == 0 {
+                (first..end).for_each(|index| self.scan(index, sideways, left));
             }
+            if left == 0 {
+                continue;
+            }
+            // The batch scanned last is the likeliest to be in the cache.
+            (first..end).rev().try_for_each(|index| self.slide(index, reversed, end, left))?;
             if left == 1 {
                 self.tallies.iter_mut().for_each(Tally::settle);
             }
-            if self.batches.len() > end {
-                self.play(end, left - 1)?;
+            if number == early || number == MOVES.len() - 1 {
+                if self.batches.len() > end {
+                    self.play(end, left - 1, opening)?;
+                }
+                opening = false;
             }
         }
         self.batches.drain(first..).for_each(|batch| self.cache.clear_and_put_back(batch));
@@ -125,29 +135,27 @@ impl GroupSearch {
         }
     }
 
-    /// Slides a batch both ways, into the level from `next` on.
-    fn slide(&mut self, index: usize, next: usize, left: u8) -> Result<(), Budget> {
+    /// Slides a batch, into the level from `next` on.
+    fn slide(&mut self, index: usize, reversed: bool, next: usize, left: u8) -> Result<(), Budget> {
         let mut codes = [0; BATCH_LANES];
         if self.prune {
             for (code, &owner) in codes.iter_mut().zip(self.batches[index].owners()) {
                 *code = self.tallies[usize::from(owner)].smallest_useful(left);
             }
         }
-        for reversed in [false, true] {
-            let batch = &self.batches[index];
-            let demand = bound::demand(&codes, left);
-            let mut survivors = batch.slide(reversed, self.prune, demand, &mut self.children);
-            if self.prune && left == 1 {
-                for lane in each_lane(survivors) {
-                    self.tallies[usize::from(batch.owners()[lane])].end_in_target();
-                }
-                continue;
+        let batch = &self.batches[index];
+        let demand = bound::demand(&codes, left);
+        let mut survivors = batch.slide(reversed, self.prune, demand, &mut self.children);
+        if self.prune && left == 1 {
+            for lane in each_lane(survivors) {
+                self.tallies[usize::from(batch.owners()[lane])].end_in_target();
             }
-            while survivors != 0 {
-                self.make_room(next)?;
-                let batch = self.batches.last_mut().expect("there is room");
-                survivors = batch.gather(&self.children, survivors);
-            }
+            return Ok(());
+        }
+        while survivors != 0 {
+            self.make_room(next)?;
+            let batch = self.batches.last_mut().expect("there is room");
+            survivors = batch.gather(&self.children, survivors);
         }
         Ok(())
     }
@@ -162,9 +170,9 @@ impl GroupSearch {
     }
 }
 
-/// The order of the axes, as whether each is sideways. A turn merges more than a repeat of the last
-/// move's axis, and so raises the target sooner.
-const AXES: [bool; 2] = [true, false];
+/// The order of the moves, as whether each is sideways and whether it is reversed. A turn merges more
+/// than a repeat of the last move's axis, and so raises the target sooner.
+const MOVES: [(bool, bool); 4] = [(true, false), (true, true), (false, false), (false, true)];
 
 /// What the shallow search of one board has found and done.
 #[derive(Clone, Copy)]
@@ -215,7 +223,7 @@ impl Tally {
 
     #[inline]
     pub fn stats(&self) -> Stats {
-        // Each of a position's four moves hints to a position, is an ending, or is cut.
+        // Each of a position's four moves leads to a position, is an ending, or is cut.
         let cuts = 4 * self.positions - self.positions.saturating_sub(1) - self.endings;
         Stats { nodes: self.nodes.into(), cuts: cuts.into(), ..Stats::default() }
     }

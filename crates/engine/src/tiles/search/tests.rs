@@ -67,6 +67,34 @@ fn tiles_agree_at_every_size_and_depth() {
     }
 }
 
+/// Chains such as 2 2 4 8 merge again on every move along one axis, with no three equal tiles in a
+/// row. There the search skips a move because the sibling has the same child.
+#[test]
+fn skipping_a_mirrored_move_changes_no_answer() {
+    let chains = |(size, seed): (usize, u64)| {
+        let random = &mut Random::new(seed, 0);
+        let mut tile = 2;
+        let mut next = |_| {
+            tile = if random.chance(0.25) || tile > 16 {
+                2
+            } else {
+                tile << u32::from(random.chance(0.75))
+            };
+            tile * u64::from(random.chance(0.8))
+        };
+        Board::new(size, &(0..size * size).map(&mut next).collect::<Vec<_>>()).unwrap()
+    };
+    // The shallow search, single positions, and the leaf search.
+    for (sizes, depth, count) in [(3..=7usize, 5, 150), (3..=5, 7, 40), (7..=8, 8, 12)] {
+        let reference = naive(Depth::Moves(depth));
+        let solver = Solver::new(plain(Depth::Moves(depth)).moves(true));
+        check(count, (sizes, any::<u64>()).prop_map(chains), |board| {
+            let [found, expected] = [&solver, &reference].map(|it| it.solve(&board).unwrap());
+            assert_eq!((found.answer, found.moves), (expected.answer, expected.moves));
+        });
+    }
+}
+
 /// Deeper than the naive engine can go, against the same search with every cut switched off.
 #[test]
 fn cuts_change_no_answer_in_deep_searches() {
@@ -78,6 +106,7 @@ fn cuts_change_no_answer_in_deep_searches() {
             options.clone(),
             options.clone().threads(7).split(Split::Branches),
             options.clone().threads(64).split(Split::Branches),
+            options.clone().threads(2).split(Split::Root),
             options.clone().memory(150_000),
         ]
         .map(Solver::new);

@@ -18,14 +18,15 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Whether a slide can hint anywhere new. Towards row 0, it must change something.
+    /// Whether a slide can lead anywhere new. Towards row 0, it must change something.
     ///
-    /// Reversed and without a merge, it only pushes the tiles to the far edge. If the position
-    /// `mirrors_sibling`, as the last move along these columns left the same tiles in the same order
-    /// as its opposite, that is where the sibling has them, a move sooner.
+    /// A position `mirrors_sibling` if the last move, say U, left the same tiles in the same order
+    /// in each column as D would have. What a move along the columns gives depends only on that
+    /// order, so U then D gives the same board as D twice. The search plays the latter, since it
+    /// never skips a move towards row 0 that changes something. So it can skip the reversed slide.
     #[inline]
     pub fn is_worth_sliding(self, reversed: bool, mirrors_sibling: bool) -> bool {
-        self.merged != 0 || if reversed { !mirrors_sibling } else { self.gaps }
+        if reversed { !mirrors_sibling } else { self.merged != 0 || self.gaps }
     }
 }
 
@@ -52,7 +53,7 @@ impl LaneScan {
     /// [`Scan::is_worth_sliding`] for each lane.
     #[inline]
     pub fn worth_sliding(self, reversed: bool, mirrors_sibling: Lanes) -> Lanes {
-        self.merges | if reversed { !mirrors_sibling } else { self.gaps }
+        if reversed { !mirrors_sibling } else { self.merges | self.gaps }
     }
 }
 

@@ -100,20 +100,23 @@ fn settle<S: Simd, V: Codes<S>, const HEIGHT: usize>(
     macro_rules! merge {
         ($at:expr) => {{
             let mut held = V::load(simd, &source[$at(0)]);
+            // Where `held` is no tile, or has merged. Emptying `held` instead would make each row
+            // wait for the comparison of the row before.
+            let mut spent = held.simd_eq(zero);
             each_row!(row in height, HEIGHT, {
                 holes[row] = above;
                 if row + 1 < height {
                     let next = V::load(simd, &source[$at(row + 1)]);
                     let empty = next.simd_eq(zero);
-                    let equal = next.simd_eq(held);
-                    let tile = held.plus_one(equal).except(empty);
-                    tile.store(&mut cells[row]);
-                    // In this order, only the last step waits for the comparison.
-                    held = next.fill(empty, held).except(equal);
-                    above = above.plus_one(tile.simd_eq(zero));
+                    let equal = next.simd_eq(held) & !spent;
+                    let hole = empty | spent;
+                    held.plus_one(equal).except(hole).store(&mut cells[row]);
+                    held = next.fill(empty, held);
+                    spent = equal | (spent & empty);
+                    above = above.plus_one(hole);
                 }
             });
-            held
+            held.except(spent)
         }};
     }
     let last = if reversed { merge!(|row| height - 1 - row) } else { merge!(|row| row) };

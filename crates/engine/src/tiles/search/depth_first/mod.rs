@@ -1,26 +1,21 @@
 //! Depth-first branch and bound, on one thread at first and on all once the search proves long.
 //!
 //! The positions still to search wait on a stack of our own, so no depth overflows the thread's.
-//! Its bottom holds the largest subtrees. While threads lack work, a thread gives those away:
-//!
-//! ```text
-//!   stack:  [ depth 1 | depth 1 | depth 2 | depth 3 | depth 3 ]
-//!              └─► another thread                        └─► this thread
-//! ```
+//! `parallel` shares them among threads.
+
+mod parallel;
+mod span;
 
 use super::bound::Incumbent;
 use super::expand::{Node, NodeExpander};
 use super::grid::Grid;
-use super::span::SpanTracker;
 use super::transposition_table::{Memo, SharedTable};
 use super::{bound, kernel};
-use crate::search::trace::{self, Fork, Label};
 use crate::search::{Context, PathHint};
 use crate::tiles::Board;
 use crate::tiles::board::tile_of;
-use crate::{Budget, Direction, Stats};
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use crate::{Budget, Direction, Split, Stats};
+use std::sync::{Mutex, PoisonError};
 
 /// Expansions between two looks at the clock and at the other threads.
 const EXPANSIONS_BETWEEN_CHECKS: usize = 16;
@@ -55,16 +50,6 @@ struct Closure {
     /// The moves that made `best`.
     moves: u64,
     complete: bool,
-}
-
-/// What the threads of one search share.
-struct SharedSearch {
-    best: AtomicU8,
-    tasks: AtomicUsize,
-    threads: usize,
-    table: SharedTable,
-    stats: Mutex<Stats>,
-    stopped: OnceLock<Budget>,
 }
 
 /// One thread's share of a search.
@@ -147,77 +132,15 @@ impl<'a> DepthFirst<'a> {
         let mut ended = Ok(());
         while ended.is_ok() && self.unfinished(&worker) {
             let long = worker.expander.incumbent.stats.nodes * node_cost >= WORTH_SHARING;
-            if let Some(pool) = self.context.helpers(long) {
+            if let Some(pool) =
+                self.context.helpers(long || self.context.options().split == Split::Root)
+            {
                 return self.finish_together(pool, worker, stats);
             }
             ended = self.expand_until_check(&mut worker, None, EXPANSIONS_BETWEEN_CHECKS);
         }
         *stats += worker.expander.incumbent.stats;
         self.outcome(worker.expander.incumbent.best, ended)
-    }
-
-    fn finish_together(
-        &self,
-        pool: &rayon::ThreadPool,
-        mut worker: Worker,
-        stats: &mut Stats,
-    ) -> Reached {
-        // The shared table may need the memory.
-        worker.memo = Memo::new(self.context, self.depth);
-        let threads = pool.current_num_threads();
-        let shared = SharedSearch {
-            best: AtomicU8::new(worker.expander.incumbent.best),
-            tasks: AtomicUsize::new(1),
-            threads,
-            table: SharedTable::new(self.context, self.depth, threads),
-            stats: Mutex::default(),
-            stopped: OnceLock::new(),
-        };
-        trace::fork(|fork| {
-            pool.scope(|scope| {
-                fork.task(Label::Subtree(0), || self.run_task(scope, fork, &shared, worker))
-            });
-        });
-        *stats += shared.stats.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.outcome(shared.best.into_inner(), shared.stopped.into_inner().map_or(Ok(()), Err))
-    }
-
-    fn run_task<'s>(
-        &'s self,
-        scope: &rayon::Scope<'s>,
-        fork: &'s Fork,
-        shared: &'s SharedSearch,
-        mut worker: Worker,
-    ) {
-        let mut span = SpanTracker::new();
-        worker.expander.shares_search = true;
-        while self.unfinished(&worker) && shared.stopped.get().is_none() {
-            // One task more than there are threads, so that none falls asleep between two.
-            while worker.stack.len() > 1 && shared.tasks.load(Relaxed) <= shared.threads {
-                let node = worker.stack.remove(0);
-                let trail = worker.trail[..node.used as usize - 1].to_vec();
-                shared.tasks.fetch_add(1, Relaxed);
-                let made = span.give_away_oldest();
-                scope.spawn(move |scope| {
-                    fork.task_after(made, Label::Subtree(node.used), || {
-                        let worker = self.new_worker(node, shared.best.load(Relaxed));
-                        self.run_task(scope, fork, shared, Worker { trail, ..worker });
-                    });
-                });
-            }
-            let expansions = span.next_expansions(&worker.stack, EXPANSIONS_BETWEEN_CHECKS);
-            let ended = self.expand_until_check(&mut worker, Some(&shared.table), expansions);
-            if worker.expander.incumbent.best > shared.best.load(Relaxed) {
-                shared.best.fetch_max(worker.expander.incumbent.best, Relaxed);
-            }
-            worker.expander.incumbent.best = shared.best.load(Relaxed);
-            if let Err(budget) = ended {
-                let _ = shared.stopped.set(budget);
-            }
-        }
-        shared.tasks.fetch_sub(1, Relaxed);
-        *shared.stats.lock().unwrap_or_else(PoisonError::into_inner) +=
-            worker.expander.incumbent.stats;
     }
 
     /// Expands a few nodes, and then looks at the clock.

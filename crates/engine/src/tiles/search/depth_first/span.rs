@@ -4,8 +4,8 @@
 //! take it. So the span is the same with more threads than cores, and says what a larger machine
 //! could do.
 
-use super::expand::Node;
 use crate::search::trace::{self, Mark};
+use crate::tiles::search::expand::Node;
 
 /// A piece is a position and its descendants, up to this many. Reading the clock costs about as much
 /// as one expansion.
