@@ -32,10 +32,10 @@ jobs:
       - uses: actions/checkout@v5
       - name: Check that the tag names the crate's version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid | sed 's/.*[#@]//')"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 python3-venv
       - run: scripts/release.sh target/dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: linux-and-windows
           path: target/dist/tiltbench-*
@@ -46,7 +46,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: pipx run maturin build --release --locked --out target/dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: macos
           path: target/dist/tiltbench-*
@@ -57,7 +57,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum tiltbench-* > SHA256SUMS
