@@ -40,3 +40,13 @@ SLURM_ARRAY_TASK_ID=0 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}"
 SLURM_ARRAY_TASK_ID=1 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}" --threads 2
 "$real" merge "$scratch"/array/*.json | cmp - "$scratch/one"
 echo "The shards of a solve give the moves of one machine."
+
+small=(sweep 15653 --count 1000 --seed 1)
+scripts/shards-parallel.sh -j 2 "$scratch/saving" 2 "${small[@]}" --checkpoint state >/dev/null
+[[ -s $scratch/saving/state.0 && -s $scratch/saving/state.1 ]]
+if scripts/shards-parallel.sh "$scratch/refused" 1 "${small[@]}" --size 99 2>"$scratch/errors"; then exit 1; fi
+grep -q '^shard 0: error: problem 15653 has only' "$scratch/errors"
+SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_ON_NODE=3 SLURM_MEM_PER_CPU=100 TILTBENCH="echo" \
+    scripts/shards-slurm.sh "$scratch/words" 2 "${small[@]}" --checkpoint state
+grep -q -- '--checkpoint state.1 --threads 3 --memory 270M' "$scratch/words/shard-1.json"
+echo "Each shard has its own checkpoint, its errors are shown, and Slurm's limits are passed on."

@@ -9,6 +9,7 @@ usage: shards-parallel.sh [-H HOSTFILE] [-j JOBS] DIR SHARDS (sweep|hunt) PUZZLE
        shards-parallel.sh [-H HOSTFILE] [-j JOBS] DIR SHARDS solve PUZZLE [FILE] [FLAG...]
   -H  a file with an ssh login on each line; ":" is this machine (the default)
   -j  shards at once on each host (default 1, since a shard uses all cores)
+Each shard adds its number to the name of a --checkpoint or --trace.
 TILTBENCH names the program on every host (default: tiltbench).
 USAGE
     exit 2
@@ -82,10 +83,20 @@ if [[ -e jobs.log ]]; then
 fi
 
 # Quoting escapes braces too, so parallel finds no replacement string in the user's words.
-command="$feed$(printf '%q ' "$program" "${words[@]}") --format json --shard {}/$shards"
+command=$feed$(printf %q "$program")
+previous=
+for word in "${words[@]}"; do
+    command+=" $(printf %q "$word")"
+    [[ $previous =~ ^--(checkpoint|trace)$ || $word =~ ^--(checkpoint|trace)= ]] && command+='.{}'
+    previous=$word
+done
+command+=" --format json --shard {}/$shards"
 if ! seq 0 $((shards - 1)) |
     parallel --jobs "$jobs" ${hosts[@]+"${hosts[@]}"} --joblog jobs.log --resume-failed \
         --results 'shard-{}.result' "$command" >/dev/null; then
+    for ((shard = 0; shard < shards; shard++)); do
+        [[ -s shard-$shard.result ]] || sed "s/^/shard $shard: /" "shard-$shard.result.err" >&2 || true
+    done
     echo "error: some shards failed (see $folder/jobs.log); run the same command to resume" >&2
     exit 1
 fi

@@ -6,6 +6,7 @@
 #   tiltbench merge DIR/*.json
 #
 # To redo the shards that `merge` names as missing, submit only those: --array=3,7
+# Each shard adds its number to the name of a --checkpoint or --trace.
 # TILTBENCH names the program (default: tiltbench).
 #SBATCH --job-name=tiltbench
 #SBATCH --output=tiltbench-%A-%a.log
@@ -19,13 +20,27 @@ folder=$1 shards=$2
 shift 2
 result=$folder/shard-$SLURM_ARRAY_TASK_ID.json
 
-threads=(--threads "${SLURM_CPUS_PER_TASK:-1}")
+# Slurm sets SLURM_CPUS_PER_TASK only for --cpus-per-task, and gives memory in mebibytes.
+cpus=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
+mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * ${SLURM_CPUS_ON_NODE:-$cpus}))}
+threads=(--threads "$cpus")
+memory=()
+# --mem=0 asks for the whole node. A tenth is left for this script and the page cache.
+((mebibytes == 0)) || memory=(--memory "$((mebibytes * 9 / 10))M")
+
+words=()
+previous=
 for word; do
     [[ $word =~ ^--(threads|sequential|parallel)(=|$) ]] && threads=()
+    [[ $word =~ ^--memory(=|$) ]] && memory=()
+    suffix=
+    [[ $previous =~ ^--(checkpoint|trace)$ || $word =~ ^--(checkpoint|trace)= ]] && suffix=.$SLURM_ARRAY_TASK_ID
+    words+=("$word$suffix")
+    previous=$word
 done
 
 mkdir -p -- "$folder"
 trap 'rm -f -- "$result.draft"' EXIT
-"${TILTBENCH:-tiltbench}" "$@" ${threads[@]+"${threads[@]}"} --format json \
+"${TILTBENCH:-tiltbench}" "${words[@]}" ${threads[@]+"${threads[@]}"} ${memory[@]+"${memory[@]}"} --format json \
     --shard "$SLURM_ARRAY_TASK_ID/$shards" >"$result.draft"
 mv -- "$result.draft" "$result"

@@ -24,7 +24,17 @@ pub fn run() -> ExitCode {
         progress::abandon();
         output::say("interrupted");
     });
+    if let Some(limit) = command.time_limit() {
+        interrupt::exit_if_blocked_after(limit, 3, || {
+            output::say("error: the time limit ran out while a pipe was blocked")
+        });
+    }
     let outcome = command.run();
     interrupt::let_handler_finish();
-    ExitCode::from(outcome.map_or_else(output::report, |()| 0))
+    let status = outcome.map_or_else(output::report, |()| 0);
+    // The command may have finished before it noticed the signal.
+    if interrupt::requested() {
+        interrupt::die();
+    }
+    ExitCode::from(status)
 }

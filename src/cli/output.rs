@@ -17,16 +17,18 @@ pub enum Format {
 
 /// Writes results, and flushes them.
 pub fn print(text: impl AsRef<[u8]>) -> Outcome {
-    progress::hidden(|| {
+    let write = || {
         let mut out = io::stdout().lock();
         out.write_all(text.as_ref())?;
         Ok(out.flush()?)
-    })
+    };
+    interrupt::may_block(|| progress::hidden(write))
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn say(message: impl Display) {
-    let _ = progress::hidden(|| io::stderr().write_all(format!("{message}\n").as_bytes()));
+    let write = || io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = interrupt::may_block(|| progress::hidden(write));
 }
 
 pub fn note(message: impl Display) {
@@ -41,7 +43,7 @@ pub fn report(failure: Failure) -> u8 {
         Failure::Verdict(text) => return print(text).map_or_else(report, |()| 0).max(1),
         Failure::Interrupted(message) => {
             say(message);
-            return interrupt::STATUS;
+            interrupt::die();
         }
         Failure::Refused(message) => (2, message),
         Failure::Budget(message) => (3, message),

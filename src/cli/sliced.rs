@@ -1,12 +1,12 @@
 //! The search of one 2048 board in shards, or above a tile that is known.
-
 use super::flags::search::SearchFlags;
 use super::flags::values;
 use super::progress::{self, Status};
 use super::{inputs, puzzles};
 use crate::explore::shard::Shard;
 use crate::game::Problem;
-use crate::game::require_end;
+use crate::game::check_settings;
+use crate::game::workload::Task;
 use crate::puzzles::tiles::shards::{Slice, SolvePlan, SolveResult};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
@@ -56,7 +56,7 @@ impl SliceFlags {
             return refuse("--shard and --at-least need the fast engine");
         }
         let depth = search.depth(problem);
-        require_end(search.techniques(), depth)?;
+        check_settings::<Board>(search.techniques(), depth, Task::Solve)?;
         let (threads, budgets) = search.allot(0, 0)?;
         let board = inputs::read_one::<Board>(files, &budgets, "--shard and --at-least")?;
         let plan = SolvePlan::new(&board, depth, moves);

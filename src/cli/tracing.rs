@@ -47,7 +47,7 @@ pub fn traced(
 }
 
 /// `solve --trace board.txt` reads as if `--trace` were a switch, so a trace replaces only a trace.
-fn require_room_for_trace(path: &Path) -> Outcome {
+pub fn require_room_for_trace(path: &Path) -> Outcome {
     const START: &[u8] = b"{\"displayTimeUnit\":";
     if files::is_standard_output(path) {
         return refuse("standard output is for the results, so --trace needs a file");

@@ -3,11 +3,12 @@
 //! Chains are numbered, and a chain's length depends only on its number. Threads and shards take
 //! whole chains, so a hunt of so many steps finds the same boards however it is divided.
 
-use super::ledger::{Ledger, Position};
+use super::progress::{HuntProgress, Position};
 use super::shard::Shard;
 use super::top::Top;
 use crate::Budget;
 use crate::explore::Hunt;
+use crate::game::Canvas;
 use crate::game::annealing::{Landscape, Walk};
 use crate::game::{Game, Recipe};
 use crate::game::{Size, Word};
@@ -75,36 +76,36 @@ pub struct Chain {
 pub struct Chains<B: Game> {
     pub plan: Plan,
     pub shard: Shard,
-    pub top: Top<B::Cell>,
+    pub top: Top<Canvas<B::Cell>>,
     /// The boards that did not fit the memory, in a hunt that ends by the clock.
     pub passed_over: AtomicU64,
-    ledger: Mutex<Ledger>,
+    progress: Mutex<HuntProgress>,
 }
 
 /// Chains come in groups of this many. Each group's are twice as long as the last's, up to a limit,
 /// so that a short hunt cools down several times, and a long one cools slowly.
 const GROUP: u64 = 2;
 const DOUBLINGS: u64 = 7;
-/// How often a chain enters its position in the ledger.
+/// How often a chain records its position.
 const RECORD_EVERY: Duration = Duration::from_millis(250);
 
 impl<B: Hunt> Chains<B> {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         Self {
-            top: Top::new(plan.top),
+            top: Top::new(plan.top, 1),
             plan,
             shard,
             passed_over: AtomicU64::new(0),
-            ledger: Mutex::default(),
+            progress: Mutex::default(),
         }
     }
 
-    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn progress(&self) -> MutexGuard<'_, HuntProgress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn steps(&self) -> u64 {
-        self.ledger().steps()
+        self.progress().steps()
     }
 
     /// The steps of a chain, or of a piece of an exhaustive hunt; none past the last.
@@ -132,7 +133,7 @@ impl<B: Hunt> Chains<B> {
     pub fn work(&self, options: &Options, budgets: &Budgets) -> Result<(), SearchError> {
         loop {
             budgets.check()?;
-            let taken = self.ledger().take(self.shard, |piece| !self.steps_of(piece).is_empty());
+            let taken = self.progress().take(self.shard, |piece| !self.steps_of(piece).is_empty());
             let Some((number, position)) = taken else { return Ok(()) };
             let solver = budgets.solver(options.clone());
             let steps = self.steps_of(number);
@@ -141,8 +142,8 @@ impl<B: Hunt> Chains<B> {
                     .map(|()| steps.end - steps.start),
                 None => B::run_chain(self, Chain { number, position }, solver.session()),
             };
-            let steps = done.inspect_err(|_| self.ledger().hand_back(number))?;
-            self.ledger().finish(number, steps);
+            let steps = done.inspect_err(|_| self.progress().hand_back(number))?;
+            self.progress().finish(number, steps);
         }
     }
 
@@ -186,7 +187,7 @@ impl<B: Hunt> Chains<B> {
     fn record(&self, chain: u64, walk: &Walk<impl Landscape<Board = B>>, steps: u64, draws: u64) {
         let board = B::from_canvas(walk.canvas()).expect("changes keep a board valid").to_string();
         let position = Position { steps, draws, board, score: walk.score(), notes: walk.notes() };
-        self.ledger().record(chain, position);
+        self.progress().record(chain, position);
     }
 
     /// Going on without a board would let the memory decide a result that must repeat.

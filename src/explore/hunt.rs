@@ -1,16 +1,18 @@
 //! Running a hunt, and what it found.
 
 use super::chains::{Chains, Plan};
-use super::ledger::Ledger;
 use super::merge::{FORMAT_VERSION, Sliced, board_of};
+use super::progress::HuntProgress;
 use super::shard::Shard;
 use super::top::Top;
 use crate::Budget;
 use crate::Options;
 use crate::explore::Hunt;
+use crate::game::Canvas;
 use crate::game::Word;
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::Failure;
+use crate::system::failure::require_time;
 use crate::system::failure::{Outcome, refuse};
 use serde::{Deserialize, Serialize};
 use tiltbench_engine::input::only_board;
@@ -61,16 +63,17 @@ pub fn run<B: Hunt>(
 pub struct HuntState {
     /// How long it has hunted.
     seconds: f64,
-    ledger: Ledger,
+    #[serde(rename = "ledger")]
+    progress: HuntProgress,
     best: Vec<Found>,
 }
 
 impl HuntState {
     pub fn of<B: Hunt>(chains: &Chains<B>, seconds: f64) -> Self {
-        // In this order, the best boards include all that the ledger's steps have found. Those of
+        // In this order, the best boards include all that the progress's steps have found. Those of
         // later steps are only offered again.
-        let ledger = chains.ledger().clone();
-        Self { seconds, ledger, best: best_of::<B>(&chains.top) }
+        let progress = chains.progress().clone();
+        Self { seconds, progress, best: best_of::<B>(&chains.top) }
     }
 
     /// Puts the chains where they were, and returns the seconds spent.
@@ -78,18 +81,18 @@ impl HuntState {
         let board = |text: &str| {
             board_of::<B>(&chains.plan.recipe, text).or_else(|fault| file.damaged(fault))
         };
-        for position in self.ledger.positions() {
+        for position in self.progress.positions() {
             board(&position.board)?;
         }
         for found in self.best {
             chains.top.offer(found.score, &board(&found.board)?.canvas());
         }
-        *chains.ledger() = self.ledger;
+        *chains.progress() = self.progress;
         Ok(self.seconds)
     }
 }
 
-fn best_of<B: Hunt>(top: &Top<B::Cell>) -> Vec<Found> {
+fn best_of<B: Hunt>(top: &Top<Canvas<B::Cell>>) -> Vec<Found> {
     let found =
         |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
     top.best_first().into_iter().filter_map(found).collect()
@@ -116,7 +119,7 @@ pub struct Found {
 }
 
 impl HuntResult {
-    pub fn new<B: Hunt>(plan: Plan, shard: Shard, boards: u64, top: &Top<B::Cell>) -> Self {
+    pub fn new<B: Hunt>(plan: Plan, shard: Shard, boards: u64, top: &Top<Canvas<B::Cell>>) -> Self {
         let best = best_of::<B>(top);
 
         Self {
@@ -150,14 +153,23 @@ impl HuntResult {
     }
 
     /// Whether it took just the steps that its plan gives its shard.
-    fn has_all_steps<B: Hunt>(&self) -> bool {
+    fn has_all_steps<B: Hunt>(&self, budgets: &Budgets) -> Outcome<bool> {
+        if !self.plan.is_repeatable() {
+            return Ok(true);
+        }
         let chains = Chains::<B>::new(self.plan.clone(), self.shard);
-        let pieces = (self.shard.index..).step_by(self.shard.count as usize);
-        let lengths =
-            pieces.map(|piece| chains.steps_of(piece)).map(|steps| steps.end - steps.start);
+        let mut left = self.boards;
         // No run takes so many pieces, and adding them up would take long.
-        let mut lengths = lengths.take_while(|&length| length > 0).take(1 << 24);
-        !self.plan.is_repeatable() || lengths.try_fold(self.boards, u64::checked_sub) == Some(0)
+        for piece in (self.shard.index..).step_by(self.shard.count as usize).take(1 << 24) {
+            require_time(budgets, "in checking the shards")?;
+            let steps = chains.steps_of(piece);
+            match left.checked_sub(steps.end - steps.start) {
+                Some(_) if steps.is_empty() => break,
+                Some(rest) => left = rest,
+                None => return Ok(false),
+            }
+        }
+        Ok(left == 0)
     }
 }
 
@@ -189,7 +201,7 @@ impl Sliced for HuntResult {
             Some("no hunt has its settings")
         } else if let Some(fault) = board_fault() {
             Some(fault)
-        } else if !self.has_all_steps::<B>() {
+        } else if !self.has_all_steps::<B>(budgets)? {
             Some("its steps do not add up to its slice")
         } else {
             self.misjudged::<B>(budgets)?.map(|_| "one of its boards does not have its score")
@@ -197,7 +209,7 @@ impl Sliced for HuntResult {
     }
 
     fn join<B: Hunt>(shards: Vec<Self>) -> Self {
-        let top = Top::new(shards[0].plan.top);
+        let top = Top::new(shards[0].plan.top, 1);
         for found in shards.iter().flat_map(|shard| &shard.best) {
             only_board::<B>(&found.board)
                 .iter()

@@ -4,10 +4,13 @@ use crate::Puzzle;
 use crate::explore::Hunt;
 use crate::game::Recipe;
 use crate::game::Size;
+use crate::system::failure::Failure;
 use crate::system::failure::{Outcome, refuse};
 use crate::system::saved::{Saved, difference};
 use crate::text::printable;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use tiltbench_engine::input::only_board;
 use tiltbench_engine::search::Budgets;
@@ -30,17 +33,33 @@ pub trait Sliced: DeserializeOwned {
     fn join<B: Hunt>(shards: Vec<Self>) -> Self;
 }
 
-/// The name of the problem that a shard's result is for.
+/// The name of the problem that a sweep's or a hunt's shard is for.
 pub fn problem_of(file: &Saved) -> Outcome<String> {
+    #[derive(Deserialize)]
+    struct Outline {
+        plan: PlanOutline,
+    }
+    #[derive(Deserialize)]
+    struct PlanOutline {
+        recipe: Recipe,
+    }
     let kind = if file.kind == "hunt" { "hunt" } else { "sweep" };
-    let result: serde_json::Value = file.contents(kind, FORMAT_VERSION)?;
-    Ok(result["plan"]["recipe"]["puzzle"].as_str().unwrap_or_default().to_owned())
+    Ok(file.contents::<Outline>(kind, FORMAT_VERSION)?.plan.recipe.puzzle)
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-pub fn merge<B: Hunt, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
-    let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
+
+pub fn merge<B: Hunt, T: Sliced>(
+    files: impl IntoIterator<Item = impl Borrow<Saved>>,
+    budgets: &Budgets,
+) -> Outcome<T> {
+    let mut shards: BTreeMap<u64, (String, T)> = BTreeMap::new();
+    let mut lease = budgets.lease();
     for file in files {
+        let file: &Saved = file.borrow();
+        // A result takes less than twice the room of its text.
+        let room = budgets.check().and_then(|()| lease.grow(2 * file.bytes()));
+        room.map_err(|budget| Failure::out_of(budget, format_args!("{}: {budget}", file.name)))?;
         let result: T = file.contents(T::KIND, FORMAT_VERSION)?;
         let shard = result.shard();
         if !shard.is_valid() {
@@ -61,7 +80,7 @@ pub fn merge<B: Hunt, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<
         if let Some(fault) = result.fault::<B>(budgets)? {
             return file.damaged(fault);
         }
-        if let Some((other, _)) = shards.insert(shard.index, (&file.name, result)) {
+        if let Some((other, _)) = shards.insert(shard.index, (file.name.clone(), result)) {
             return refuse(format_args!(
                 "shard {shard} is repeated: in {other} and in {}",
                 file.name
@@ -69,19 +88,15 @@ pub fn merge<B: Hunt, T: Sliced>(files: &[Saved], budgets: &Budgets) -> Outcome<
         }
     }
     let count = shards.values().next().map_or(0, |(_, first)| first.shard().count);
-    let missing: Vec<_> = (0..count)
-        .filter(|index| !shards.contains_key(index))
-        .map(|index| format!("{index}/{count}"))
-        .collect();
-    match missing.len() {
+    let absent = (0..count).filter(|index| !shards.contains_key(index));
+    let missing: Vec<_> = absent.take(10).map(|index| format!("{index}/{count}")).collect();
+    match count - shards.len() as u64 {
         0 => Ok(T::join::<B>(shards.into_values().map(|(_, result)| result).collect())),
         1 => refuse(format_args!("shard {} is missing", missing[0])),
         2..=10 => refuse(format_args!("shards {} are missing", missing.join(", "))),
-        all => refuse(format_args!(
-            "shards {} and {} more are missing",
-            missing[..10].join(", "),
-            all - 10
-        )),
+        all => {
+            refuse(format_args!("shards {} and {} more are missing", missing.join(", "), all - 10))
+        }
     }
 }
 

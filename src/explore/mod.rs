@@ -2,8 +2,8 @@
 
 pub mod chains;
 pub mod hunt;
-mod ledger;
 pub mod merge;
+mod progress;
 pub mod shard;
 pub mod slow;
 pub mod sweep;

@@ -1,6 +1,7 @@
 //! Solving many random boards, for the spread of their answers and the hardest of them.
 use super::merge::{FORMAT_VERSION, Sliced, board_of};
 use super::shard::Shard;
+use super::top::Top;
 use crate::explore::Hunt;
 use crate::game::Problem;
 use crate::game::by_word;
@@ -9,10 +10,8 @@ use crate::game::{Game, Recipe};
 use crate::system::failure::Outcome;
 use crate::{Budget, Feed, SearchError, Session, Solution, Solver};
 use serde::{Deserialize, Serialize};
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Techniques;
@@ -38,9 +37,9 @@ fn numbered<'a, D: serde::Deserializer<'a>>(input: D) -> Result<BTreeMap<i64, u6
 pub struct Sweep {
     pub plan: SweepPlan,
     pub shard: Shard,
+    /// All but the hardest boards. Its lock also keeps the two in step.
     totals: Mutex<Totals>,
-    /// The least score that may still be among the hardest.
-    bar: AtomicU64,
+    hardest: Top<Hard>,
 }
 
 /// One board's result, with the board if it may be among the hardest.
@@ -51,12 +50,22 @@ struct Swept<B> {
 }
 
 impl Sweep {
-    pub fn new(plan: SweepPlan, shard: Shard, totals: Totals) -> Self {
-        Self { plan, shard, totals: Mutex::new(totals), bar: AtomicU64::new(0) }
+    pub fn new(plan: SweepPlan, shard: Shard, mut totals: Totals) -> Self {
+        let hardest = top_of(plan.top, std::mem::take(&mut totals.hardest));
+        Self { plan, shard, totals: Mutex::new(totals), hardest }
     }
 
-    pub fn totals(&self) -> MutexGuard<'_, Totals> {
+    fn lock(&self) -> MutexGuard<'_, Totals> {
         self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn boards_done(&self) -> u64 {
+        self.lock().boards
+    }
+
+    pub fn totals(&self) -> Totals {
+        let totals = self.lock();
+        Totals { hardest: ranked(&self.hardest), ..totals.clone() }
     }
 
     /// Goes through the boards that are left, and returns the result so far.
@@ -67,7 +76,7 @@ impl Sweep {
         budgets: &Budgets,
     ) -> Outcome<SweepResult> {
         let mut indices = self.shard.of(self.plan.count);
-        indices.start += self.totals().boards;
+        indices.start += self.boards_done();
         let mut missing = None;
         let searched = solver.stream_runs(
             indices.map(|index| Feed::Item(index, self.plan.recipe.cells())),
@@ -88,7 +97,7 @@ impl Sweep {
             plan: self.plan.clone(),
             shard: self.shard,
             unfinished: searched.err().map(|(_, error)| Unfinished(error.budget())),
-            totals: self.totals().clone(),
+            totals: self.totals(),
         })
     }
 
@@ -105,10 +114,10 @@ impl Sweep {
         let made = self.plan.recipe.boards::<B>(self.plan.seed, indices, budgets, &mut boards);
         let mut solutions = Vec::with_capacity(boards.len());
         let solved = solve_repeatably(session, &boards, &mut solutions);
-        let bar = self.bar.load(Relaxed);
+
         results.extend(boards.iter().zip(&solutions).map(|(board, solution)| {
             let score = B::hardness(solution);
-            let board = (score >= bar).then(|| Box::new(board.clone()));
+            let board = self.hardest.admits(score).then(|| Box::new(board.clone()));
             Some(Swept { answer: problem.number(solution.answer), score, board })
         }));
         solved.and(made).map(|()| results.extend(indices[boards.len()..].iter().map(|_| None)))
@@ -116,25 +125,32 @@ impl Sweep {
 
     /// Adds results up to the first index that has no board, and returns that.
     fn add<B: Hunt>(&self, indices: &[u64], results: &[Option<Swept<B>>]) -> Option<u64> {
-        let mut totals = self.totals();
+        let mut totals = self.lock();
         for (&index, result) in indices.iter().zip(results) {
             let &Some(Swept { answer, score, ref board }) = result else { return Some(index) };
             totals.boards += 1;
             *totals.answers.entry(answer).or_default() += 1;
-            let Some(board) = board else { continue };
-            let rank = totals.hardest.partition_point(|hard| hard.score >= score);
-            if rank < self.plan.top {
-                totals
-                    .hardest
-                    .insert(rank, Hard { index, answer, score, board: board.to_string() });
-                totals.hardest.truncate(self.plan.top);
+            if let Some(board) = board {
+                self.hardest.insert(score, || Hard {
+                    index,
+                    answer,
+                    score,
+                    board: board.to_string(),
+                });
             }
-        }
-        if let Some(easiest) = totals.hardest.get(self.plan.top - 1) {
-            self.bar.store(easiest.score.saturating_add(1), Relaxed);
         }
         None
     }
+}
+
+fn top_of(room: usize, boards: impl IntoIterator<Item = Hard>) -> Top<Hard> {
+    let top = Top::new(room, 0);
+    boards.into_iter().for_each(|hard| top.insert(hard.score, || hard));
+    top
+}
+
+fn ranked(top: &Top<Hard>) -> Vec<Hard> {
+    top.best_first().into_iter().map(|(_, hard)| hard).collect()
 }
 
 /// Where work is the score, a search that was refused memory has run out of it, though it went on.
@@ -200,7 +216,8 @@ pub struct SweepPlan {
     pub top: usize,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+/// Ordered by index.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Hard {
     /// Its number among the boards of the seed, from 0.
     pub index: u64,
@@ -243,8 +260,7 @@ impl Sliced for SweepResult {
             }
             totals.hardest.extend(shard.totals.hardest);
         }
-        totals.hardest.sort_by_key(|hard| (Reverse(hard.score), hard.index));
-        totals.hardest.truncate(whole.plan.top);
+        totals.hardest = ranked(&top_of(whole.plan.top, totals.hardest.drain(..)));
         Self { shard: Shard::WHOLE, ..whole }
     }
 }

@@ -1,52 +1,63 @@
+//! The hardest few boards of a sweep or a hunt.
+
 use crate::game::Canvas;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The best few boards that threads have offered, no two of them rotations or mirror images.
-/// Ties go by the cells, so the order of the offers does not matter.
+type Entries<T> = BTreeSet<(Reverse<u64>, T)>;
+
+/// The items with the highest scores that threads have offered. Of equal scores the least item
+/// wins, so the order of the offers does not matter.
 pub struct Top<T> {
     room: usize,
     /// The least score that may still get in.
-    bar: AtomicU64,
-    entries: Mutex<BTreeSet<(Reverse<u64>, Canvas<T>)>>,
+    threshold: AtomicU64,
+    entries: Mutex<Entries<T>>,
 }
 
-impl<T: Copy + Ord> Top<T> {
-    pub fn new(room: usize) -> Self {
-        Self { room, bar: AtomicU64::new(1), entries: Mutex::default() }
+impl<T: Clone + Ord> Top<T> {
+    pub fn new(room: usize, least_score: u64) -> Self {
+        Self { room, threshold: AtomicU64::new(least_score), entries: Mutex::default() }
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries<T>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn admits(&self, score: u64) -> bool {
-        score >= self.bar.load(Relaxed)
+        score >= self.threshold.load(Relaxed)
     }
 
-    pub fn offer(&self, score: u64, canvas: &Canvas<T>) {
-        if self.admits(score) {
-            let entry = (Reverse(score), canvas.canonical());
-            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-            entries.insert(entry);
-            if entries.len() > self.room {
-                entries.pop_last();
-            }
-            if let Some((Reverse(last), _)) = entries.last().filter(|_| entries.len() == self.room)
-            {
-                self.bar.store(*last, Relaxed);
-            }
+    /// The item is made only if its score may get in.
+    pub fn insert(&self, score: u64, item: impl FnOnce() -> T) {
+        if !self.admits(score) {
+            return;
+        }
+        let entry = (Reverse(score), item());
+        let mut entries = self.entries();
+        entries.insert(entry);
+        if entries.len() > self.room {
+            entries.pop_last();
+        }
+        if let Some((Reverse(last), _)) = entries.last().filter(|_| entries.len() == self.room) {
+            self.threshold.store(*last, Relaxed);
         }
     }
 
     pub fn best_score(&self) -> u64 {
-        self.entries
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .first()
-            .map_or(0, |(score, _)| score.0)
+        self.entries().first().map_or(0, |(score, _)| score.0)
     }
 
-    pub fn best_first(&self) -> Vec<(u64, Canvas<T>)> {
-        let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.iter().map(|(score, canvas)| (score.0, canvas.clone())).collect()
+    pub fn best_first(&self) -> Vec<(u64, T)> {
+        self.entries().iter().map(|(score, item)| (score.0, item.clone())).collect()
+    }
+}
+
+impl<C: Copy + Ord> Top<Canvas<C>> {
+    /// Rotations and mirror images count as one board.
+    pub fn offer(&self, score: u64, canvas: &Canvas<C>) {
+        self.insert(score, || canvas.canonical());
     }
 }

@@ -11,7 +11,7 @@ pub mod workload;
 pub use canvas::Canvas;
 pub use problem::{Prints, Problem, Size};
 pub use recipe::{Recipe, one_thread};
-pub use settings::{Word, by_word, require_end, saved_techniques};
+pub use settings::{Word, by_word, check_settings, require_end, saved_techniques};
 
 use crate::system::failure::Outcome;
 use crate::{Puzzle, Random, SearchError};
@@ -27,6 +27,8 @@ pub trait Game: Puzzle {
     const LARGEST: Size;
     /// What plays the moves, if no vector kernel does.
     const OWN_KERNEL: Option<&str>;
+    /// Whether a solve cuts branches and keeps a transposition table.
+    const IS_BRANCH_AND_BOUND: bool;
     /// About how many bytes a cell takes as text.
     const CELL_BYTES: usize;
     /// What the fast engine adds to the last of the [`ablations`](Self::ablations).

@@ -1,9 +1,11 @@
 //! The settings of a search, as words and as saved results have them.
 
+use super::Game;
+use super::workload::Task;
 use crate::Depth;
 use crate::system::failure::{Outcome, refuse};
-use tiltbench_engine::Engine;
 use tiltbench_engine::search::Techniques;
+use tiltbench_engine::{Engine, Kernel};
 
 /// A choice as the command line and saved results spell it. A released word never changes.
 pub trait Word: clap::ValueEnum {
@@ -64,6 +66,42 @@ pub mod saved_techniques {
             Fields::deserialize(input)?;
         let [memo, prune, slide_tables] = [!no_memo, !no_prune, !no_slide_tables];
         Ok(Techniques { engine, kernel, memo, prune, table_size, slide_tables })
+    }
+}
+
+/// Refuses a setting that the search would ignore, or with which it could never end.
+pub fn check_settings<B: Game>(techniques: Techniques, depth: Depth, task: Task) -> Outcome {
+    let Techniques { engine, kernel, memo, prune, table_size, .. } = techniques;
+    let counts = task == Task::Count;
+    let is_sized = table_size.is_some();
+    let lacks_bound = counts || !B::IS_BRANCH_AND_BOUND;
+    let ignored = [
+        (!memo && counts, "a count must remember every state, so memoization cannot be turned off"),
+        (
+            !prune && lacks_bound,
+            "only a 2048 solve cuts branches, so --no-prune would change nothing",
+        ),
+        (
+            is_sized && lacks_bound,
+            "only a 2048 solve has a transposition table for --table-size; --memory bounds the others",
+        ),
+        (
+            is_sized && engine == Engine::Naive,
+            "the naive engine has no transposition table for --table-size",
+        ),
+        (
+            is_sized && depth == Depth::Unlimited,
+            "with an unlimited depth the table may forget nothing, so it takes no --table-size",
+        ),
+        (
+            kernel == Kernel::Scalar && counts && !B::IS_BRANCH_AND_BOUND,
+            "a marble count has one kernel, so --kernel would change nothing",
+        ),
+    ];
+    match ignored.into_iter().find(|&(applies, _)| applies) {
+        Some((_, cause)) => refuse(cause),
+        None if counts => Ok(()),
+        None => require_end(techniques, depth),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The cores and the memory that a command may use. `memory` is always the whole command's bytes.
 
 use super::{interrupt, platform};
+use std::sync::LazyLock;
 use std::time::Duration;
 use tiltbench_engine::search::Budgets;
 
@@ -16,9 +17,25 @@ pub fn budgets(bytes: usize, time: Option<Duration>) -> Budgets {
     Budgets::new(bytes, time).interrupted_by(Some(&interrupt::REQUESTED))
 }
 
-/// Half of what is available.
-pub fn default_memory() -> u64 {
-    platform::available_memory().map_or(1 << 30, |free| free / 2)
+/// The memory for a command: by default half of what is available, and never more than the system
+/// would give.
+pub fn memory(wanted: Option<u64>) -> u64 {
+    // What is left changes as the command runs, but its parts must agree.
+    static AT_START: LazyLock<[Option<u64>; 2]> =
+        LazyLock::new(|| [platform::available_memory(), platform::memory_under_limits()]);
+    match (wanted, *AT_START) {
+        // Reserved addresses count against a limit even if they are never used.
+        (Some(wanted), [_, limit]) => wanted.min(limit.map_or(u64::MAX, |limit| limit / 4 * 3)),
+        (None, left) => left.into_iter().flatten().min().map_or(1 << 30, |left| left / 2),
+    }
+}
+
+/// The most threads, up to `wanted`, that can start in a quarter of a time limit. Each new thread
+/// of a pool looks for work at every other, so their cost grows with the square of their number.
+pub fn threads_in_time(limit: Duration, wanted: usize) -> usize {
+    const SECONDS_A_PAIR: f64 = 5e-6;
+    let most = (limit.as_secs_f64() / 4.0 * cores() as f64 / SECONDS_A_PAIR).sqrt();
+    wanted.min(cores().max(most as usize))
 }
 
 /// The most threads, up to `wanted`, whose buffers fit a third of the memory. `boards` is what one

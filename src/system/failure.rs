@@ -17,7 +17,7 @@ pub enum Failure {
     Refused(String),
     /// A budget ran out before the answer was proved. Status 3.
     Budget(String),
-    /// Ctrl-C, with what the command has to say of its work. Status 130.
+    /// Ctrl-C, with what the command has to say of its work. The program then dies of the signal.
     Interrupted(String),
     /// Whoever read standard output has had enough. Status 0.
     PipeClosed,
@@ -42,13 +42,21 @@ impl Failure {
         Self::with_help(budget, format!("{budget} {when}"), "--count or --size")
     }
 
-    fn with_help(budget: Budget, message: String, to_lower: &str) -> Self {
+    /// A budget ran out, and only raising it would help.
+    pub fn out_of(budget: Budget, message: impl Display) -> Self {
         let to_raise = match budget {
-            Budget::Interrupt => return Self::Interrupted(message),
+            Budget::Interrupt => return Self::Interrupted(message.to_string()),
             Budget::Memory => "--memory",
             _ => "--time-limit",
         };
-        Self::Budget(format!("{message}\n  help: raise {to_raise}, or lower {to_lower}"))
+        Self::Budget(format!("{message}\n  help: raise {to_raise}"))
+    }
+
+    fn with_help(budget: Budget, message: String, to_lower: &str) -> Self {
+        match Self::out_of(budget, message) {
+            Self::Budget(message) => Self::Budget(format!("{message}, or lower {to_lower}")),
+            interrupted => interrupted,
+        }
     }
 
     /// A failed search of the board that `place` describes.

@@ -1,8 +1,9 @@
-//! Ctrl-C and requests to terminate.
+//! Ending from outside the command's own flow: on Ctrl-C or another signal, or because a blocked
+//! pipe keeps it past its time limit.
 
 use super::platform;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,10 @@ static WIND_DOWN: AtomicBool = AtomicBool::new(false);
 static WIND_DOWN_LIMIT: OnceLock<Duration> = OnceLock::new();
 pub(super) static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-pub const STATUS: u8 = 130;
+/// The first signal that came.
+static SIGNAL: OnceLock<i32> = OnceLock::new();
+/// How many threads are in a read or a write that may block.
+static BLOCKED: AtomicUsize = AtomicUsize::new(0);
 /// A signal this soon after the first is the same request: `timeout` sends one to its child, and
 /// one to its whole group.
 const ECHO: Duration = Duration::from_millis(500);
@@ -26,14 +30,14 @@ fn lock() -> MutexGuard<'static, Cleanups> {
 /// `farewell` runs after the cleanups, just before the process ends.
 pub fn install(farewell: fn()) {
     let end = move || {
-        let mut cleanups = lock();
-        std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
-        farewell();
-        std::process::exit(STATUS.into());
+        let _cleaned = clean_up();
+        briefly(farewell);
+        die();
     };
     let mut first_request = None;
     // Without a handler the signal still ends the process, only less tidily.
-    let _ = platform::on_request_to_end(move |at_once| {
+    let _ = platform::on_request_to_end(move |signal, at_once| {
+        SIGNAL.get_or_init(|| signal);
         REQUESTED.store(true, Relaxed);
         let is_first = first_request.get_or_insert_with(Instant::now).elapsed() < ECHO;
         if at_once || !is_first || !WIND_DOWN.load(Relaxed) {
@@ -49,6 +53,55 @@ pub fn install(farewell: fn()) {
             }
         }
     });
+}
+
+fn clean_up() -> MutexGuard<'static, Cleanups> {
+    let mut cleanups = lock();
+    std::mem::take(&mut *cleanups).into_values().rev().for_each(|cleanup| cleanup());
+    cleanups
+}
+
+/// Runs a last message, but does not wait for it if standard error is blocked.
+fn briefly(farewell: fn()) {
+    let (done, ended) = std::sync::mpsc::channel::<()>();
+    let _ = std::thread::Builder::new().spawn(move || {
+        farewell();
+        drop(done);
+    });
+    let _ = ended.recv_timeout(Duration::from_millis(500));
+}
+
+/// Ends the process by the signal that came. A shell stops its loop or script only for that, and
+/// not for an exit status.
+pub fn die() -> ! {
+    platform::die_of(SIGNAL.get().copied())
+}
+
+/// Runs a read or a write that the other end of a pipe can hold up for ever.
+pub fn may_block<T>(action: impl FnOnce() -> T) -> T {
+    BLOCKED.fetch_add(1, Relaxed);
+    let result = action();
+    BLOCKED.fetch_sub(1, Relaxed);
+    result
+}
+
+/// Exits with `status` if, once `limit` has passed, the command spends half a second in
+/// [`may_block`]. Everywhere else it looks at the clock itself, and so can say what it knows.
+pub fn exit_if_blocked_after(limit: Duration, status: u8, farewell: fn()) {
+    const LOOK_EVERY: Duration = Duration::from_millis(25);
+    let watch = move || {
+        std::thread::sleep(limit);
+        let looks = std::iter::repeat_with(|| {
+            std::thread::sleep(LOOK_EVERY);
+            BLOCKED.load(Relaxed)
+        });
+        looks.filter(|&threads| threads > 0).nth(20);
+        let _cleaned = clean_up();
+        briefly(farewell);
+        std::process::exit(status.into());
+    };
+    // Where the system refuses the thread, only a blocked pipe can outlast the limit.
+    let _ = std::thread::Builder::new().spawn(watch);
 }
 
 /// From now on, the first interrupt only sets [`requested`].

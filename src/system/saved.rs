@@ -1,13 +1,14 @@
 //! Reading the JSON files that this program saves. Each starts with its kind and format version.
 
 use super::failure::{Failure, Outcome, refuse};
-use super::files;
+use super::{files, interrupt};
 use crate::text::printable;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::io::Read;
 use std::path::Path;
 use tiltbench_engine::input::decoded;
+use tiltbench_engine::search::{Budget, Budgets, Lease};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -31,14 +32,32 @@ impl Saved {
         Self::read(input.name, input.bytes)
     }
 
-    pub fn read(name: String, input: impl Read) -> Outcome<Self> {
-        let mut bytes = Vec::new();
-        let read = decoded(input).take(MAX_BYTES + 1).read_to_end(&mut bytes);
-        read.map_err(|error| Failure::Refused(format!("cannot read {name}: {error}")))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return refuse(format_args!("cannot read {name}: it is past the limit of 64 MiB"));
+    /// As [`open`](Self::open), but its text is added to `lease`.
+    pub fn open_within(path: &Path, budgets: &Budgets, lease: &mut Lease) -> Outcome<Self> {
+        let name = files::name_of(path);
+        let stopped = |budget| Failure::out_of(budget, format_args!("{name}: {budget}"));
+        budgets.check().map_err(stopped)?;
+        // While the buffer grows, the old one and the new exist together.
+        let room = (budgets.bytes() - budgets.used_bytes()) as u64 / 3;
+        let bytes = interrupt::may_block(|| read_bytes(&name, files::open(path)?.bytes, room))?;
+        if bytes.len() as u64 > room {
+            return Err(stopped(Budget::Memory));
         }
-        let text = String::from_utf8_lossy(&bytes).into_owned();
+        lease.grow(bytes.len()).map_err(stopped)?;
+        Self::from_bytes(name, &bytes)
+    }
+
+    pub fn read(name: String, input: impl Read) -> Outcome<Self> {
+        let bytes = read_bytes(&name, input, MAX_BYTES)?;
+        Self::from_bytes(name, &bytes)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    fn from_bytes(name: String, bytes: &[u8]) -> Outcome<Self> {
+        let text = String::from_utf8_lossy(bytes).into_owned();
         let Header { kind, format_version } = parse(&name, &text)?;
         Ok(Self { name, kind, version: format_version, text })
     }
@@ -65,6 +84,17 @@ impl Saved {
     pub fn damaged<T>(&self, cause: &str) -> Outcome<T> {
         refuse(format_args!("{} is damaged: {cause}", self.name))
     }
+}
+
+/// It stops one byte past `most`.
+fn read_bytes(name: &str, input: impl Read, most: u64) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = decoded(input).take(most.min(MAX_BYTES) + 1).read_to_end(&mut bytes);
+    read.map_err(|error| Failure::Refused(format!("cannot read {name}: {error}")))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return refuse(format_args!("cannot read {name}: it is past the limit of 64 MiB"));
+    }
+    Ok(bytes)
 }
 
 fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Outcome<T> {

@@ -13,8 +13,9 @@ fn unproved_floor() -> String {
 }
 
 /// Runs a command under both budgets, in a folder with some hard boards. It must end by itself.
-/// Returns the most memory that it was seen to hold, where the system tells.
-fn run_within_budgets(arguments: &str) -> (Ran, u64) {
+/// Returns the most memory that it was seen to hold, and the hundredths of a second for which its
+/// busiest thread worked, where the system tells.
+fn run_within_budgets(arguments: &str) -> (Ran, u64, u64) {
     let folder = tempfile::tempdir().unwrap();
     let save =
         |name: &str, arguments: &str| fs::write(folder.path().join(name), run(arguments, "").ok());
@@ -27,13 +28,21 @@ fn run_within_budgets(arguments: &str) -> (Ran, u64) {
         command.stdout(fs::File::create(folder.path().join("out")).unwrap()).spawn().unwrap();
     let status = format!("/proc/{}/status", child.id());
     let mut peak_kib = 0;
+    let mut busiest = 0;
     eventually(|| {
+        for thread in
+            fs::read_dir(format!("/proc/{}/task", child.id())).into_iter().flatten().flatten()
+        {
+            let stat = fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+            busiest = busiest
+                .max(stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum());
+        }
         let status = fs::read_to_string(&status).unwrap_or_default();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
         peak_kib = peak.map_or(peak_kib, |peak| peak.trim().parse().unwrap());
         child.try_wait().unwrap().is_some()
     });
-    (finish(child), peak_kib >> 10)
+    (finish(child), peak_kib >> 10, busiest)
 }
 
 #[test]
@@ -64,7 +73,7 @@ fn every_command_keeps_both_budgets() {
         "hunt 2048 --size 256 --threads 64 --seed 1",
     ];
     for arguments in stopped.into_iter().chain(timed) {
-        let (ran, peak_mib) = run_within_budgets(arguments);
+        let (ran, peak_mib, busiest) = run_within_budgets(arguments);
         let says_why =
             ran.status == 3 && ["ran out", "hunt ended"].iter().any(|it| ran.err.contains(it));
         assert!(
@@ -72,7 +81,35 @@ fn every_command_keeps_both_budgets() {
             "{arguments}: {ran:?}"
         );
         assert!(peak_mib <= MEMORY_MIB, "{arguments}: {peak_mib} MiB");
+        // No thread can work for longer than the command runs, and a busy machine only lowers this.
+        // The limit is followed by up to half a second for `--partial`.
+        assert!(busiest <= 200, "{arguments}: a thread worked for {busiest}0 ms");
     }
+}
+
+#[test]
+fn a_blocked_pipe_does_not_outlast_the_time_limit() {
+    // Nobody reads the boards, and nobody writes the shard.
+    for arguments in ["gen marble --count 1000000000000 --seed 1", "merge -"] {
+        let mut child =
+            command(".".as_ref(), &format!("{arguments} --time-limit 500ms")).spawn().unwrap();
+        let _open = child.stdin.take();
+        eventually(|| child.try_wait().unwrap().is_some());
+        finish(child).fails(3, "the time limit ran out");
+    }
+}
+
+#[test]
+fn merge_keeps_its_memory_budget() {
+    let shard = run("sweep 12100 --count 3000 --top 3000 --seed 1 --format json", "").ok();
+    run("merge - --memory 8M", &shard).fails(3, "the memory budget ran out");
+    run("merge - --memory 64M", &shard).ok();
+}
+
+#[test]
+fn fewer_threads_are_used_where_starting_them_would_outlast_the_time_limit() {
+    let ran = run("sweep 15653 --count 1 --seed 1 --threads 1024 --time-limit 1ms", "");
+    assert!(ran.err.contains("the time limit has room for"), "{ran:?}");
 }
 
 #[test]
@@ -118,10 +155,16 @@ fn a_partial_sweep_is_the_sweep_of_its_first_boards() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_limit_on_addresses_is_no_abort() {
-    let script = format!("ulimit -v 150000; exec '{}' \"$@\"", crate::program());
-    for (arguments, status) in
-        [("gen marble --size 1024 --count 6 --seed 1", 0), ("judge 13460 -- true", 1)]
-    {
+    let script = format!("ulimit -v 120000; exec '{}' \"$@\"", crate::program());
+    for (arguments, status) in [
+        ("gen marble --size 1024 --count 6 --seed 1", 0),
+        ("judge 13460 -- true", 1),
+        ("sweep 12100 --count 3000 --seed 1 --threads 64 --memory 1G", 0),
+        (
+            "sweep marble --size 30 --reds 6 --blues 6 --count 1 --seed 1 --threads 64 --memory 1G",
+            3,
+        ),
+    ] {
         let mut shell = std::process::Command::new("sh");
         let ended = shell.args(["-c", &script, "sh"]).args(arguments.split(' ')).output().unwrap();
         assert_eq!(ended.status.code(), Some(status), "{}", String::from_utf8_lossy(&ended.stderr));

@@ -20,13 +20,13 @@ fn a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
     for whole in runs() {
         let folder = tempfile::tempdir().unwrap();
         let resumable = format!("{whole} --format json --checkpoint state");
-        for (signal, threads) in [("INT", 1), ("TERM", 3)] {
+        for (signal, status, threads) in [("INT", 130, 1), ("TERM", 143, 3)] {
             let child = command(folder.path(), &format!("{resumable} --threads {threads}"))
                 .spawn()
                 .unwrap();
             crate::let_work(&child, 4);
             crate::signal(&child, signal);
-            crate::finish(child).fails(130, "interrupted");
+            crate::finish(child).fails(status, "interrupted");
         }
         let resumed = run_in(folder.path(), &resumable, "");
         assert!(
@@ -46,6 +46,7 @@ fn progress_survives_a_kill_and_brings_its_seed() {
     let mut child = command(folder.path(), &format!("{endless} --sequential")).spawn().unwrap();
     let saved = || fs::read_to_string(folder.path().join("state")).ok().map(|text| json(&text));
     eventually(|| saved().is_some_and(|saved| saved["state"]["boards"] != 0));
+    run_in(folder.path(), endless, "").fails(2, "another run is using it");
     child.kill().unwrap();
     child.wait().unwrap();
 
@@ -69,6 +70,7 @@ fn another_runs_checkpoint_or_a_damaged_one_is_refused_and_left_alone() {
     let cases = [
         ("sweep 15653 --count 100 --seed 2", whole.clone(), "differ in seed"),
         ("sweep 15653 --count 100 --seed 1 --shard 0/2", whole.clone(), "differ in shard"),
+        ("sweep 15653 --count 100 --seed 1 --kernel scalar", whole.clone(), "differ in kernel"),
         ("hunt 15653 --steps 100 --seed 1", whole.clone(), "differ in command"),
         (sweep, whole.replace("\"boards\":100", "\"boards\":90"), "checksum"),
         (sweep, whole[..200].into(), "truncated"),
@@ -78,6 +80,30 @@ fn another_runs_checkpoint_or_a_damaged_one_is_refused_and_left_alone() {
         fs::write(&file, &text).unwrap();
         assert_eq!(resume(arguments).fails(2, cause).out, "");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_setting_that_only_one_side_has_is_a_difference() {
+    for [first, second] in [["", "--table-size 1M"], ["--table-size 1M", ""]] {
+        let folder = tempfile::tempdir().unwrap();
+        let sweep = |flags: String| {
+            run_in(
+                folder.path(),
+                &format!("sweep 12100 --count 4 --seed 1 --format json {flags}"),
+                "",
+            )
+        };
+        sweep(format!("{first} --checkpoint state")).ok();
+        sweep(format!("{second} --checkpoint state")).fails(2, "differ in table_size");
+        for (index, flags) in [first, second].into_iter().enumerate() {
+            fs::write(
+                folder.path().join(index.to_string()),
+                sweep(format!("{flags} --shard {index}/2")).ok(),
+            )
+            .unwrap();
+        }
+        run_in(folder.path(), "merge 0 1", "").fails(2, "differ in table_size");
     }
 }
 

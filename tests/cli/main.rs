@@ -11,6 +11,7 @@ mod folders;
 mod generate;
 mod judge;
 mod limits;
+mod overwriting;
 mod packages;
 mod scaling;
 #[cfg(target_os = "linux")]
@@ -49,10 +50,18 @@ fn finish(child: std::process::Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran {
-        status: output.status.code().expect("no signal"),
+        status: status_in_shell(output.status),
         out: text(output.stdout),
         err: text(output.stderr),
     }
+}
+
+fn status_in_shell(status: std::process::ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap()
 }
 
 fn run_in(folder: &Path, arguments: &str, input: &str) -> Ran {

@@ -1,6 +1,7 @@
-//! Signals that must not end a run, or not yet.
+//! How signals end a run, and those that must not, or not yet.
 
 use crate::{command, finish, let_work, signal};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -15,7 +16,20 @@ fn nohup_protects_a_run() {
     signal(&child, "HUP");
     let_work(&child, 100);
     signal(&child, "TERM");
-    finish(child).fails(130, "interrupted");
+    finish(child).fails(143, "interrupted");
+}
+
+#[test]
+fn the_program_dies_of_the_signal_that_came() {
+    // A sweep winds down first, and `gen` ends at once.
+    for arguments in [ENDLESS, "gen marble --count 1000000000000 --seed 1"] {
+        for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
+            let mut child = command(".".as_ref(), arguments).stdout(Stdio::null()).spawn().unwrap();
+            let_work(&child, 4);
+            signal(&child, name);
+            assert_eq!(child.wait().unwrap().signal(), Some(number), "{arguments}");
+        }
+    }
 }
 
 #[test]
@@ -36,5 +50,6 @@ fn a_signal_that_comes_twice_is_one_request_but_a_later_one_ends_the_run() {
     let status = child.wait().unwrap();
     filler.kill().unwrap();
     filler.wait().unwrap();
-    assert_eq!((early_end, status.code()), (None, Some(130)));
+    assert_eq!(early_end, None);
+    assert!(matches!(status.signal(), Some(2 | 15)), "{status}");
 }

@@ -1,8 +1,9 @@
 use crate::cli::flags::search::MemoryFlag;
 use crate::cli::flags::values;
 use crate::cli::output::Format;
-use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
+use crate::explore::Hunt;
 use crate::explore::hunt::HuntResult;
 use crate::explore::merge::{Sliced, merge, problem_of};
 use crate::puzzles::tiles::shards::SolveResult;
@@ -12,6 +13,7 @@ use crate::system::saved::Saved;
 use crate::tiles;
 use std::path::PathBuf;
 use std::time::Duration;
+use tiltbench_engine::search::Budgets;
 
 /// Join the JSON results of all the shards of a solve, a sweep or a hunt
 #[derive(clap::Args)]
@@ -28,37 +30,33 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     memory: MemoryFlag,
-    /// Stop checking a hunt's scores, or a solve's --at-least, after this long
+    /// Stop after this long, such as 30s or 2m
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let files = args.files.iter().map(|path| Saved::open(path)).collect::<Outcome<Vec<_>>>()?;
+    let memory = args.memory.bytes();
+    let threads = capacity::threads_within(memory, capacity::cores(), 0);
+    let budgets = capacity::budgets(capacity::bytes_for_search(memory, threads), args.time_limit);
+    let mut lease = budgets.lease();
+    let files = args.files.iter().map(|path| Saved::open_within(path, &budgets, &mut lease));
+    let files = files.collect::<Outcome<Vec<_>>>()?;
     if files[0].kind == SolveResult::KIND {
-        return print_answer(&files, args);
+        let whole = merge::<tiles::Board, SolveResult>(files, &budgets)?;
+        drop(lease);
+        return reports::explore::solve(&whole.proved(threads, &budgets)?, args.format);
     }
     match puzzles::find(&problem_of(&files[0])?) {
-        Some(problem) => for_puzzle!(problem, print_merged(&files, args)),
+        Some(problem) => for_puzzle!(problem, print_merged(files, &budgets, args.format)),
         None => files[0].damaged("its puzzle is unknown"),
     }
 }
 
-fn print_answer(files: &[Saved], args: &Args) -> Outcome {
-    let memory = args.memory.bytes();
-    let threads = capacity::threads_within(memory, capacity::cores(), 0);
-    let budgets = capacity::budgets(capacity::bytes_for_search(memory, threads), args.time_limit);
-    let whole = merge::<tiles::Board, SolveResult>(files, &budgets)?;
-    reports::explore::solve(&whole.proved(threads, &budgets)?, args.format)
-}
-
-fn print_merged<B: Supported>(files: &[Saved], args: &Args) -> Outcome {
-    let format = args.format;
-    let budgets =
-        capacity::budgets(capacity::bytes_for_search(args.memory.bytes(), 1), args.time_limit);
+fn print_merged<B: Hunt>(files: Vec<Saved>, budgets: &Budgets, format: Format) -> Outcome {
     if files[0].kind == HuntResult::KIND {
-        reports::explore::hunt(&merge::<B, _>(files, &budgets)?, format)
+        reports::explore::hunt(&merge::<B, _>(files, budgets)?, format)
     } else {
-        reports::explore::sweep::<B>(&merge::<B, _>(files, &budgets)?, format)
+        reports::explore::sweep::<B>(&merge::<B, _>(files, budgets)?, format)
     }
 }

@@ -56,6 +56,18 @@ pub enum Command {
 }
 
 impl Command {
+    /// `--time-limit`, where it means that the command stops.
+    pub fn time_limit(&self) -> Option<std::time::Duration> {
+        match self {
+            Self::Solve(args) => args.search.time_limit,
+            Self::Count(args) => args.search.time_limit,
+            Self::Gen(args) => args.search.time_limit,
+            Self::Sweep(args) => args.search.time_limit,
+            Self::Merge(args) => args.time_limit,
+            _ => None,
+        }
+    }
+
     pub fn run(self) -> Outcome {
         match self {
             Self::Solve(args) => {

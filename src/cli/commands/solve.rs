@@ -2,10 +2,12 @@ use crate::cli::draw;
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::{self, Format};
-use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{self, partial};
 use crate::cli::sliced::SliceFlags;
-use crate::game::require_end;
+use crate::game::Game;
+use crate::game::check_settings;
+use crate::game::workload::Task;
 use crate::game::{Problem, picture};
 use crate::system::failure::{Failure, Outcome};
 use crate::text::{json_line, units};
@@ -75,10 +77,10 @@ pub fn run(args: &Args) -> Outcome {
     if args.slice.is_given() { solve_slice(args) } else { for_puzzle!(args.puzzle, solve(args)) }
 }
 
-fn solve<B: Supported>(args: &Args) -> Outcome {
+fn solve<B: Game>(args: &Args) -> Outcome {
     let name = args.puzzle;
     let search = &args.search;
-    require_end(search.techniques(), search.depth(name))?;
+    check_settings::<B>(search.techniques(), search.depth(name), Task::Solve)?;
     let solver = search.solver(name, args.wants_moves())?;
     let started = Instant::now();
     let mut totals = Answered::default();
@@ -118,7 +120,7 @@ fn solve_slice(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn say_totals<B: Supported>(&self, totals: &Answered, time: Duration, threads: usize) {
+    fn say_totals<B: Game>(&self, totals: &Answered, time: Duration, threads: usize) {
         let total = totals.stats;
         let seconds = time.as_secs_f64();
         output::say(format_args!(
@@ -135,7 +137,7 @@ impl Args {
         ));
     }
 
-    fn solve_into<B: Supported>(
+    fn solve_into<B: Game>(
         &self,
         session: &mut Session<B>,
         boards: &[B],
@@ -160,7 +162,7 @@ impl Args {
     }
 
     #[inline]
-    fn write<B: Supported>(
+    fn write<B: Game>(
         &self,
         board: &B,
         solution: &Solution,
@@ -186,16 +188,11 @@ impl Args {
         self.moves || self.show || self.puzzle.prints_moves()
     }
 
-    fn kernel<B: Supported>(&self) -> &'static str {
+    fn kernel<B: Game>(&self) -> &'static str {
         B::OWN_KERNEL.unwrap_or(self.search.techniques().kernel_name())
     }
 
-    fn line<B: Supported>(
-        &self,
-        board: &B,
-        solution: &Solution,
-        time: Option<Duration>,
-    ) -> JsonResult {
+    fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> JsonResult {
         let moves = solution.moves.as_deref();
         let replay =
             || picture::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
@@ -207,7 +204,7 @@ impl Args {
         }
     }
 
-    fn json_stats<B: Supported>(&self, stats: Stats, time: Duration) -> JsonStats {
+    fn json_stats<B: Game>(&self, stats: Stats, time: Duration) -> JsonStats {
         JsonStats {
             nodes: stats.nodes,
             table_probes: stats.table_probes,

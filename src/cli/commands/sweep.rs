@@ -5,13 +5,15 @@ use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
 use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
-use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
+use crate::explore::Hunt;
 use crate::explore::merge;
 use crate::explore::shard::Shard;
 use crate::explore::sweep::Unfinished;
 use crate::explore::sweep::{Sweep, SweepPlan, Totals};
-use crate::game::require_end;
+use crate::game::check_settings;
+use crate::game::workload::Task;
 use crate::game::{Problem, Size};
 use crate::system::failure::Failure;
 use crate::system::failure::Outcome;
@@ -61,10 +63,10 @@ pub fn run(args: &Args) -> Outcome {
     for_puzzle!(args.puzzle, sweep(args))
 }
 
-fn sweep<B: Supported>(args: &Args) -> Outcome {
+fn sweep<B: Hunt>(args: &Args) -> Outcome {
     let search = &args.search;
     let depth = search.depth(args.puzzle);
-    require_end(search.techniques(), depth)?;
+    check_settings::<B>(search.techniques(), depth, Task::Solve)?;
     let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
     merge::require_room(args.top, recipe.cells())?;
     let board_bytes = recipe.board_bytes::<B>();
@@ -99,13 +101,13 @@ fn sweep<B: Supported>(args: &Args) -> Outcome {
     let started = Instant::now();
     let rate = |count: u64| units::quantity(count as f64 / started.elapsed().as_secs_f64());
     let status = || {
-        let done = sweep.totals().boards;
+        let done = sweep.boards_done();
         let message = format!("{}, {}/s", units::counted(done, "board"), rate(done - before));
         Some(Status { done: Some(done as f64 / all as f64), message })
     };
     interrupt::wind_down_first();
     let work = || progress::during(status, || sweep.run::<B>(args.puzzle, &solver, &budgets));
-    let (result, saved) = args.checkpoint.keeping(&settings, || sweep.totals().clone(), work)?;
+    let (result, saved) = args.checkpoint.keeping(&settings, || sweep.totals(), work)?;
     let result = result?;
 
     let done = result.totals.boards;

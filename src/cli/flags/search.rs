@@ -12,6 +12,7 @@ use crate::text::units;
 use crate::{Depth, Engine, Kernel, Options, Solver, Split};
 use clap::Args;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Techniques;
@@ -21,16 +22,16 @@ use tiltbench_engine::search::Techniques;
 #[command(next_help_heading = "Search")]
 pub struct TechniqueFlags {
     /// Which implementation searches
-    #[arg(long, value_enum, default_value = "fast")]
+    #[arg(long, value_enum, hide_short_help = true, default_value = "fast")]
     engine: Engine,
-    /// 2048: keep no table of positions
-    #[arg(long)]
+    /// Turn memoization off: search a position again each time that it is reached
+    #[arg(long, hide_short_help = true)]
     no_memo: bool,
-    /// 2048: cut no branches
-    #[arg(long)]
+    /// 2048: also search the branches that cannot beat the best tile so far
+    #[arg(long, hide_short_help = true)]
     no_prune: bool,
-    /// 2048: how tiles are moved
-    #[arg(long, value_enum, default_value = "auto")]
+    /// Which instructions play the moves
+    #[arg(long, value_enum, hide_short_help = true, default_value = "auto")]
     kernel: Kernel,
 }
 
@@ -51,7 +52,17 @@ pub struct MemoryFlag {
 
 impl MemoryFlag {
     pub fn bytes(self) -> u64 {
-        self.memory.unwrap_or_else(capacity::default_memory)
+        static NOTE: Once = Once::new();
+        let bytes = capacity::memory(self.memory);
+        if Some(bytes) < self.memory {
+            NOTE.call_once(|| {
+                output::note(format_args!(
+                    "the system's limits allow only --memory {}M",
+                    bytes >> 20
+                ))
+            });
+        }
+        bytes
     }
 }
 
@@ -65,18 +76,18 @@ pub struct SearchFlags {
     #[arg(long, conflicts_with = "parallel")]
     sequential: bool,
     /// Use all cores (the default)
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     parallel: bool,
     /// Use N threads
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// How threads divide the work
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, hide_short_help = true, default_value = "auto")]
     split: Split,
     #[command(flatten)]
     techniques: TechniqueFlags,
-    /// 2048: the size of a search's table of positions [default: it grows while that pays]
-    #[arg(long, value_name = "SIZE", value_parser = values::table_size, conflicts_with = "no_memo")]
+    /// 2048: the size of the transposition table [default: it grows while that pays]
+    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = values::table_size, conflicts_with = "no_memo")]
     table_size: Option<u64>,
     #[command(flatten)]
     memory: MemoryFlag,
@@ -84,7 +95,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     pub time_limit: Option<Duration>,
     /// Save what each thread did and when, as trace-event JSON for Perfetto
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, hide_short_help = true, value_name = "FILE")]
     pub trace: Option<PathBuf>,
 }
 
@@ -117,7 +128,9 @@ impl SearchFlags {
     pub fn allot(&self, each: usize, once: usize) -> Outcome<(usize, Budgets)> {
         let memory = self.memory();
         let wanted = self.threads()?;
-        let threads = capacity::threads_within(memory, wanted, each);
+        let in_time =
+            self.time_limit.map_or(wanted, |limit| capacity::threads_in_time(limit, wanted));
+        let threads = capacity::threads_within(memory, in_time, each);
         let Some(left) = capacity::memory_after(memory, once + threads * each) else {
             return Err(Failure::stopped(
                 Budget::Memory,
@@ -125,12 +138,24 @@ impl SearchFlags {
             ));
         };
         if threads < wanted {
+            let budget = if threads < in_time { "memory budget" } else { "time limit" };
             let threads = units::counted(threads as u64, "thread");
-            output::note(format_args!("the memory budget has room for {threads}, not {wanted}"));
+            output::note(format_args!("the {budget} has room for {threads}, not {wanted}"));
         }
         let search_bytes = capacity::bytes_for_search(left, threads);
         require_room_for_table(self.table_size, search_bytes)?;
         Ok((threads, capacity::budgets(search_bytes, self.time_limit)))
+    }
+
+    /// The same flags, for one of several processes that share the cores or the memory.
+    #[allow(dead_code, reason = "only `count --mpi` has several processes")]
+    pub fn shared(&self, on_cores: usize, in_memory: usize) -> Self {
+        let mut flags = self.clone();
+        if !self.sequential && !self.parallel {
+            flags.threads.get_or_insert((cores() / on_cores).max(1));
+        }
+        flags.memory.memory.get_or_insert(self.memory() / in_memory as u64);
+        flags
     }
 
     /// The options apart from the budgets.

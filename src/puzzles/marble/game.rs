@@ -15,6 +15,7 @@ impl Game for Board {
     const LARGEST: Size = Size::square(10);
     const OWN_KERNEL: Option<&str> = Some("slide tables");
     type Profile = Profile;
+    const IS_BRANCH_AND_BOUND: bool = false;
     const CELL_BYTES: usize = 2;
     const LAST_STEP: &str = "+ slide tables";
 

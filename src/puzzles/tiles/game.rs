@@ -15,6 +15,7 @@ impl Game for Board {
     const LARGEST: Size = Size::square(20);
     const OWN_KERNEL: Option<&str> = None;
     type Profile = Profile;
+    const IS_BRANCH_AND_BOUND: bool = true;
     const CELL_BYTES: usize = 5;
     const LAST_STEP: &str = "+ vector kernel";
 

@@ -1,5 +1,6 @@
 //! What the machine has, and what this process was given.
 
+use rustix::process::{Resource, getrlimit};
 use std::fs;
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -20,38 +21,40 @@ pub(super) fn kibibytes(path: &str, key: &str) -> Option<u64> {
     Some(field(path, key)?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
 }
 
-/// The least of what the machine, this process's limits and its containers have left.
+/// What the machine has left.
 pub fn available_memory() -> Option<u64> {
-    let machine = kibibytes("/proc/meminfo", "MemAvailable").or_else(|| {
-        // SAFETY: sysconf only reads its argument.
-        let (pages, size) =
-            unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-        u64::try_from(pages).ok()?.checked_mul(u64::try_from(size).ok()?)
+    kibibytes("/proc/meminfo", "MemAvailable").or_else(|| super::hardware().memory)
+}
+
+/// The least that this process's limits and its containers leave it. Past that, an allocation fails
+/// or the kernel kills the process.
+pub fn memory_under_limits() -> Option<u64> {
+    let limits = [(Resource::As, "VmSize"), (Resource::Data, "VmData")].map(|(resource, used)| {
+        Some(
+            getrlimit(resource)
+                .current?
+                .saturating_sub(kibibytes("/proc/self/status", used).unwrap_or(0)),
+        )
     });
-    let limits =
-        [(libc::RLIMIT_AS, "VmSize"), (libc::RLIMIT_DATA, "VmData")].map(|(resource, used)| {
-            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: the pointer is to a live rlimit.
-            let known = unsafe { libc::getrlimit(resource, &raw mut limit) } == 0;
-            let limit =
-                Some(limit.rlim_cur).filter(|&limit| known && limit != libc::RLIM_INFINITY)?;
-            Some(limit.saturating_sub(kibibytes("/proc/self/status", used).unwrap_or(0)))
-        });
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let container = control_group_room(&groups, Path::new("/sys/fs/cgroup"));
-    limits.into_iter().chain([machine, container]).flatten().min()
+    limits.into_iter().chain([container]).flatten().min()
 }
 
 /// The least that the process's control groups and their ancestors have left, version 1 or 2.
 fn control_group_room(groups: &str, root: &Path) -> Option<u64> {
-    const VERSION_1: [&str; 3] =
-        ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "];
-    const VERSION_2: [&str; 3] = ["memory.max", "memory.current", "inactive_file "];
+    // The files of the limits and of the usage, and the prefix of the totals in `memory.stat`. Past
+    // `memory.high`, the kernel slows the group almost to a halt.
+    const VERSION_1: (&[&str], &str, &str) =
+        (&["memory.limit_in_bytes"], "memory.usage_in_bytes", "total_");
+    const VERSION_2: (&[&str], &str, &str) = (&["memory.max", "memory.high"], "memory.current", "");
     let rooms = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (folder, [limit, used, idle_cache]) = match controllers {
+        let (folder, (limits, used, prefix)) = match controllers {
             "" => (root.to_owned(), VERSION_2),
-            "memory" => (root.join("memory"), VERSION_1),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join(controllers), VERSION_1)
+            }
             _ => return None,
         };
         let room = |group: &Path| {
@@ -59,10 +62,15 @@ fn control_group_room(groups: &str, root: &Path) -> Option<u64> {
                 let text = fs::read_to_string(folder.join(group).join(file)).ok()?;
                 text.lines().find_map(|line| line.strip_prefix(key))?.trim().parse::<u64>().ok()
             };
-            let limit = number(limit, "")?;
-            // The kernel drops idle cached files before it refuses memory.
-            let idle_cache = number("memory.stat", idle_cache).unwrap_or(0);
-            Some(limit.saturating_sub(number(used, "").unwrap_or(0).saturating_sub(idle_cache)))
+            let limit = limits.iter().filter_map(|file| number(file, "")).min()?;
+            // The kernel drops cached files, lately used or not, before it refuses memory.
+            let cached = ["active", "inactive"]
+                .map(|list| number("memory.stat", &format!("{prefix}{list}_file ")).unwrap_or(0));
+            Some(
+                limit.saturating_sub(
+                    number(used, "").unwrap_or(0).saturating_sub(cached.iter().sum()),
+                ),
+            )
         };
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()
     });
@@ -73,15 +81,9 @@ fn control_group_room(groups: &str, root: &Path) -> Option<u64> {
 /// limit, all threads share the first arena.
 pub fn fit_allocator_to_limits() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-        // SAFETY: the pointer is to a live rlimit, and mallopt only reads its arguments.
-        unsafe {
-            libc::getrlimit(libc::RLIMIT_AS, &raw mut limit);
-            if limit.rlim_cur != libc::RLIM_INFINITY {
-                libc::mallopt(libc::M_ARENA_MAX, 1);
-            }
-        }
+    if getrlimit(Resource::As).current.is_some() {
+        // SAFETY: mallopt only reads its arguments.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
 
@@ -98,7 +100,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_parent_control_group_rooms_its_children() {
+    fn a_control_group_leaves_its_least_limit_less_what_cannot_be_dropped() {
         let root = tempfile::tempdir().unwrap();
         fs::create_dir_all(root.path().join("pod/job")).unwrap();
         fs::write(root.path().join("pod/job/memory.max"), "max\n").unwrap();
@@ -109,7 +111,9 @@ mod tests {
         fs::write(root.path().join("pod/memory.current"), "3000\n").unwrap();
         fs::write(root.path().join("pod/memory.stat"), "active_file 7\ninactive_file 500\n")
             .unwrap();
-        assert_eq!(control_group_room("0::/pod/job\n", root.path()), Some(4096 - 3000 + 500));
+        assert_eq!(control_group_room("0::/pod/job\n", root.path()), Some(4096 - 3000 + 507));
+        fs::write(root.path().join("pod/memory.high"), "3500\n").unwrap();
+        assert_eq!(control_group_room("0::/pod/job\n", root.path()), Some(3500 - 3000 + 507));
 
         fs::create_dir(root.path().join("memory")).unwrap();
         fs::write(root.path().join("memory/memory.limit_in_bytes"), "1024\n").unwrap();

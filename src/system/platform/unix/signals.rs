@@ -1,83 +1,90 @@
-//! Signals. Their handler only writes the number to a pipe, and a thread does the rest.
+//! Signals, handled on a thread of their own.
 
 use super::child;
-use libc::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, c_int, sighandler_t};
-use std::io::{self, Read};
-use std::os::fd::IntoRawFd;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
+use signal_hook::{flag, low_level};
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-static PIPE: AtomicI32 = AtomicI32::new(-1);
-/// Whether Ctrl-Z came later than the last request to continue.
-static STOP_WANTED: AtomicBool = AtomicBool::new(false);
 /// How long Ctrl-Z has stopped us. It is locked during a stop, so nobody sees a stale sum.
 static STOPPED_FOR: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
-extern "C" fn forward(signal: c_int) {
-    if matches!(signal, SIGTSTP | SIGCONT) {
-        STOP_WANTED.store(signal == SIGTSTP, SeqCst);
-    }
-    let number = signal as u8;
-    // SAFETY: write may be called in a handler, the pipe is never closed, and the byte is live.
-    unsafe { libc::write(PIPE.load(SeqCst), (&raw const number).cast(), 1) };
-}
-
-fn set_action(signal: c_int, handler: sighandler_t) {
-    // SAFETY: all zeros is a valid sigaction, and the handler is the default or `forward`.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = handler;
-        action.sa_flags = libc::SA_RESTART;
-        libc::sigaction(signal, &raw const action, std::ptr::null_mut());
-    }
-}
-
-fn catch(signal: c_int) {
-    set_action(signal, forward as extern "C" fn(c_int) as sighandler_t);
-}
-
-fn is_ignored(signal: c_int) -> bool {
-    // SAFETY: all zeros is a valid sigaction, and with no new action the call only reads the old.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &raw mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-/// Calls `handler` on a thread of its own, with whether the request is to end at once.
+/// Calls `handler` on a thread of its own, with the signal and whether it asks to end at once.
 /// From now on Ctrl-Z stops our children too.
-pub fn on_request_to_end(mut handler: impl FnMut(bool) + Send + 'static) -> io::Result<()> {
-    let (mut reader, writer) = io::pipe()?;
-    PIPE.store(writer.into_raw_fd(), SeqCst);
+pub fn on_request_to_end(mut handler: impl FnMut(i32, bool) + Send + 'static) -> io::Result<()> {
+    let mut signals = Signals::new([0; 0])?;
+    let caught = signals.handle();
+    // The iterator does not keep the order of a stop and a request to continue.
+    let stop_wanted = Arc::new(AtomicUsize::new(0));
+    let wanted = Arc::clone(&stop_wanted);
     std::thread::Builder::new().name("signals".into()).spawn(move || {
-        let mut number = [0];
-        while reader.read_exact(&mut number).is_ok() {
-            match c_int::from(number[0]) {
-                SIGTSTP => stop_until_continued(),
-                SIGCONT => {}
-                signal => handler(signal == SIGQUIT),
+        for signal in signals.forever() {
+            match signal {
+                SIGTSTP => stop_until_continued(&wanted),
+                _ => handler(signal, signal == SIGQUIT),
             }
         }
     })?;
     // A script's background jobs start with SIGINT and SIGQUIT ignored, yet it may send them those.
-    [SIGINT, SIGQUIT, SIGTERM, SIGCONT].into_iter().for_each(catch);
+    [SIGINT, SIGQUIT, SIGTERM].into_iter().try_for_each(|signal| caught.add_signal(signal))?;
     // `nohup` protects a run by having it ignore SIGHUP.
-    [SIGHUP, SIGTSTP].into_iter().filter(|&signal| !is_ignored(signal)).for_each(catch);
+    if !is_ignored(SIGHUP) {
+        caught.add_signal(SIGHUP)?;
+    }
+    if !is_ignored(SIGTSTP) {
+        flag::register_usize(SIGCONT, Arc::clone(&stop_wanted), 0)?;
+        flag::register_usize(SIGTSTP, stop_wanted, 1)?;
+        caught.add_signal(SIGTSTP)?;
+    }
     Ok(())
 }
 
-fn stop_until_continued() {
+pub fn die_of(signal: Option<i32>) -> ! {
+    let signal = signal.unwrap_or(SIGINT);
+    // The first process of a container cannot be killed from inside it.
+    if std::process::id() != 1 {
+        let _ = low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(128 + signal)
+}
+
+/// Returns a signal's action, after replacing it with what `change` makes of it, if anything.
+fn swap_action(
+    signal: i32,
+    change: impl FnOnce(libc::sigaction) -> Option<libc::sigaction>,
+) -> libc::sigaction {
+    // SAFETY: all zeros is a valid sigaction, the pointers are to live ones, and the callers set
+    // only the default handler or one that was set before.
+    unsafe {
+        let mut old = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut old);
+        if let Some(new) = change(old) {
+            libc::sigaction(signal, &raw const new, std::ptr::null_mut());
+        }
+        old
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    swap_action(signal, |_| None).sa_sigaction == libc::SIG_IGN
+}
+
+/// signal-hook would raise SIGSTOP, which also stops a process that has no shell to continue it.
+fn stop_until_continued(wanted: &AtomicUsize) {
     let mut stopped_for = STOPPED_FOR.lock().unwrap_or_else(PoisonError::into_inner);
     let since = Instant::now();
     child::with_children_stopped(|| {
-        set_action(SIGTSTP, libc::SIG_DFL);
-        if STOP_WANTED.load(SeqCst) {
-            // SAFETY: raise only reads its argument.
-            unsafe { libc::raise(SIGTSTP) };
+        let ours = swap_action(SIGTSTP, |mut action| {
+            action.sa_sigaction = libc::SIG_DFL;
+            Some(action)
+        });
+        if wanted.load(SeqCst) == 1 {
+            let _ = low_level::raise(SIGTSTP);
         }
-        catch(SIGTSTP);
+        swap_action(SIGTSTP, |_| Some(ours));
     });
     *stopped_for += since.elapsed();
 }

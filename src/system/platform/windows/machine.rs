@@ -26,6 +26,11 @@ pub fn available_memory() -> Option<u64> {
     memory_status().map(|status| status.ullAvailPhys)
 }
 
+/// A job object's limit is not read.
+pub fn memory_under_limits() -> Option<u64> {
+    None
+}
+
 /// Nothing here limits a process's addresses.
 pub fn fit_allocator_to_limits() {}
 

@@ -17,7 +17,7 @@ pub struct Position {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct HuntProgress {
     /// How many of this shard's pieces have been started.
     started: u64,
     finished_steps: u64,
@@ -28,7 +28,7 @@ pub struct Ledger {
     busy: BTreeSet<u64>,
 }
 
-impl Ledger {
+impl HuntProgress {
     /// An open piece that no thread has, or else the shard's next, if that `exists`.
     pub fn take(
         &mut self,
