@@ -3,16 +3,17 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;
 use tiltbench_engine::Random;
-use tiltbench_engine::search::visited_set::buckets::{prefer_huge_pages, prefetch};
-use tiltbench_engine::search::visited_set::{Candidates, KeyFormat, VisitedSet};
+use tiltbench_engine::search::visited_set::{
+    Batch, KeyShape, PagePool, Share, VisitedSet, prefetch,
+};
 use tiltbench_engine::search::{Budgets, Hasher};
 use tiltbench_engine::tiles::search::transposition_table::KeyStore;
 
 /// Far more than the caches hold. The set then takes about [`LARGE_BYTES`].
 const LARGE_KEYS: u64 = 24_000_000;
-const LARGE_BYTES: usize = 288 << 20;
+const LARGE_BYTES: usize = 144 << 20;
 /// As many keys as a search brings at a time.
-const BATCH: u64 = 4096;
+const BATCH: u64 = 60_000;
 
 fn table(criterion: &mut Criterion) {
     const KEYS: usize = 20_000;
@@ -41,44 +42,49 @@ fn table(criterion: &mut Criterion) {
     }
 }
 
-/// Offers the next batch of consecutive numbers, and returns how many were old.
-fn offer(set: &VisitedSet, first: u64, candidates: &mut Candidates) -> u64 {
-    candidates.keys.clear();
-    candidates.keys.extend(first..first + BATCH);
-    set.keep_new(candidates).unwrap()
+/// Offers the next batch of consecutive numbers, and returns how many were new.
+fn offer(set: &mut VisitedSet, first: u64, batch: &mut Batch) -> usize {
+    let mut keys = Vec::from_iter(first..first + BATCH);
+    set.sort(&keys, batch).unwrap();
+    keys.clear();
+    for (at, part) in set.parts_mut().iter_mut().enumerate() {
+        part.keep_new(batch.part(at), &mut keys).unwrap();
+    }
+    keys.len()
 }
 
 fn visited_set(criterion: &mut Criterion) {
     let memory = Budgets::new(1 << 30, None);
-    let mut candidates = Candidates::new(memory.lease());
-    candidates.reserve(BATCH as usize).unwrap();
+    let mut batch = Batch::new(memory.lease());
     let batches = || (0..LARGE_KEYS).step_by(BATCH as usize);
-    let filled = |candidates: &mut Candidates| {
-        let format = KeyFormat { width: 1, notes: 0, hasher: Hasher::default() };
-        let set = VisitedSet::new(format, 1, memory.lease()).unwrap();
-        assert!(batches().all(|first| offer(&set, first, candidates) == 0));
+    let filled = |batch: &mut Batch| {
+        let (shape, pool) = (KeyShape::Short { bits: 44 }, PagePool::new(memory.lease()));
+        let mut set = VisitedSet::new(shape, Share::ALL, &pool, Hasher::default());
+        set.divide_if_large(BATCH as usize, 64).unwrap();
+        assert!(batches().all(|first| offer(&mut set, first, batch) == BATCH as usize));
         set
     };
     let mut group = criterion.benchmark_group("visited");
     group.sample_size(10).throughput(Throughput::Elements(LARGE_KEYS));
-    group.bench_function("insert and grow", |bencher| bencher.iter(|| filled(&mut candidates)));
+    group.bench_function("insert and grow", |bencher| bencher.iter(|| filled(&mut batch)));
 
     group.throughput(Throughput::Elements(BATCH));
     let mut full = None;
     let mut firsts = batches().cycle();
     group.bench_function("hit", |bencher| {
-        let set = full.get_or_insert_with(|| filled(&mut candidates));
-        bencher.iter(|| offer(set, firsts.next().unwrap(), &mut candidates));
+        let set = full.get_or_insert_with(|| filled(&mut batch));
+        bencher.iter(|| offer(set, firsts.next().unwrap(), &mut batch));
     });
     drop(full);
 
     let mut pages = memmap2::MmapMut::map_anon(LARGE_BYTES).unwrap();
-    prefer_huge_pages(&pages);
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
     pages.fill(1);
     let words: &mut [u64] = bytemuck::cast_slice_mut(&mut pages);
     let random = &mut Random::new(3, 0);
     let places: Vec<_> = (0..1 << 23).map(|_| random.below(words.len()) as u32).collect();
-    let mut places = places.chunks(BATCH as usize).cycle();
+    let mut places = places.chunks_exact(BATCH as usize).cycle();
     group.bench_function("bare random access", |bencher| {
         bencher.iter(|| touch(black_box(&mut *words), places.next().unwrap()));
     });

@@ -1,12 +1,11 @@
 //! What a running search may use: options, memory, time and other threads.
 
 use super::budget::{check_deadline, deadline_in};
-use super::trace::{self, Label};
-use super::visited_set::{KeyFormat, VisitedSet};
+
 use super::{Budget, Budgets, Known, Lease, Options, SearchError, Solver, Split, Stats};
 use crate::Direction;
 use rayon::ThreadPool;
-use rayon::prelude::*;
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -38,7 +37,6 @@ impl<'a> Context<'a> {
         Self { cancelled: Some(flag), ..self }
     }
 
-    #[allow(dead_code)]
     pub(super) fn limited_by(self, limit: &'a AtomicU64) -> Self {
         Self { shared_limit: Some(limit), ..self }
     }
@@ -110,22 +108,11 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// An empty set for keys of `width` words, which ignores the `notes` bits of the first.
-    pub(crate) fn visited(&self, width: usize, notes: u64) -> Result<VisitedSet, Budget> {
-        let format = KeyFormat { width, notes, hasher: self.hasher() };
-        VisitedSet::new(format, self.most_threads(), self.lease())
-    }
-
-    /// Has all threads take or free the pages of some things, which have so many bytes in all. That
-    /// is a fiftieth of a large search's work. If it is not worth sharing, they are only dropped.
-    pub(crate) fn for_pages<T: Send>(&self, things: Vec<T>, bytes: usize, act: fn(T)) {
-        const WORTH_SHARING: usize = 8 << 20;
-        let is_worthwhile = things.len() > 1 && bytes >= WORTH_SHARING;
-        let Some(pool) = is_worthwhile.then(|| self.helpers(true)).flatten() else { return };
-        let all = things.into_par_iter().with_max_len(1);
-        trace::fork(|fork| {
-            pool.install(|| all.for_each(|thing| fork.task(Label::Pages, || act(thing))))
-        });
+    /// Tells whoever shows the progress that a count has finished a level with so many states.
+    pub(super) fn reach_level(&self, level: u64, states: u64) {
+        let [newest, all] = &self.solver.counted;
+        newest.store(level, Relaxed);
+        all.fetch_add(states, Relaxed);
     }
 
     /// The pool, if other threads should share this search now. `worthwhile` says that there is

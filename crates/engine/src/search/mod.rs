@@ -22,11 +22,9 @@ mod pool;
 mod results;
 mod solver;
 mod stream;
-mod sync;
+
 pub mod trace;
 pub mod visited_set;
-#[cfg(test)]
-mod visited_set_tests;
 
 pub use budget::{Budget, Budgets, Lease};
 pub use context::{Context, Hasher};

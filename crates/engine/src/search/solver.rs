@@ -17,6 +17,8 @@ pub struct Solver {
     /// Batches of boards that are queued or running.
     pub(super) batches: AtomicUsize,
     nodes_by_thread: Box<[CachePadded<AtomicU64>]>,
+    /// The level that a count finished last, and the states that all counts have found.
+    pub(super) counted: [AtomicU64; 2],
 }
 
 impl Budgets {
@@ -27,6 +29,7 @@ impl Budgets {
             options,
             budgets: self.clone(),
             batches: AtomicUsize::new(0),
+            counted: Default::default(),
             nodes_by_thread: (0..pool.threads()).map(|_| CachePadded::default()).collect(),
             pool,
         }
@@ -87,6 +90,12 @@ impl Solver {
     /// The nodes that each thread has searched so far. It may be read during a search.
     pub fn nodes_by_thread(&self) -> Vec<u64> {
         self.nodes_by_thread[..self.threads()].iter().map(|nodes| nodes.load(Relaxed)).collect()
+    }
+
+    /// The level that a large count finished last, and the states that all such counts have found.
+    #[doc(hidden)]
+    pub fn counted(&self) -> [u64; 2] {
+        self.counted.each_ref().map(|count| count.load(Relaxed))
     }
 
     /// The most bytes of the memory budget that were ever in use at once.

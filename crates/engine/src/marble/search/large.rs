@@ -1,25 +1,37 @@
-//! Boards with too many states for fixed arrays, which are searched level by level.
+//! Boards with too many states for fixed arrays, which are searched [level by level](levels).
+//!
+//! What the two tilts of an axis do depends only on the [track](crate::marble::tracks) of each
+//! marble along that axis, and on the order of the colours in each track. So a node is not a state
+//! but such a list of tracks, and it leads to the two states at its ends:
+//!
+//! ```text
+//!   row tracks ──L──► state ──► its column tracks ──U──► state ──► its row tracks …
+//!              └─R──► state ──► …                 └─D──► …
+//! ```
+//!
+//! The axes alternate, since another tilt along the same one stays within the node. Only if a red
+//! marble drops does the state have a new node on both axes.
+//!
+//! The levels are exact. A node is first reached together with the first of its states, and any
+//! state is one move further than the first-reached node that leads to it. Each node is expanded
+//! once, so a state is met twice only if it is the start, or both ends of one node, or an end of
+//! two. The last needs that a marble has dropped, or that the state is piled up along both axes.
+//! Such states are looked up in a visited set of their own, and all others are simply counted.
 
 use super::crowd::Crowd;
 use super::pair::Pair;
+use crate::Budget;
 use crate::marble::Board;
-use crate::search::{Context, levels};
-use crate::{Budget, Census, Known, SearchError, Solution, Stats};
+use crate::search::Context;
+use crate::search::levels::{self, Searchable, Space};
 
-pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
-    let no_room = |budget: Budget| budget.ran_out(Known::NoWayWithin(0), Stats::default());
-    if board.is_pair() {
-        levels::solve(&Pair::new(board, context, false).map_err(no_room)?, context)
-    } else {
-        levels::solve(&Crowd::new(board, context).map_err(no_room)?, context)
-    }
-}
+pub use levels::{count, solve};
 
-pub fn count(board: &Board, context: &Context) -> Result<Census, SearchError> {
-    let no_room = |budget: Budget| budget.ran_out(Known::Levels(vec![1]), Stats::default());
-    if board.is_pair() {
-        levels::count(&Pair::new(board, context, true).map_err(no_room)?, context)
-    } else {
-        levels::count(&Crowd::new(board, context).map_err(no_room)?, context)
+impl Searchable for Board {
+    fn space(&self, context: &Context) -> Result<Box<dyn Space>, Budget> {
+        Ok(match self.is_pair() {
+            true => Box::new(Pair::new(self, context.lease())?),
+            false => Box::new(Crowd::new(self, context.lease())?),
+        })
     }
 }

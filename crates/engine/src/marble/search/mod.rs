@@ -4,7 +4,6 @@ pub mod all_starts;
 mod crowd;
 mod depth_first;
 mod large;
-mod numbers;
 mod pair;
 mod small;
 #[cfg(test)]

@@ -160,13 +160,13 @@ fn a_lost_tilt_is_no_look_up() {
 }
 
 #[test]
-fn nothing_is_cut_at_the_start_or_after_a_drop() {
+fn the_start_and_a_drop_have_a_node_for_each_axis() {
     // No tilt moves anything.
     let stuck = Stats { nodes: 4, table_probes: 4, table_hits: 4, cuts: 0 };
     assert_eq!(work_of_counting(&["######", "#RB#O#", "######"]), stuck);
     assert_eq!(work_of_counting(&["###########", "#RB#.....O#", "###########"]), stuck);
     // Right drops a red, and all four tilts are tried again.
-    let dropped = Stats { nodes: 8, table_probes: 8, table_hits: 7, cuts: 0 };
+    let dropped = Stats { nodes: 8, table_probes: 9, table_hits: 7, cuts: 4 };
     assert_eq!(work_of_counting(&["######", "#R#RO#", "######"]), dropped);
 }
 

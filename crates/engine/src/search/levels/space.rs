@@ -1,96 +1,72 @@
 //! What a puzzle tells the level-by-level search.
 
-use crate::search::Budget;
-use crate::search::Context;
-use crate::search::visited_set::{Candidates, VisitedSet};
-use crate::{Direction, Stats};
-use std::ops::Range;
+use crate::search::visited_set::KeyShape;
+use crate::search::{Budget, Context};
+use crate::{Direction, Puzzle};
 
-/// How many bands a [banded](Space::BANDED) space has.
-pub const BANDS: usize = 64;
+/// The two kinds of key, as indices. Each kind has a visited set of its own.
+pub const NODES: usize = 0;
+pub const STATES: usize = 1;
 
-/// What expanding some nodes found.
-#[derive(Clone, Copy, Default)]
-pub struct Expansion {
-    /// States reached for the first time.
-    pub states: u64,
-    pub won: bool,
-    pub stats: Stats,
+/// A puzzle whose boards can be searched level by level.
+pub trait Searchable: Puzzle {
+    fn space(&self, context: &Context) -> Result<Box<dyn Space>, Budget>;
 }
 
-impl std::ops::AddAssign for Expansion {
-    fn add_assign(&mut self, other: Self) {
-        self.states += other.states;
-        self.won |= other.won;
-        self.stats += other.stats;
-    }
-}
-
-/// What one thread expands nodes with.
-pub struct Expander<B> {
-    pub children: Candidates,
-    pub found: Expansion,
-    /// Whether other threads are expanding nodes too.
-    pub shared: bool,
-    /// The bands whose visits this thread alone marks, if the bands have owners in this level. Its
-    /// children in other bands are strays: they stay unmarked, and so may be repeats.
-    pub own_bands: Option<Range<usize>>,
-    pub buffers: B,
-}
-
-/// A state space, with its own record of what has been visited.
+/// The graph of one board. Its nodes are what the search visits and expands, once each.
+///
+/// In 2048 a node is a state. A marble node stands for all states that have the same two tilts along
+/// one axis, so there are about half as many nodes as states. Most states can be reached from just
+/// one node, and are counted without being stored. The others have keys, and are looked up.
+///
+/// Checkpoints hold the keys, so a change to them needs a new version of that format.
 pub trait Space: Sync {
-    /// What each thread keeps from one [`expand`](Self::expand) to the next.
-    type Buffers: Send;
+    fn node_shape(&self) -> KeyShape;
 
-    /// Whether nodes are single words that [`band`](Self::band) sorts.
-    const BANDED: bool = false;
+    /// `None` if every node is a state.
+    fn state_shape(&self) -> Option<KeyShape>;
 
-    /// Which of [`BANDS`] a node is in. Nodes of a band touch the same memory, so a thread that
-    /// takes them together finds it in its own cache.
-    fn band(&self, _node: u64) -> usize {
-        0
-    }
+    /// The nodes of the start, and its key as a state if a move can lead back to it.
+    fn start(&self) -> [Vec<u64>; 2];
 
-    /// Marks [strays](Expander::own_bands) of one band, while no other thread marks that band. Drops
-    /// the repeats, and returns how many they were. Only a banded space with no hashed set has any.
-    fn mark_strays(&self, _nodes: &mut Vec<u64>) -> u64 {
-        0
-    }
+    /// Appends the children of the nodes. There is room for four keys of each kind for each node.
+    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget>;
 
-    /// The hashed set that its nodes are entered in, if they are.
-    fn visited(&self) -> Option<&VisitedSet>;
-
-    /// Called once, when the search has proved large enough to share.
-    fn prepare_for_threads(&self, _: &Context) {}
-
-    /// Words in a node.
-    fn width(&self) -> usize;
-
-    fn buffers(&self, context: &Context) -> Result<Self::Buffers, Budget>;
-
-    /// Makes the nodes that stand for the start the expander's children, and marks them as visited.
-    fn roots(&self, expander: &mut Expander<Self::Buffers>) -> Result<(), Budget>;
-
-    /// Finds the children of `nodes`, and adds to what the expander has found. Each child that was
-    /// not visited before ends up among the children of this expander or of another that is at work.
-    fn expand(&self, nodes: &[u64], expander: &mut Expander<Self::Buffers>) -> Result<(), Budget>;
+    /// Shows `each` the moves from the nodes that do not lose, in any order.
+    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget>;
 }
 
-/// Where a move leads, unless it loses.
+/// What the search is expanding nodes for.
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
-    Won,
-    /// To the node with this [`identity`](SpaceWithGoal::identity).
-    Moved(&'a [u64]),
+pub struct Pass<'a> {
+    pub context: &'a Context<'a>,
+    /// Whether the nodes are those of the start.
+    pub is_first: bool,
+    /// Whether it needs states as well as nodes.
+    pub with_states: bool,
 }
 
-/// A space in which some moves win, and whose moves can be retraced.
-pub trait SpaceWithGoal: Space {
-    /// Shows `each` the moves from the nodes, in any order, with the index of the node. It may
-    /// leave out those that lose, and those that are on no shortest way.
-    fn steps(&self, nodes: &[u64], each: impl FnMut(usize, Direction, Step));
+/// Where the moves from some nodes lead.
+#[derive(Default)]
+pub struct Children {
+    /// The nodes, and the states that might also be reached from elsewhere.
+    pub keys: [Vec<u64>; 2],
+    /// How many states were reached that no other move in the whole graph reaches.
+    pub unique_states: u64,
+    pub moves_tried: u64,
+    pub won: bool,
+}
 
-    /// Clears whatever in a node merely tells how it was reached.
-    fn identity(&self, _node: &mut [u64]) {}
+/// One move from one node.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// The index of the node.
+    pub from: usize,
+    pub direction: Direction,
+    /// The nodes that it leads to. There are none if it wins.
+    pub nodes: &'a [u64],
+    /// The state that it leads to, if the pass is with states.
+    pub state: &'a [u64],
+    /// Whether that is one of the [unique states](Children::unique_states).
+    pub is_unique: bool,
 }

@@ -1,81 +1,145 @@
-//! What a key is, and where the long ones are kept.
+//! What a key looks like, and which part it belongs to.
+//!
+//! Each key has a position, a fraction from 0 to 1 written in 64 bits. The processes divide that
+//! range equally, each process's parts divide its share, and each part's pages divide that.
+//! Positions are the same on every machine, and checkpoints of several processes rely on them.
 
-use crate::search::Hasher;
-use crate::search::{Budget, Lease};
-
-/// The most words in a block of [`LongKeys`], unless one key is longer.
-const BLOCK_WORDS: usize = 1 << 12;
-
-/// The keys of one set.
-pub struct KeyFormat {
-    /// Words in a key.
-    pub width: usize,
-    /// Bits of the first word that travel with a key, but are no part of it.
-    pub notes: u64,
-    pub hasher: Hasher,
+#[derive(Clone, Copy, Debug)]
+pub enum KeyShape {
+    /// A number of up to 63 bits.
+    Short { bits: u32 },
+    /// A cell of a grid, of which a search may come to visit a good share.
+    Grid(KeyGrid),
+    /// Whole words.
+    Long { words: usize },
 }
 
-impl KeyFormat {
-    /// The low bits choose a part, and the high half a bucket.
+impl KeyShape {
+    pub fn of_bits(bits: usize) -> Self {
+        match bits {
+            ..64 => Self::Short { bits: bits as u32 },
+            _ => Self::Long { words: bits.div_ceil(64) },
+        }
+    }
+
+    /// Its keys are `row << Self::column_bits(columns) | column`.
+    pub fn grid(rows: u64, columns: u64) -> Self {
+        Self::Grid(KeyGrid { rows, columns, column_bits: Self::column_bits(columns) })
+    }
+
+    /// The bits that any number below `columns` fits.
+    pub fn column_bits(columns: u64) -> u32 {
+        columns.next_power_of_two().ilog2()
+    }
+
+    pub fn words(self) -> usize {
+        if let Self::Long { words } = self { words } else { 1 }
+    }
+
+    /// Stores what `convert` makes of each key's position.
     #[inline(always)]
-    pub fn hash(&self, key: &[u64]) -> u64 {
-        let first = key[0] & !self.notes;
-        match key[1..] {
-            [] => self.hasher.hash(first),
-            [second] => self.hasher.hash((first, second)),
-            ref rest => self.hasher.hash((first, rest)),
+    pub(super) fn positions(self, keys: &[u64], out: &mut [u32], convert: impl Fn(u64) -> u32) {
+        match self {
+            Self::Short { bits } => {
+                for (out, &key) in out.iter_mut().zip(keys) {
+                    *out = convert(mix(key, bits));
+                }
+            }
+            Self::Grid(grid) => {
+                let step = grid.row_step();
+                for (out, &key) in out.iter_mut().zip(keys) {
+                    *out = convert((key >> grid.column_bits) * step);
+                }
+            }
+            Self::Long { words } => {
+                let fold =
+                    |hash: u64, &word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(FIRST);
+                for (out, key) in out.iter_mut().zip(keys.chunks_exact(words)) {
+                    *out = convert(key.iter().fold(0, fold));
+                }
+            }
         }
     }
 }
 
-/// Keys that are too long for a slot, numbered as they come. Growing moves one block at most.
-pub struct LongKeys {
-    width: usize,
-    /// The logarithm of the keys in a block.
-    block_bits: u32,
-    blocks: Vec<Vec<u64>>,
-    count: u32,
-    lease: Lease,
+/// Positions follow the rows, so a part is a band of whole rows.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyGrid {
+    rows: u64,
+    pub(super) columns: u64,
+    pub(super) column_bits: u32,
 }
 
-impl LongKeys {
-    pub fn new(width: usize, lease: Lease) -> Self {
-        let block_bits = (BLOCK_WORDS / width).max(1).ilog2();
-        Self { width, block_bits, blocks: Vec::new(), count: 0, lease }
+impl KeyGrid {
+    pub(super) fn bits(self) -> u32 {
+        self.column_bits + self.rows.ilog2() + 1
     }
 
-    #[inline(always)]
-    pub fn get(&self, number: u32) -> &[u64] {
-        let within = (number & ((1 << self.block_bits) - 1)) as usize;
-        &self.blocks[(number >> self.block_bits) as usize][within * self.width..][..self.width]
+    fn row_step(self) -> u64 {
+        u64::MAX / self.rows
     }
 
-    /// Adds a key without its notes, and returns its number, which is less than `u32::MAX`.
-    #[inline(always)]
-    pub fn push(&mut self, key: &[u64], notes: u64) -> Result<u32, Budget> {
-        let number = self.count;
-        let block = (number >> self.block_bits) as usize;
-        if self.blocks.get(block).is_none_or(|words| words.len() + key.len() > words.capacity()) {
-            self.make_room(block)?;
-        }
-        self.count = number.checked_add(1).ok_or(Budget::Memory)?;
-        self.blocks[block].push(key[0] & !notes);
-        self.blocks[block].extend_from_slice(&key[1..]);
-        Ok(number)
+    pub(super) fn rows_of(self, share: Share) -> std::ops::Range<u64> {
+        let first = |index: u64| {
+            let row = (u128::from(index) << 64)
+                .div_ceil(u128::from(share.of) * u128::from(self.row_step()));
+            self.rows.min(row as u64)
+        };
+        first(share.index)..first(share.index + 1)
     }
+}
 
-    /// The first block doubles until it is whole, so that a few keys take little.
-    #[cold]
-    fn make_room(&mut self, block: usize) -> Result<(), Budget> {
-        if block == self.blocks.len() {
-            self.lease.reserve(&mut self.blocks, 1)?;
-            self.blocks.push(Vec::new());
-        }
-        let more = self.count.clamp(1, 1 << self.block_bits) as usize;
-        self.lease.reserve(&mut self.blocks[block], more * self.width)
-    }
+/// One of some equal ranges of positions.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub index: u64,
+    pub of: u64,
+}
 
-    pub fn words(&self) -> impl Iterator<Item = &u64> {
-        self.blocks.iter().flatten()
+impl Share {
+    pub const ALL: Self = Self { index: 0, of: 1 };
+
+    /// One of `count` equal parts of this share.
+    pub(super) fn part(self, index: usize, count: usize) -> Self {
+        Self { index: self.index * count as u64 + index as u64, of: self.of * count as u64 }
     }
+}
+
+/// Which of `count` equal parts of its share a position is in, where there are so many `shares`.
+#[inline(always)]
+pub fn part_of(position: u64, shares: u64, count: usize) -> usize {
+    // The product's overflow is the number of the share, and the rest is the position within it.
+    let (within, count) = (position.wrapping_mul(shares), u64::from(count as u32));
+    // The high half of their product, from halves that vector instructions can multiply.
+    (((within >> 32) * count + ((u64::from(within as u32) * count) >> 32)) >> 32) as usize
+}
+
+const FIRST: u64 = 0x9e37_79b9_7f4a_7c15;
+const SECOND: u64 = 0xbf58_476d_1ce4_e5b9;
+
+/// The position of a short key, in the top `bits` bits. Each step can be undone, so no two keys
+/// have the same position.
+#[inline(always)]
+pub fn mix(key: u64, bits: u32) -> u64 {
+    fold_halves((key << (64 - bits)).wrapping_mul(FIRST), bits).wrapping_mul(SECOND)
+}
+
+pub fn unmix(position: u64, bits: u32) -> u64 {
+    let folded = position.wrapping_mul(const { inverse(SECOND) });
+    fold_halves(folded, bits).wrapping_mul(const { inverse(FIRST) }) >> (64 - bits)
+}
+
+/// Its own inverse, since the half that is read does not change.
+#[inline(always)]
+fn fold_halves(value: u64, bits: u32) -> u64 {
+    value ^ (value >> bits.div_ceil(2) & u64::MAX << (64 - bits))
+}
+
+/// Of an odd number, modulo 2^64. Each of Newton's steps doubles the bits that are right.
+const fn inverse(odd: u64) -> u64 {
+    let mut inverse = odd;
+    while odd.wrapping_mul(inverse) != 1 {
+        inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
+    }
+    inverse
 }

@@ -1,185 +1,172 @@
-//! The visited set of the level-by-level searches. It compares whole keys, and never forgets one.
+//! The visited set of the level-by-level searches. It is exact, and never forgets a key.
 //!
-//! The hash divides the keys among parts. Each is a table that grows on its own, so growing never
-//! holds two copies of the set. A thread brings a batch of keys, sorts it by part, and goes round:
+//! The keys are divided among parts. Candidates are first sorted by part, and then each part is
+//! checked alone, by one thread. So a look-up takes no lock, and no part waits while another grows.
 //!
 //! ```text
-//!   the part is free   ─► take its table, add the keys and any that are left meanwhile, put it back
-//!   the part is taken  ─► leave the keys with its owner, and go on to the next
+//!   thread 1's candidates ─► Batch  [ part 0 | part 1 | part 2 … ]
+//!   thread 2's candidates ─► Batch  [ part 0 | part 1 | part 2 … ]
+//!                                       │        └─► Part::keep_new, on one thread ─► new keys
+//!                                       └──────────► Part::keep_new, on another    ─► new keys
 //! ```
 //!
-//! So a lock is held only to move a table or a bundle of keys, and nobody waits while a table
-//! grows. A new key comes out in the batch of whichever thread added it. A thread that is alone
-//! gets its own new keys back in order, so its search does not depend on the hash.
+//! A state is marked as visited in [`Part::keep_new`], below.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `keys` | What a key looks like, and which part it belongs to |
+//! | `batch` | Sorting keys by part |
+//! | `table` | A part as a hash table, of four bytes a key where that is exact |
+//! | `long_keys` | A part whose keys take several words |
+//! | `bitmap` | A part as one bit for each possible key, once it is full enough |
+//! | `pages` | The memory of all parts |
 
-mod bits;
-pub mod buckets;
-mod candidates;
+mod batch;
+mod bitmap;
 mod keys;
+mod long_keys;
+mod pages;
 mod table;
+#[cfg(test)]
+mod tests;
 
-pub use bits::{BitWords, Marking, VisitedBits};
-pub use candidates::Candidates;
-pub use keys::KeyFormat;
+pub use batch::Batch;
+pub use keys::{KeyShape, Share};
+pub use pages::{PagePool, prefetch};
 
-use super::sync::{Mutex, MutexGuard, RwLock};
-use super::{Budget, Lease};
-use std::ops::Range;
-use std::sync::PoisonError;
-use table::KeyTable;
+use super::{Budget, Hasher};
+use bitmap::Bitmap;
+use long_keys::LongKeys;
+use table::Table;
 
 /// A set is one part until its keys have this many words, so a small search sets up little.
-pub const WORTH_DIVIDING: usize = 1 << 12;
-/// Enough that a part is seldom taken, and few enough that each soon fills a huge page.
-const PARTS_PER_THREAD: usize = 4;
-const FEWEST_PARTS: usize = 8;
-
-struct SetPart {
-    /// `None` while a thread owns it.
-    table: Option<KeyTable>,
-    /// Keys that other threads have left for the owner.
-    left: Vec<u64>,
-    lease: Lease,
-}
-
-struct LockedPart(crossbeam_utils::CachePadded<Mutex<SetPart>>);
-
-impl LockedPart {
-    fn lock(&self) -> MutexGuard<'_, SetPart> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+const WORTH_DIVIDING: usize = 1 << 12;
+/// A part becomes a bitmap once that takes at most so many times the memory of its hash table.
+const BITMAP_ALLOWANCE: usize = 8;
+/// The most keys that a part looks up in one go. Their scratch space stays in the cache.
+const GROUP: usize = 2048;
 
 pub struct VisitedSet {
-    format: KeyFormat,
-    /// Written once, when the set is divided.
-    parts: RwLock<Vec<LockedPart>>,
-    parts_when_divided: usize,
-    lease: Lease,
+    shape: KeyShape,
+    /// This process's share of all keys.
+    share: Share,
+    parts: Vec<Part>,
+    pool: PagePool,
+    hasher: Hasher,
 }
 
 impl VisitedSet {
-    /// For up to so many threads at once.
-    pub fn new(format: KeyFormat, threads: usize, lease: Lease) -> Result<Self, Budget> {
-        Ok(Self {
-            parts: RwLock::new(empty_parts(1, &format, &lease)?),
-            parts_when_divided: (threads * PARTS_PER_THREAD).next_power_of_two().max(FEWEST_PARTS),
-            format,
-            lease,
-        })
+    pub fn new(shape: KeyShape, share: Share, pool: &PagePool, hasher: Hasher) -> Self {
+        let mut set = Self { shape, share, parts: Vec::new(), pool: pool.clone(), hasher };
+        set.parts.push(Part { copy: Some(Vec::new()), ..set.empty_part(share) });
+        set
     }
 
-    /// Adds the candidates, and leaves in their place the keys that this call found to be new.
-    /// Returns how many it found to be old.
-    ///
-    /// Calls that overlap may do each other's keys. Once all have returned, each key has been
-    /// found new or old exactly once, unless one of them failed; then the set is of no more use.
-    pub fn keep_new(&self, candidates: &mut Candidates) -> Result<u64, Budget> {
-        if candidates.keys.is_empty() {
-            return Ok(0);
-        }
-        let parts = self.parts.read().unwrap_or_else(PoisonError::into_inner);
-        let tried = self.add(&parts, candidates)?;
-        let is_large = |table: &KeyTable| table.count() * self.format.width >= WORTH_DIVIDING;
-        if parts.len() == 1 && parts[0].lock().table.as_ref().is_some_and(is_large) {
-            drop(parts);
-            self.divide()?;
-        }
-        Ok((tried - candidates.keep_fresh(self.format.width)) as u64)
+    pub fn shape(&self) -> KeyShape {
+        self.shape
     }
 
-    /// Hands its tables, and about their bytes, to whoever frees them. It is then of no more use.
-    pub fn free(&self, dispose: impl FnOnce(Vec<KeyTable>, usize)) {
-        let parts = self.parts.read().unwrap_or_else(PoisonError::into_inner);
-        let tables: Vec<_> = parts.iter().filter_map(|part| part.lock().table.take()).collect();
-        let keys: usize = tables.iter().map(KeyTable::count).sum();
-        dispose(tables, keys * self.format.width * size_of::<u64>());
+    /// The words of all keys.
+    pub fn words(&self) -> usize {
+        self.parts.iter().map(|part| part.words).sum()
     }
 
-    /// Returns how many keys this thread looked up.
-    fn add(&self, parts: &[LockedPart], candidates: &mut Candidates) -> Result<usize, Budget> {
-        candidates.sort(&self.format, parts.len())?;
-        // Threads set out from different parts.
-        let first = rayon::current_thread_index().unwrap_or(0) * PARTS_PER_THREAD;
-        let mut tried = 0;
-        for part in (first..first + parts.len()).map(|part| part & (parts.len() - 1)) {
-            let probes = candidates.probes_of(part);
-            if !probes.is_empty() {
-                tried += self.add_to_part(&parts[part], candidates, probes)?;
+    pub fn parts_mut(&mut self) -> &mut [Part] {
+        &mut self.parts
+    }
+
+    /// Fills a batch with keys of this process's share, sorted by part.
+    pub fn sort(&self, keys: &[u64], batch: &mut Batch) -> Result<(), Budget> {
+        batch.sort(keys, self.shape, self.share.of, self.parts.len())
+    }
+
+    /// Becomes `count` parts, if it is still one and `more` words make it large.
+    pub fn divide_if_large(&mut self, more: usize, count: usize) -> Result<(), Budget> {
+        let is_large = |keys: &mut Vec<u64>| keys.len() + more >= WORTH_DIVIDING;
+        let Some(keys) = self.parts[0].copy.take_if(is_large) else { return Ok(()) };
+
+        self.parts = (0..count).map(|at| self.empty_part(self.share.part(at, count))).collect();
+        let mut batch = Batch::new(self.pool.lease());
+        self.sort(&keys, &mut batch)?;
+        let mut parts = self.parts.iter_mut().enumerate();
+        parts.try_for_each(|(at, part)| part.keep_new(batch.part(at), &mut Vec::new()))
+    }
+
+    fn empty_part(&self, share: Share) -> Part {
+        let store = match self.shape {
+            KeyShape::Short { bits } => Store::Table(Table::new(bits, share, &self.pool)),
+            // A part's rows say nothing of the hashes of its keys.
+            KeyShape::Grid(grid) => Store::Table(Table::new(grid.bits(), Share::ALL, &self.pool)),
+            KeyShape::Long { words } => {
+                Store::Long(LongKeys::new(words, self.hasher.clone(), &self.pool))
             }
-        }
-        Ok(tried)
-    }
-
-    fn add_to_part(
-        &self,
-        locked: &LockedPart,
-        candidates: &mut Candidates,
-        mut probes: Range<usize>,
-    ) -> Result<usize, Budget> {
-        let width = self.format.width;
-        let mut part = locked.lock();
-        let Some(mut table) = part.table.take() else {
-            let SetPart { left, lease, .. } = &mut *part;
-            lease.reserve(left, probes.len() * width)?;
-            for probe in &candidates.probes[probes] {
-                left.extend(&candidates.keys[probe.key as usize * width..][..width]);
-            }
-            return Ok(0);
         };
-        let mut tried = 0;
-        loop {
-            drop(part);
-            tried += probes.len();
-            let Candidates { keys, fresh, probes: all, .. } = candidates;
-            table.add(&self.format, keys, &mut all[probes], fresh)?;
-            part = locked.lock();
-            if part.left.is_empty() {
-                part.table = Some(table);
-                return Ok(tried);
+        Part { shape: self.shape, share, store, words: 0, copy: None }
+    }
+}
+
+enum Store {
+    Table(Table),
+    Long(LongKeys),
+    Bitmap(Bitmap),
+}
+
+/// One share of the keys. It has cache lines of its own, since its neighbours have other owners.
+#[repr(align(128))]
+pub struct Part {
+    shape: KeyShape,
+    share: Share,
+    store: Store,
+    words: usize,
+    /// All its keys, while it is the only part and will have to be divided.
+    copy: Option<Vec<u64>>,
+}
+
+impl Part {
+    /// Marks the keys as visited, and appends to `new` those that were not, once each. Their order
+    /// is the same on every run and machine.
+    pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {
+        let start = new.len();
+        for keys in keys.chunks(GROUP * self.shape.words()) {
+            self.become_bitmap_if_dense(keys.len());
+            match &mut self.store {
+                Store::Table(table) => table.keep_new(keys, new)?,
+                Store::Long(long_keys) => long_keys.keep_new(keys, new)?,
+                Store::Bitmap(bitmap) => bitmap.keep_new(keys, new),
             }
-            probes = candidates.adopt(&self.format, &part.left)?;
-            part.left.clear();
         }
+        self.words += new.len() - start;
+        if let Some(copy) = &mut self.copy {
+            copy.extend_from_slice(&new[start..]);
+        }
+        Ok(())
     }
 
-    #[cold]
-    fn divide(&self) -> Result<(), Budget> {
-        let mut parts = self.parts.write().unwrap_or_else(PoisonError::into_inner);
-        let [whole] = &parts[..] else { return Ok(()) };
-        // Only a call that failed leaves a part without its table.
-        let mut table = whole.lock().table.take().ok_or(Budget::Memory)?;
-        let mut all = Candidates::new(self.lease.another());
-        all.reserve(table.count() * self.format.width)?;
-        table.list(&self.format, &mut all.keys);
-        drop(table);
-        let divided = empty_parts(self.parts_when_divided, &self.format, &self.lease)?;
-        self.add(&divided, &mut all)?;
-        *parts = divided;
-        Ok(())
+    /// A bitmap is much quicker, but a search that visits few keys must not pay for one.
+    fn become_bitmap_if_dense(&mut self, more: usize) {
+        let (KeyShape::Grid(grid), Store::Table(table)) = (self.shape, &mut self.store) else {
+            return;
+        };
+        let Some(table_pages) = table.pages_to_grow_to(more) else { return };
+        let pages = Bitmap::pages_for(grid, self.share);
+        let is_affordable =
+            pages <= BITMAP_ALLOWANCE * table_pages && table.pool().can_spare(pages);
+        // Without the memory, it stays a table.
+        if (pages <= table_pages || is_affordable)
+            && let Ok(mut bitmap) = Bitmap::new(grid, self.share, table.pool())
+        {
+            table.list(&mut |keys| bitmap.keep_new(keys, &mut Vec::with_capacity(keys.len())));
+            self.store = Store::Bitmap(bitmap);
+        }
     }
 }
 
 /// The places of the set bits, from the lowest.
 #[inline(always)]
-pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+pub fn ones(mut mask: u64) -> impl ExactSizeIterator<Item = usize> {
+    (0..mask.count_ones()).map(move |_| {
+        let place = mask.trailing_zeros() as usize;
         mask &= mask.wrapping_sub(1);
         place
     })
-}
-
-fn empty_parts(
-    count: usize,
-    format: &KeyFormat,
-    budget: &Lease,
-) -> Result<Vec<LockedPart>, Budget> {
-    let part = |_| {
-        let mut lease = budget.another();
-        lease.grow(size_of::<LockedPart>())?;
-        let table = Some(KeyTable::new(format, budget.another()));
-        Ok(LockedPart(Mutex::new(SetPart { table, left: Vec::new(), lease }).into()))
-    };
-    (0..count).map(part).collect()
 }

@@ -1,297 +1,285 @@
-//! One part of the visited set: an open-addressed table that one thread fills at a time.
+//! A part as an open-addressed hash table, whose buckets are cache lines.
 //!
-//! A key belongs in the first bucket with room, from the one that its hash names. Nothing is ever
-//! removed, so a look-up can end at the first bucket with room.
+//! The table holds the [positions](super::keys) of its keys. A position belongs in the first bucket
+//! with room, from its home bucket on. Nothing is ever removed, so a look-up can end at the first
+//! bucket with room. Slots are filled from the front, and an empty one is zero.
 //!
-//! A key of one or two words lies in its slot. A longer one lies in [`LongKeys`], and its slot is a
-//! word: the high half of its hash above its number plus one.
+//! A wide slot holds a whole position, in eight bytes. A narrow slot holds its low 31 bits, in four.
+//! That is exact once the pages are so many that at most 2^31 positions have their home in each,
+//! provided that no position leaves its page: those positions are consecutive, so no two have the
+//! same low bits. So in a narrow table the bucket after the last of a page is its first.
 
-use super::buckets::{BUCKET_WORDS, Bucket, Buckets, next_size, prefetch};
-use super::keys::{KeyFormat, LongKeys};
+use super::keys::{Share, mix, part_of, unmix};
 use super::ones;
-use crate::search::trace;
-use crate::search::{Budget, Lease};
+use super::pages::{Bucket, PAGE_BUCKETS, PagePool, PageView, Pages, prefetch};
+use crate::search::Budget;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask64x8, u64x2, u64x8};
+use fearless_simd::{Level, dispatch, u32x16, u64x8};
+use std::cell::Cell;
 
-/// How many look-ups ahead a bucket is prefetched.
-const AHEAD: usize = 24;
-/// A table grows before more than this many slots in five are used.
-const FIFTHS_USED: usize = 4;
+const NARROW_BITS: u32 = 31;
+/// The bits that mark a slot as used. A position has at most 63 bits, so its lowest is free.
+const NARROW_USED: u32 = 1 << NARROW_BITS;
+pub const WIDE_USED: u64 = 1;
+/// The positions that a page takes before the table grows: 85% of its 1,024 narrow slots, or 80% of
+/// its 512 wide ones.
+const NARROW_LOAD: usize = 870;
+const WIDE_LOAD: usize = 410;
+
+pub struct Table {
+    pub(super) pages: Pages,
+    is_narrow: bool,
+    pub(super) used: usize,
+    /// In a key.
+    bits: u32,
+    /// The range that its positions lie in.
+    share: Share,
+}
 
 /// A look-up that is still to be made.
-#[derive(Clone, Copy, Default)]
-pub struct Probe {
-    /// The high half of the key's hash. Short keys replace it with the next bucket to try.
-    pub place: u32,
-    /// Which key of the batch it is for.
-    pub key: u32,
+#[derive(Clone, Copy)]
+struct Probe<'a> {
+    bucket: &'a Cell<Bucket>,
+    slot: u64,
+    /// The number of the bucket, and of the position.
+    place: u32,
+    index: u32,
 }
 
-pub struct KeyTable {
-    buckets: Buckets,
-    used: usize,
-    /// The short key that is all zeros would look like an empty slot.
-    has_zero: bool,
-    long_keys: LongKeys,
-    lease: Lease,
-}
-
-/// A higher hash has a later bucket, so growing reads and writes both tables in order.
-#[inline(always)]
-fn home(hash: u32, buckets: usize) -> usize {
-    ((u64::from(hash) * buckets as u64) >> 32) as usize
-}
-
-#[inline(always)]
-fn after(bucket: usize, buckets: usize) -> usize {
-    if bucket + 1 == buckets { 0 } else { bucket + 1 }
-}
-
-impl KeyTable {
-    pub fn new(format: &KeyFormat, lease: Lease) -> Self {
-        Self {
-            buckets: Buckets::none(lease.another()),
-            used: 0,
-            has_zero: false,
-            long_keys: LongKeys::new(format.width, lease.another()),
-            lease,
-        }
+impl Table {
+    pub fn new(bits: u32, share: Share, pool: &PagePool) -> Self {
+        Self { pages: pool.no_pages(), is_narrow: false, used: 0, bits, share }
     }
 
-    pub fn count(&self) -> usize {
-        self.used + usize::from(self.has_zero)
+    pub fn pool(&self) -> &PagePool {
+        &self.pages.pool
     }
 
-    /// Appends its keys.
-    pub fn list(&mut self, format: &KeyFormat, keys: &mut Vec<u64>) {
-        if format.width > 2 {
-            return keys.extend(self.long_keys.words());
+    pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {
+        self.make_room(keys.len())?;
+        let bits = self.bits;
+        let mut positions = keys.to_vec();
+        dispatch!(Level::new(), _ => positions.iter_mut().for_each(|key| *key = mix(*key, bits)));
+        while !self.add(&positions, Some((keys, new))) {
+            // One page is full, though the table is not. The keys that were added are old by now.
+            self.move_to(self.pages.count() * NARROW_LOAD.div_ceil(WIDE_LOAD), false)?;
         }
-        let slots = self.buckets.all().iter().flat_map(|bucket| bucket.0.chunks(format.width));
-        keys.extend(slots.filter(|slot| slot.iter().any(|&word| word != 0)).flatten());
-        keys.extend(std::iter::repeat_n(0, format.width * usize::from(self.has_zero)));
+        Ok(())
     }
 
-    /// Adds the keys that the probes name, and marks in `fresh` those that were new. Of equal keys,
-    /// that is the one with the first probe.
-    pub fn add(
-        &mut self,
-        format: &KeyFormat,
-        keys: &[u64],
-        probes: &mut [Probe],
-        fresh: &mut [bool],
-    ) -> Result<(), Budget> {
-        let key_hash = |slot: &[u64]| (format.hash(slot) >> 32) as u32;
-        match format.width {
-            1 => self.make_room::<1>(probes.len(), |slot| key_hash(slot))?,
-            2 => self.make_room::<2>(probes.len(), |slot| key_hash(slot))?,
-            _ => self.make_room::<1>(probes.len(), |[slot]| (slot >> 32) as u32)?,
-        }
-        dispatch!(Level::new(), simd => {
-            match format.width {
-                1 => self.add_short::<_, 1>(simd, format.notes, keys, probes, fresh),
-                2 => self.add_short::<_, 2>(simd, format.notes, keys, probes, fresh),
-                _ => return self.add_long(simd, format, keys, probes, fresh),
-            }
-            Ok(())
+    /// Shows `each` all its keys, some at a time.
+    pub fn list(&mut self, each: &mut dyn FnMut(&[u64])) {
+        let bits = self.bits;
+        self.all_positions(&mut |positions| {
+            positions.iter_mut().for_each(|position| *position = unmix(*position, bits));
+            each(positions);
+            true
+        });
+    }
+
+    /// The pages that it needs for `more` keys, if it has too few.
+    pub fn pages_to_grow_to(&self, more: usize) -> Option<usize> {
+        let load = if self.is_narrow { NARROW_LOAD } else { WIDE_LOAD };
+        (self.used + more > self.pages.count() * load).then(|| {
+            // A small set doubles, since its memory does not matter yet.
+            let small =
+                if self.share.of > 1 { (1 << 23) / self.share.of as usize } else { 1 << 13 };
+            let room = more + self.used + if self.used < small { self.used } else { self.used / 2 };
+            let narrow = room.div_ceil(NARROW_LOAD).max(self.fewest_narrow_pages());
+            narrow.min(room.div_ceil(WIDE_LOAD))
         })
     }
 
-    /// Each pass tries one bucket for each key, with no branch on what it holds. The keys that met
-    /// a full one stay, in order, for the next pass, and by then their next bucket has arrived.
-    #[inline(always)]
-    fn add_short<S: Simd, const WIDTH: usize>(
-        &mut self,
-        simd: S,
-        notes: u64,
-        keys: &[u64],
-        mut probes: &mut [Probe],
-        fresh: &mut [bool],
-    ) {
-        let keys = keys.as_chunks::<WIDTH>().0;
-        let buckets = self.buckets.all();
-        let first = buckets.as_ptr();
-        for probe in probes.iter_mut() {
-            probe.place = home(probe.place, buckets.len()) as u32;
-        }
-        let fetch = |probe: &Probe| prefetch(first.wrapping_add(probe.place as usize));
-        probes.iter().take(AHEAD).for_each(fetch);
-        let mut added = 0;
-        while !probes.is_empty() {
-            let mut staying = 0;
-            for group in (0..probes.len()).step_by(64) {
-                let mut overflowed = 0u64;
-                for at in group..probes.len().min(group + 64) {
-                    if let Some(later) = probes.get(at + AHEAD) {
-                        fetch(later);
-                    }
-                    let probe = probes[at];
-                    let mut key = keys[probe.key as usize];
-                    key[0] &= !notes;
-                    if key == [0; WIDTH] {
-                        fresh[probe.key as usize] = !std::mem::replace(&mut self.has_zero, true);
-                        continue;
-                    }
-                    let offer = offer(simd, &mut buckets[probe.place as usize], key);
-                    fresh[probe.key as usize] = offer.taken;
-                    added += usize::from(offer.taken);
-                    overflowed |= u64::from(offer.overflowed) << (at - group);
-                }
-                for at in ones(overflowed) {
-                    let mut probe = probes[group + at];
-                    probe.place = after(probe.place as usize, buckets.len()) as u32;
-                    fetch(&probe);
-                    probes[staying] = probe;
-                    staying += 1;
-                }
-            }
-            probes = &mut probes[..staying];
-        }
-        self.used += added;
+    fn fewest_narrow_pages(&self) -> usize {
+        let in_all_parts = 1u64 << self.bits.saturating_sub(NARROW_BITS);
+        usize::try_from(in_all_parts.div_ceil(self.share.of)).unwrap_or(usize::MAX)
     }
 
-    #[inline(always)]
-    fn add_long<S: Simd>(
-        &mut self,
-        simd: S,
-        format: &KeyFormat,
-        keys: &[u64],
-        probes: &[Probe],
-        fresh: &mut [bool],
-    ) -> Result<(), Budget> {
-        let buckets = self.buckets.all();
-        let count = buckets.len();
-        for probe in probes.iter().take(AHEAD) {
-            prefetch(&buckets[home(probe.place, count)]);
-        }
-        'keys: for (at, probe) in probes.iter().enumerate() {
-            if let Some(far) = probes.get(at + AHEAD) {
-                prefetch(&buckets[home(far.place, count)]);
-            }
-            // By now this one's bucket has arrived, and tells what else its look-up will read.
-            if let Some(near) = probes.get(at + AHEAD / 3) {
-                let place = home(near.place, count);
-                let is_full = buckets[place].0[BUCKET_WORDS - 1] != 0;
-                prefetch(buckets.as_ptr().wrapping_add(place + usize::from(is_full)));
-                if let Some(number) = numbers_with(simd, &buckets[place], near.place).next() {
-                    prefetch(self.long_keys.get(number).as_ptr());
-                }
-            }
-            let key = &keys[probe.key as usize * format.width..][..format.width];
-            let mut place = home(probe.place, count);
-            loop {
-                for number in numbers_with(simd, &buckets[place], probe.place) {
-                    let other = self.long_keys.get(number);
-                    let rest = other[1..].iter().zip(&key[1..]);
-                    let first = other[0] ^ (key[0] & !format.notes);
-                    if rest.fold(first, |differences, (a, b)| differences | (a ^ b)) == 0 {
-                        continue 'keys;
-                    }
-                }
-                if buckets[place].0[BUCKET_WORDS - 1] == 0 {
-                    break;
-                }
-                place = after(place, count);
-            }
-            let number = self.long_keys.push(key, format.notes)?;
-            let slot = u64::from(probe.place) << 32 | u64::from(number + 1);
-            let slots = u64x8::load_array_ref(simd, &buckets[place].0);
-            u64x8::splat(simd, slot).slide::<7>(slots).store_array(&mut buckets[place].0);
-            self.used += 1;
-            fresh[probe.key as usize] = true;
-        }
-        Ok(())
-    }
-
-    /// Grows until `more` keys would fit, in slots of `WIDTH` words.
-    #[inline]
-    fn make_room<const WIDTH: usize>(
-        &mut self,
-        more: usize,
-        hash: impl Fn(&[u64; WIDTH]) -> u32,
-    ) -> Result<(), Budget> {
-        let mut count = self.buckets.count();
-        while (self.used + more) * WIDTH * 5 > count * BUCKET_WORDS * FIFTHS_USED {
-            count = next_size(count);
-        }
-        if count == self.buckets.count() {
-            return Ok(());
-        }
-        // All parts grow at about the same time, each by whichever thread comes first.
-        trace::aside(|| self.grow(count, hash))
+    pub fn make_room(&mut self, more: usize) -> Result<(), Budget> {
+        let Some(pages) = self.pages_to_grow_to(more) else { return Ok(()) };
+        self.move_to(pages, pages >= self.fewest_narrow_pages())
     }
 
     #[inline(never)]
-    fn grow<const WIDTH: usize>(
-        &mut self,
-        count: usize,
-        hash: impl Fn(&[u64; WIDTH]) -> u32,
-    ) -> Result<(), Budget> {
-        const GROUP: usize = 64;
-        let mut larger = Buckets::zeroed(count, self.lease.another())?;
-        // The slots used in each bucket.
-        let mut lease = self.lease.another();
-        let mut filled = Vec::new();
-        lease.reserve(&mut filled, count)?;
-        filled.resize(count, 0u8);
+    fn move_to(&mut self, count: usize, is_narrow: bool) -> Result<(), Budget> {
+        // The number of a bucket must fit 32 bits.
+        u32::try_from(count.saturating_mul(PAGE_BUCKETS)).map_err(|_| Budget::Memory)?;
+        let mut larger = Self { pages: self.pool().take(count)?, is_narrow, used: 0, ..*self };
+        if self.all_positions(&mut |positions| larger.add(positions, None)) {
+            *self = larger;
+            return Ok(());
+        }
+        drop(larger);
+        self.move_to(count * NARROW_LOAD.div_ceil(WIDE_LOAD), false)
+    }
 
-        let buckets = larger.all();
-        let words: &[u64] = bytemuck::cast_slice(self.buckets.all());
-        for slots in words.as_chunks::<WIDTH>().0.chunks(GROUP) {
-            let mut homes = [0; GROUP];
-            let mut used = 0u64;
-            for (at, slot) in slots.iter().enumerate() {
-                homes[at] = home(hash(slot), count);
-                used |= u64::from(*slot != [0; WIDTH]) << at;
-            }
-            for at in ones(used) {
-                let mut place = homes[at];
-                while usize::from(filled[place]) == BUCKET_WORDS / WIDTH {
-                    place = after(place, count);
+    /// Shows `each` the positions of each page, while it returns true.
+    fn all_positions(&mut self, each: &mut dyn FnMut(&mut [u64]) -> bool) -> bool {
+        let Self { is_narrow, bits, share, .. } = *self;
+        let count = self.pages.count();
+        let pages = self.pages.view();
+        let mut positions = vec![0; PAGE_BUCKETS * 16];
+        (0..count).all(|page| {
+            let Share { index, of } = share.part(page, count);
+            let least = (u128::from(index) << bits).div_ceil(u128::from(of)) as u64;
+            let filled = dispatch!(Level::new(), _ => {
+                let mut filled = 0;
+                // Neighbours go to the same new bucket, where each would wait for the other's store.
+                for at in (0..PAGE_BUCKETS).map(|at| at * 27 % PAGE_BUCKETS) {
+                    prefetch(pages.bucket((page + 1).min(count - 1) * PAGE_BUCKETS + at));
+                    let wide = pages.bucket(page * PAGE_BUCKETS + at).get().0;
+                    if is_narrow {
+                        let slots: [u32; 16] = bytemuck::cast(wide);
+                        for (position, slot) in positions[filled..][..16].iter_mut().zip(slots) {
+                            let above_least = slot.wrapping_sub(least as u32) & !NARROW_USED;
+                            *position = (least + u64::from(above_least)) << (64 - bits);
+                        }
+                        filled += slots.iter().map(|slot| slot >> NARROW_BITS).sum::<u32>() as usize;
+                    } else {
+                        positions[filled..][..8].copy_from_slice(&wide.map(|it| it & !WIDE_USED));
+                        filled += wide.iter().map(|slot| slot & WIDE_USED).sum::<u64>() as usize;
+                    }
                 }
-                let free = filled[place];
-                filled[place] = free + 1;
-                buckets[place].0.as_chunks_mut::<WIDTH>().0[usize::from(free)] = slots[at];
+                filled
+            });
+            each(&mut positions[..filled])
+        })
+    }
+
+    /// Adds the positions, and appends to `new` the keys of those that were absent. With no `new`,
+    /// they all are. Returns false if it gave up on some, because their page is full.
+    fn add(&mut self, positions: &[u64], new: Option<(&[u64], &mut Vec<u64>)>) -> bool {
+        dispatch!(Level::new(), simd => match self.is_narrow {
+            true => self.add_to::<_, true>(simd, positions, new),
+            false => self.add_to::<_, false>(simd, positions, new),
+        })
+    }
+
+    /// The probes form a queue, which is worked through in groups. A probe that meets a full bucket
+    /// joins the queue again, and by its next turn the next bucket has arrived.
+    #[inline(always)]
+    fn add_to<S: Simd, const NARROW: bool>(
+        &mut self,
+        simd: S,
+        positions: &[u64],
+        mut new: Option<(&[u64], &mut Vec<u64>)>,
+    ) -> bool {
+        const GROUP: usize = 64;
+        let (shares, shift) = (self.share.of, 64 - self.bits);
+        let pages = self.pages.view();
+        let home = |position| match NARROW {
+            true => part_of(position, shares, pages.buckets()),
+            false => wide_home(position.wrapping_mul(shares), pages),
+        };
+        let probe = |place, index: usize| {
+            let slot = if NARROW { positions[index] >> shift } else { positions[index] };
+            let bucket = pages.bucket(place);
+            prefetch(bucket);
+            Probe { bucket, slot, place: place as u32, index: index as u32 }
+        };
+        let mut queue = Vec::with_capacity(positions.len() * 3 / 2);
+        let (mut queued, mut done) = (0, 0);
+        loop {
+            let fresh =
+                queued..positions.len().min(queued + if done == 0 { 2 * GROUP } else { GROUP });
+            queued = fresh.end;
+            let start = queue.len();
+            queue.resize(
+                start + fresh.len(),
+                Probe { bucket: pages.bucket(0), slot: 0, place: 0, index: 0 },
+            );
+            for (waiting, index) in queue[start..].iter_mut().zip(fresh) {
+                *waiting = probe(home(positions[index]), index);
+            }
+            let group = &queue[done..queue.len().min(done + GROUP)];
+            if group.is_empty() {
+                return true;
+            }
+
+            // First only read, with no branch on what a bucket holds.
+            let (mut absent, mut full) = (u64::MAX >> (64 - group.len()), 0);
+            if new.is_some() {
+                absent = 0;
+                for probe in group.iter().rev() {
+                    let (is_absent, is_full) = look::<_, NARROW>(simd, probe.bucket, probe.slot);
+                    absent = absent << 1 | u64::from(is_absent);
+                    full = full << 1 | u64::from(is_full);
+                }
+            }
+            let (mut added, mut overflowed) = (absent & !full, absent & full);
+            for at in ones(added) {
+                // Another probe of this group may have been quicker.
+                let Probe { bucket, slot, .. } = group[at];
+                let (is_absent, is_full) = look::<_, NARROW>(simd, bucket, slot);
+                if is_absent && !is_full {
+                    push::<_, NARROW>(simd, bucket, slot);
+                } else {
+                    added ^= 1 << at;
+                    overflowed |= u64::from(is_absent) << at;
+                }
+            }
+            self.used += added.count_ones() as usize;
+            if let Some((keys, new)) = &mut new {
+                new.extend(ones(added).map(|at| keys[group[at].index as usize]));
+            }
+            let first = done;
+            done += group.len();
+            for at in ones(overflowed) {
+                let Probe { place, index, .. } = queue[first + at];
+                let place = after::<NARROW>(place as usize, pages);
+                if place == home(positions[index as usize]) {
+                    return false;
+                }
+                queue.push(probe(place, index as usize));
             }
         }
-        self.buckets = larger;
-        Ok(())
     }
 }
 
-/// What became of a key at one bucket. If neither holds, it was there already.
-struct Offer {
-    taken: bool,
-    overflowed: bool,
+/// Only the high half of the position counts, since [`LongKeys`](super::LongKeys) has no more.
+#[inline(always)]
+pub fn wide_home(position: u64, pages: PageView) -> usize {
+    (((position >> 32) * pages.buckets() as u64) >> 32) as usize
 }
 
-/// Puts a key at the front of a bucket, unless it is there or the bucket is full.
+#[inline(always)]
+pub fn after<const NARROW: bool>(place: usize, pages: PageView) -> usize {
+    match NARROW {
+        true => place - place % PAGE_BUCKETS + (place + 1) % PAGE_BUCKETS,
+        false if place + 1 == pages.buckets() => 0,
+        false => place + 1,
+    }
+}
+
+/// Whether a slot is absent from a bucket, and whether the bucket is full.
+#[inline(always)]
+fn look<S: Simd, const NARROW: bool>(simd: S, bucket: &Cell<Bucket>, slot: u64) -> (bool, bool) {
+    let slots = bucket.get().0;
+    if NARROW {
+        let slots: [u32; 16] = bytemuck::cast(slots);
+        (
+            u32x16::load_array(simd, slots).simd_eq(slot as u32 | NARROW_USED).all_false(),
+            slots[15] != 0,
+        )
+    } else {
+        (u64x8::load_array(simd, slots).simd_eq(slot | WIDE_USED).all_false(), slots[7] != 0)
+    }
+}
+
+/// Puts a slot at the front of a bucket that has room.
 ///
-/// The whole bucket is written either way. The address of a store to one slot would hang on the
+/// The whole bucket is written. The address of a store to the first free slot would depend on the
 /// bucket's contents, and a processor may hold back all later loads until it knows that address.
 #[inline(always)]
-fn offer<S: Simd, const WIDTH: usize>(simd: S, bucket: &mut Bucket, key: [u64; WIDTH]) -> Offer {
-    let slots = u64x8::load_array_ref(simd, &bucket.0);
-    let keys = if WIDTH == 1 {
-        u64x8::splat(simd, key[0])
+pub fn push<S: Simd, const NARROW: bool>(simd: S, bucket: &Cell<Bucket>, slot: u64) {
+    let mut slots = bucket.get().0;
+    if NARROW {
+        let slots: &mut [u32; 16] = bytemuck::cast_mut(&mut slots);
+        let first = u32x16::splat(simd, slot as u32 | NARROW_USED);
+        first.slide::<15>(u32x16::load_array_ref(simd, slots)).store_array(slots);
     } else {
-        u64x8::block_splat(u64x2::load_array(simd, [key[0], key[WIDTH - 1]]))
-    };
-    let equal = slots.simd_eq(keys).to_bitmask();
-    let absent = if WIDTH == 1 { equal } else { equal & equal >> 1 & 0b0101_0101 } == 0;
-    let has_room = bucket.0[BUCKET_WORDS - WIDTH] | bucket.0[BUCKET_WORDS - 1] == 0;
-    let taken = absent & has_room;
-    let pushed = if WIDTH == 1 { keys.slide::<7>(slots) } else { keys.slide::<6>(slots) };
-    mask64x8::splat(simd, taken).select(pushed, slots).store_array(&mut bucket.0);
-    Offer { taken, overflowed: absent & !has_room }
-}
-
-/// The numbers of the long keys in a bucket that have this hash.
-#[inline(always)]
-fn numbers_with<S: Simd>(simd: S, bucket: &Bucket, hash: u32) -> impl Iterator<Item = u32> {
-    let slots = u64x8::load_array_ref(simd, &bucket.0);
-    let matches =
-        (slots >> 32).simd_eq(u64::from(hash)).to_bitmask() & !slots.simd_eq(0).to_bitmask();
-    ones(matches).map(|slot| bucket.0[slot] as u32 - 1)
+        let first = u64x8::splat(simd, slot | WIDE_USED);
+        first.slide::<7>(u64x8::load_array(simd, slots)).store_array(&mut slots);
+    }
+    bucket.set(Bucket(slots));
 }

@@ -1,98 +1,139 @@
-//! Boards with any number of marbles. Each state is kept whole in the visited set.
+//! [Large boards](super::large) with any number of marbles.
+//!
+//! A state that a tilt leads to is an end of a node, and may be one of several. Its key names the
+//! first of them: along the columns before the rows, and on the low side before the high one.
 
-mod places;
+mod packing;
 mod tilts;
 
 use crate::Direction;
 use crate::marble::Board;
-use crate::search::Budget;
-use crate::search::Context;
-use crate::search::levels::{Expander, Space, SpaceWithGoal, Step};
-use crate::search::visited_set::VisitedSet;
-use places::Places;
-use tilts::{MAX_WIDTH, Tilter, USELESS_AXES};
+use crate::search::levels::{Children, NODES, Pass, STATES, Space, Step};
+use crate::search::visited_set::{KeyShape, ones};
+use crate::search::{Budget, Lease};
+use fearless_simd::{Level, dispatch};
+use tilts::{LANES, Tilted, Tilter};
 
-pub struct Crowd {
-    tilter: Tilter,
-    visited: VisitedSet,
-}
+pub struct Crowd(Tilter);
 
 impl Crowd {
-    pub fn new(board: &Board, context: &Context) -> Result<Self, Budget> {
-        let tilter = Tilter::new(Places::of(board, context.lease())?);
-        Ok(Self { visited: context.visited(tilter.width(), USELESS_AXES)?, tilter })
+    pub fn new(board: &Board, lease: Lease) -> Result<Self, Budget> {
+        Tilter::new(board, lease).map(Self)
     }
 }
 
-fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
-    (0..mask.count_ones()).map(move |_| {
-        let lane = mask.trailing_zeros() as usize;
-        mask &= mask - 1;
-        lane
-    })
+/// Appends the keys in some lanes.
+#[inline(always)]
+fn append(keys: &mut Vec<u64>, words: &[[u64; LANES]], lanes: u64) {
+    match words {
+        [only] if lanes == (1 << LANES) - 1 => keys.extend_from_slice(only),
+        [only] => keys.extend(ones(lanes).map(|lane| only[lane % LANES])),
+        _ => ones(lanes).for_each(|lane| keys.extend(words.iter().map(|word| word[lane]))),
+    }
+}
+
+impl Tilted<'_> {
+    /// The lanes whose state no other tilt leads to. The start might be among the first states.
+    #[inline(always)]
+    fn unique(&self, pass: Pass) -> u64 {
+        let [low, high] = self.is_piled_across;
+        if pass.is_first {
+            0
+        } else {
+            self.playing & !(self.incomplete | self.is_tight | low | high)
+        }
+    }
+
+    #[inline(always)]
+    fn append_state(&self, lane: usize, keys: &mut Vec<u64>) {
+        let [low, high] = self.is_piled_across.map(|mask| mask >> lane & 1);
+        let crosses_along_columns = self.crossing[0][lane] & 1 == 0;
+        let (node, side) = match crosses_along_columns && low | high == 1 {
+            true => (self.crossing, 1 - low),
+            false => (self.parallel, self.side as u64 & !(self.is_tight >> lane)),
+        };
+        keys.push(node[0][lane] << 1 | side);
+        keys.extend(node[1..].iter().map(|word| word[lane]));
+    }
 }
 
 impl Space for Crowd {
-    type Buffers = ();
-
-    fn visited(&self) -> Option<&VisitedSet> {
-        Some(&self.visited)
+    fn node_shape(&self) -> KeyShape {
+        self.0.packing.shape(1)
     }
 
-    fn width(&self) -> usize {
-        self.tilter.width()
+    fn state_shape(&self) -> Option<KeyShape> {
+        Some(self.0.packing.shape(2))
     }
 
-    fn buffers(&self, _: &Context) -> Result<(), Budget> {
+    fn start(&self) -> [Vec<u64>; 2] {
+        let [mut nodes, mut state] = [Vec::new(), Vec::new()];
+        for (marbles, axis) in self.0.start.iter().zip(0..) {
+            let marbles = Vec::from_iter(marbles.iter().map(|&marble| [marble; LANES]));
+            let mut node = vec![[0; LANES]; self.0.packing.width()];
+            self.0.packing.pack(&marbles, &[axis; LANES], &mut node);
+            append(&mut nodes, &node, 1);
+            let is_piled = dispatch!(Level::new(), simd => tilts::is_piled(simd, &marbles));
+            if let Some(side) =
+                is_piled.iter().position(|mask| mask & 1 == 1).filter(|_| state.is_empty())
+            {
+                append(&mut state, &node, 1);
+                state[0] = state[0] << 1 | side as u64;
+            }
+        }
+        [nodes, state]
+    }
+
+    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget> {
+        let width = self.0.packing.width();
+        let buffers = &mut self.0.buffers();
+        children.moves_tried += 2 * (nodes.len() / width) as u64;
+        dispatch!(Level::new(), simd => {
+            for nodes in nodes.chunks(LANES * width) {
+                self.0.tilt(simd, nodes, buffers, #[inline(always)] |tilted| {
+                    children.won |= tilted.won != 0;
+                    append(&mut children.keys[NODES], tilted.crossing, tilted.playing);
+                    append(&mut children.keys[NODES], tilted.parallel, tilted.dropped);
+                    if pass.with_states {
+                        let unique = tilted.unique(pass);
+                        children.unique_states += u64::from(unique.count_ones());
+                        for lane in ones(tilted.playing & !unique) {
+                            tilted.append_state(lane, &mut children.keys[STATES]);
+                        }
+                    }
+                });
+            }
+        });
         Ok(())
     }
 
-    fn roots(&self, expander: &mut Expander<()>) -> Result<(), Budget> {
-        expander.children.extend(&self.tilter.start())?;
-        self.visited.keep_new(&mut expander.children).map(drop)
-    }
-
-    fn expand(&self, nodes: &[u64], expander: &mut Expander<()>) -> Result<(), Budget> {
-        let Expander { children, found, .. } = expander;
-        let width = self.width();
-        children.reserve(4 * nodes.len())?;
-        let keys = &mut children.keys;
-        let mut tried = 0;
-        self.tilter.tilt_all(nodes, &mut |tilted| {
-            tried += tilted.sources.len() as u64;
-            found.won |= tilted.won != 0;
-            let lanes = lanes_of(tilted.playing);
-            match tilted.children {
-                [only] => keys.extend(lanes.map(|lane| only[lane])),
-                [first, second] => keys.extend(lanes.flat_map(|lane| [first[lane], second[lane]])),
-                words => lanes.for_each(|lane| keys.extend(words.iter().map(|word| word[lane]))),
-            }
-        });
-        found.stats.nodes += tried;
-        found.stats.cuts += 4 * (nodes.len() / width) as u64 - tried;
-        found.stats.table_probes += (keys.len() / width) as u64;
-        found.stats.table_hits += self.visited.keep_new(children)?;
-        found.states += (children.keys.len() / width) as u64;
+    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
+        const DIRECTIONS: [[Direction; 2]; 2] =
+            [[Direction::Up, Direction::Down], [Direction::Left, Direction::Right]];
+        let width = self.0.packing.width();
+        let buffers = &mut self.0.buffers();
+        let [mut reached, mut state] = [Vec::new(), Vec::new()];
+        for (group, nodes) in nodes.chunks(LANES * width).enumerate() {
+            let show = &mut |tilted: &Tilted| {
+                for lane in ones(tilted.won | tilted.playing) {
+                    reached.clear();
+                    state.clear();
+                    append(&mut reached, tilted.crossing, tilted.playing & 1 << lane);
+                    append(&mut reached, tilted.parallel, tilted.dropped & 1 << lane);
+                    if pass.with_states && !reached.is_empty() {
+                        tilted.append_state(lane, &mut state);
+                    }
+                    each(Step {
+                        from: group * LANES + lane,
+                        direction: DIRECTIONS[(nodes[lane * width] & 1) as usize][tilted.side],
+                        nodes: &reached,
+                        state: &state,
+                        is_unique: tilted.unique(pass) >> lane & 1 == 1,
+                    });
+                }
+            };
+            dispatch!(Level::new(), simd => self.0.tilt(simd, nodes, buffers, show));
+        }
         Ok(())
-    }
-}
-
-impl SpaceWithGoal for Crowd {
-    fn steps(&self, nodes: &[u64], mut each: impl FnMut(usize, Direction, Step)) {
-        let child = &mut [0; MAX_WIDTH][..self.width()];
-        self.tilter.tilt_all(nodes, &mut |tilted| {
-            for lane in lanes_of(tilted.won) {
-                each(tilted.sources[lane] as usize, tilted.direction, Step::Won);
-            }
-            for lane in lanes_of(tilted.playing) {
-                child.iter_mut().zip(tilted.children).for_each(|(word, lanes)| *word = lanes[lane]);
-                self.identity(child);
-                each(tilted.sources[lane] as usize, tilted.direction, Step::Moved(child));
-            }
-        });
-    }
-
-    fn identity(&self, node: &mut [u64]) {
-        node[0] &= !USELESS_AXES;
     }
 }

@@ -1,281 +1,275 @@
-//! Tilts many states at once, a vector lane each.
+//! Tilts many nodes at once, a vector lane each.
 //!
-//! With the marbles [numbered](super::places) along the axis of a tilt and sorted, those of a track
-//! are neighbours, and a pile has consecutive numbers. So towards the low side, each marble stops
-//! at the end of its track or just after the marble before it, whichever is higher:
+//! A node lists its marbles in order, so those of a track are neighbours, and each stops as many
+//! cells from the track's end as it has neighbours on that side. A table then says where that cell
+//! lies along the other axis, and sorting by that gives the next node.
+//!
+//! A marble is a number, which sorts by its place along one axis. It is 0 once it has dropped.
 //!
 //! ```text
-//!   # . R . B # . R #     numbers 2 4 6, whose tracks start at 1 1 5
-//!   # R B . . # R . #     1, max(1, 1 + 1), max(5, 2 + 1)
+//!   [ track, from 1 | cells before it in the track | wall before it | wall after it | is blue ]
 //! ```
-//!
-//! A node packs the marbles, numbered by rows and sorted, so those of a colour are interchangeable.
-//! The top two bits of its first word name an axis that is useless from there.
 
-use super::places::{IS_BLUE, Places};
-use crate::Direction;
+use super::packing::Packing;
 use crate::marble::Board;
+use crate::marble::board::{BLUE, HOLE, RED, WALL};
+use crate::marble::tracks::{DROP, Tracks};
+use crate::search::{Budget, Lease};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask32x16, u32x16};
+use fearless_simd::{mask32x16, u32x16};
 
-const LANES: usize = 16;
-/// The bits of a word that hold marbles.
-const PAYLOAD: u32 = 62;
-/// The bits of a node's first word that are no part of its state.
-pub const USELESS_AXES: u64 = !0 << PAYLOAD;
-/// A marble takes at most 21 bits, so a word holds two or more.
-pub const MAX_WIDTH: usize = Board::MAX_MARBLES / 2;
+pub const LANES: usize = 16;
+/// A number for each lane.
+pub type Lanes = [u32; LANES];
 
-/// The n-th marble of the state in each lane.
-type Nth = [u32; LANES];
-
-/// One tilt of up to [`LANES`] nodes. Bit n of each mask is for lane n.
-pub struct Tilted<'a> {
-    pub direction: Direction,
-    /// The index of the node in each lane.
-    pub sources: &'a [u32],
-    /// The nodes that the tilt leads to, word by word.
-    pub children: &'a [[u64; LANES]],
-    pub won: u32,
-    /// Neither won nor lost.
-    pub playing: u32,
-}
+pub const COLOUR: u32 = 1;
+const WALL_AFTER: u32 = 2;
+const WALL_BEFORE: u32 = 4;
+const PLACE_SHIFT: u32 = 3;
+pub const TRACK_SHIFT: u32 = PLACE_SHIFT + Board::MAX_SIZE.ilog2();
+/// The end of a track that runs into a hole. All cells within a pile's length of it hold 0.
+const IN_A_HOLE: u32 = Board::MAX_MARBLES as u32;
 
 pub struct Tilter {
-    places: Places,
-    bits: u32,
-    per_word: usize,
-    /// The pairs to put in order, one after another, to sort the marbles.
-    network: Vec<[u8; 2]>,
+    pub packing: Packing,
+    /// The marbles of the start along each axis, in order.
+    pub start: [Vec<u32>; 2],
+    /// At twice the track plus the axis: where its first cell and its last are in `across`.
+    ends: Vec<[u32; 2]>,
+    /// Track by track, each cell as a red marble along the other axis.
+    across: Vec<u32>,
+    _lease: Lease,
 }
 
-#[repr(align(64))]
-struct TiltBuffers {
-    before: [Nth; Board::MAX_MARBLES],
-    after: [Nth; Board::MAX_MARBLES],
-    words: [[u64; LANES]; MAX_WIDTH],
+/// One tilt of up to [`LANES`] nodes. Bit n of each mask is for lane n, and keys go word by word.
+pub struct Tilted<'a> {
+    pub side: usize,
+    /// The nodes of the new states along the other axis, and along that of the tilt.
+    pub crossing: &'a [[u64; LANES]],
+    pub parallel: &'a [[u64; LANES]],
+    pub won: u64,
+    /// Neither won nor lost.
+    pub playing: u64,
+    /// A red marble dropped in this tilt, so the parallel node is another than before.
+    pub dropped: u64,
+    /// Some marble has dropped, now or before.
+    pub incomplete: u64,
+    /// Where a tilt would move nothing: the opposite one, and each of the other axis.
+    pub is_tight: u64,
+    pub is_piled_across: [u64; 2],
+}
+
+/// Room for one call of [`Tilter::tilt`].
+pub struct Buffers {
+    /// The marbles before the tilts, after each, and those that remain after one.
+    marbles: Vec<Lanes>,
+    /// The nodes before the tilts, and the two after one.
+    keys: Vec<[u64; LANES]>,
 }
 
 impl Tilter {
-    pub fn new(places: Places) -> Self {
-        let bits = places.bits();
-        let network = sorting_network(places.start.len());
-        Self { places, bits, per_word: (PAYLOAD / bits) as usize, network }
-    }
-
-    pub fn width(&self) -> usize {
-        self.places.start.len().div_ceil(self.per_word)
-    }
-
-    pub fn start(&self) -> Vec<u64> {
-        let word = |marbles: &[u32]| {
-            marbles.iter().rfold(0, |word, &marble| word << self.bits | u64::from(marble))
+    pub fn new(board: &Board, mut lease: Lease) -> Result<Self, Budget> {
+        let symbols = board.symbols();
+        let mut passing = lease.another();
+        let tracks = Tracks::of(board, &mut passing)?;
+        let most = tracks[0].ends.len().max(tracks[1].ends.len());
+        let is_open = |&cell: &usize| symbols[cell] != WALL && symbols[cell] != HOLE;
+        let (rows, cols) = (board.rows(), board.cols());
+        let cells_along = |axis| {
+            let (lines, length) = if axis == 0 { (cols, rows) } else { (rows, cols) };
+            let (apart, step) = if axis == 0 { (1, cols) } else { (cols, 1) };
+            (0..lines)
+                .flat_map(move |line| (0..length).map(move |at| line * apart + at * step))
+                .filter(is_open)
         };
-        self.places.start.chunks(self.per_word).map(word).collect()
-    }
 
-    /// Shows `each` every tilt of the nodes, except those along a useless axis.
-    ///
-    /// Repeating a tilt moves nothing. Reversing it ends where the opposite tilt would have ended
-    /// a move sooner, provided that no marble dropped: then each is still on its track, in order.
-    pub fn tilt_all(&self, nodes: &[u64], each: &mut dyn FnMut(&Tilted)) {
-        let width = self.width();
-        let mut buffers =
-            TiltBuffers { before: [[0; _]; _], after: [[0; _]; _], words: [[0; _]; _] };
-        let level = Level::new();
-        for axis in 0..2 {
-            let mut tilt = |sources: &[u32]| {
-                dispatch!(level, simd => self.tilt(simd, nodes, sources, axis, &mut buffers, each));
-            };
-            let mut sources = [0; LANES];
-            let mut filled = 0;
-            for (node, index) in nodes.chunks_exact(width).zip(0..) {
-                sources[filled % LANES] = index;
-                filled += usize::from(node[0] & useless(axis) == 0);
-                if filled == LANES {
-                    tilt(&sources);
-                    filled = 0;
-                }
+        passing.grow(2 * symbols.len() * size_of::<u32>())?;
+        let marbles = [0, 1].map(|axis| {
+            let step = tracks[axis].step as usize;
+            let mut marbles = vec![0; symbols.len()];
+            for cell in cells_along(axis) {
+                let place = match marbles[cell - step] {
+                    0 => (tracks[axis].of_cell[cell] + 1) << TRACK_SHIFT,
+                    before => ((before >> PLACE_SHIFT) + 1) << PLACE_SHIFT,
+                };
+                let wall = |cell: usize, flag| if symbols[cell] == WALL { flag } else { 0 };
+                marbles[cell] =
+                    place | wall(cell - step, WALL_BEFORE) | wall(cell + step, WALL_AFTER);
             }
-            if filled > 0 {
-                tilt(&sources[..filled]);
+            marbles
+        });
+
+        let (mut ends, mut across) = (Vec::new(), Vec::new());
+        lease.reserve(&mut ends, 2 * (most + 1))?;
+        lease.reserve(&mut across, 2 * (IN_A_HOLE as usize + symbols.len()))?;
+        ends.resize(2 * (most + 1), [IN_A_HOLE; 2]);
+        across.resize(2 * IN_A_HOLE as usize, 0);
+        for (axis, tracks) in tracks.iter().enumerate() {
+            for cell in cells_along(axis) {
+                let track = tracks.of_cell[cell] as usize;
+                for (side, &end) in tracks.ends[track].iter().enumerate() {
+                    if end != DROP && end as usize == cell {
+                        ends[2 * (track + 1) + axis][side] = across.len() as u32;
+                    }
+                }
+                across.push(marbles[1 - axis][cell]);
             }
         }
+        let start = marbles.map(|marbles| {
+            let cells = symbols.iter().zip(marbles).filter(|it| [RED, BLUE].contains(it.0));
+            let mut start = Vec::from_iter(cells.map(|(&cell, it)| it | u32::from(cell == BLUE)));
+            start.sort_unstable();
+            start
+        });
+        let packing = Packing::new(start[0].len(), most as u32);
+        Ok(Self { packing, start, ends, across, _lease: lease })
     }
 
+    pub fn buffers(&self) -> Buffers {
+        let marbles = vec![[0; LANES]; 4 * self.start[0].len()];
+        Buffers { marbles, keys: vec![[0; LANES]; 3 * self.packing.width()] }
+    }
+
+    /// Shows `each` both tilts of up to [`LANES`] nodes.
     #[inline(always)]
-    fn tilt<S: Simd>(
+    pub fn tilt<S: Simd>(
         &self,
         simd: S,
         nodes: &[u64],
-        sources: &[u32],
-        axis: usize,
-        buffers: &mut TiltBuffers,
-        each: &mut dyn FnMut(&Tilted),
+        buffers: &mut Buffers,
+        mut each: impl FnMut(&Tilted),
     ) {
-        let before = &mut buffers.before[..self.places.start.len()];
-        let after = &mut buffers.after[..before.len()];
-        let words = &mut buffers.words[..self.width()];
-        let width = words.len();
-        for (word, lanes) in words.iter_mut().enumerate() {
-            for (lane, &source) in lanes.iter_mut().zip(sources) {
-                *lane = nodes[source as usize * width + word];
-            }
+        let (count, width) = (self.start[0].len(), self.packing.width());
+        let (before, rest) = buffers.marbles.split_at_mut(count);
+        let (low, rest) = rest.split_at_mut(count);
+        let (high, remaining) = rest.split_at_mut(count);
+        let (parents, rest) = buffers.keys.split_at_mut(width);
+        let (crossing, parallel) = rest.split_at_mut(width);
+        match <[u64; LANES]>::try_from(nodes) {
+            Ok(nodes) if width == 1 => parents[0] = nodes,
+            // Spare lanes repeat the last node.
+            _ => (0..LANES).for_each(|lane| {
+                let node = &nodes[(lane * width).min(nodes.len() - width)..];
+                parents.iter_mut().zip(node).for_each(|(lanes, &word)| lanes[lane] = word);
+            }),
         }
-        self.unpack(words, before);
-        if axis == 0 {
-            look_up(&self.places.by_columns, before);
-            self.sort(simd, before);
+        let axes = self.packing.unpack(parents, before);
+        self.roll(simd, before, &axes, low, high);
+
+        let load = |lanes: &Lanes| u32x16::load_array_ref(simd, lanes);
+        let mut is_tight = [u64::MAX; 2];
+        for (low, high) in low.iter().zip(&*high) {
+            let is_same = load(low).simd_eq(load(high)).to_bitmask();
+            is_tight[0] &= is_same | load(low).simd_eq(0).to_bitmask();
+            is_tight[1] &= is_same | load(high).simd_eq(0).to_bitmask();
         }
-        for direction in Direction::ALL.into_iter().filter(|way| way.axis() == axis) {
-            let side = direction.side();
-            let ends = &self.places.ends[axis][side][..];
-            for (end, &marble) in after.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
-                *end = ends[marble as usize];
+        let mut other_axes = [0; LANES];
+        (load(&axes) ^ 1).store_array(&mut other_axes);
+        let in_use = (1 << (nodes.len() / width)) - 1;
+        for (side, after) in [low, high].into_iter().enumerate() {
+            let none = u32x16::splat(simd, 0);
+            let (mut dropped, mut red_left) = (none, mask32x16::splat(simd, false));
+            for (nth, (before, after)) in before.iter().zip(after.iter_mut()).enumerate() {
+                let (marble, is_gone) = (load(before), load(after).simd_eq(0));
+                dropped |= is_gone.select(marble, none);
+                red_left |= (marble & COLOUR).simd_eq(0) & !is_gone;
+                is_gone.select(none, load(after) | (marble & COLOUR)).store_array(after);
+                let in_order = marble | (nth as u32) << PLACE_SHIFT;
+                is_gone.select(none, in_order).store_array(&mut remaining[nth]);
             }
-            let fates = pile_up(simd, before, side, after);
-            if axis == 0 {
-                look_up(&self.places.by_rows, after);
+            let not_lost = (dropped & COLOUR).simd_eq(0).to_bitmask() & in_use;
+            let playing = not_lost & red_left.to_bitmask();
+            let dropped = dropped.simd_ne(none).to_bitmask() & playing;
+            sort(simd, after);
+            self.packing.pack(after, &other_axes, crossing);
+            if dropped != 0 {
+                sort(simd, remaining);
+                self.packing.pack(remaining, &axes, parallel);
             }
-            // A tilt along the rows keeps the order, but for the marbles that drop.
-            if axis == 0 || fates.dropped != 0 {
-                self.sort(simd, after);
-            }
-            self.pack(after, words);
-            for (lane, word) in words[0].iter_mut().enumerate() {
-                *word |= useless(axis) * u64::from(!fates.dropped >> lane & 1);
-            }
-            let not_lost = ((1 << sources.len()) - 1) & !fates.lost;
             each(&Tilted {
-                direction,
-                sources,
-                children: words,
-                won: not_lost & !fates.red_left,
-                playing: not_lost & fates.red_left,
+                side,
+                crossing,
+                parallel: if dropped != 0 { parallel } else { parents },
+                won: not_lost & !playing,
+                playing,
+                dropped,
+                incomplete: load(&after[0]).simd_eq(0).to_bitmask(),
+                is_tight: is_tight[side],
+                is_piled_across: is_piled(simd, after),
             });
         }
     }
 
+    /// Where each marble stops on the low side and on the high one, as marbles of the other axis.
     #[inline(always)]
-    fn unpack(&self, words: &[[u64; LANES]], marbles: &mut [Nth]) {
-        let mask = (1 << self.bits) - 1;
-        for (marbles, mut words) in marbles.chunks_mut(self.per_word).zip(words.iter().copied()) {
-            for nth in marbles {
-                for (marble, word) in nth.iter_mut().zip(&mut words) {
-                    *marble = *word as u32 & mask;
-                    *word >>= self.bits;
+    fn roll<S: Simd>(
+        &self,
+        simd: S,
+        marbles: &[Lanes],
+        axes: &Lanes,
+        low: &mut [Lanes],
+        high: &mut [Lanes],
+    ) {
+        let load = |lanes: &Lanes| u32x16::load_array_ref(simd, lanes);
+        let (ends, across) = (&self.ends[..], &self.across[..]);
+        for ((marbles, low), high) in marbles.iter().zip(low.iter_mut()).zip(high.iter_mut()) {
+            let mut rows = [0; LANES];
+            ((load(marbles) >> TRACK_SHIFT << 1) | load(axes)).store_array(&mut rows);
+            for lane in 0..LANES {
+                [low[lane], high[lane]] = ends[rows[lane] as usize];
+            }
+        }
+        let shares_a_track =
+            |nth: usize| (load(&marbles[nth]) ^ load(&marbles[nth - 1])).simd_lt(1 << TRACK_SHIFT);
+        for nth in 1..marbles.len() {
+            shares_a_track(nth)
+                .select(load(&low[nth - 1]) + 1, load(&low[nth]))
+                .store_array(&mut low[nth]);
+        }
+        for nth in (1..marbles.len()).rev() {
+            shares_a_track(nth)
+                .select(load(&high[nth]) - 1, load(&high[nth - 1]))
+                .store_array(&mut high[nth - 1]);
+        }
+        for cells in [low, high] {
+            for lanes in cells {
+                for cell in lanes {
+                    *cell = across[*cell as usize];
                 }
             }
         }
     }
-
-    #[inline(always)]
-    fn pack(&self, marbles: &[Nth], words: &mut [[u64; LANES]]) {
-        for (marbles, words) in marbles.chunks(self.per_word).zip(words) {
-            let mut packed = [0; LANES];
-            for nth in marbles.iter().rev() {
-                for (word, &marble) in packed.iter_mut().zip(nth) {
-                    *word = *word << self.bits | u64::from(marble);
-                }
-            }
-            *words = packed;
-        }
-    }
-
-    #[inline(always)]
-    fn sort<S: Simd>(&self, simd: S, marbles: &mut [Nth]) {
-        for pair in &self.network {
-            let [low, high] = [usize::from(pair[0]), usize::from(pair[1])];
-            let first = u32x16::load_array_ref(simd, &marbles[low]);
-            let second = u32x16::load_array_ref(simd, &marbles[high]);
-            first.min(second).store_array(&mut marbles[low]);
-            first.max(second).store_array(&mut marbles[high]);
-        }
-    }
 }
 
+/// An insertion sort in each lane. A sorting network compares less, but loses more in reading its
+/// list of pairs.
 #[inline(always)]
-fn useless(axis: usize) -> u64 {
-    1 << (PAYLOAD as usize + axis)
+fn sort<S: Simd>(simd: S, marbles: &mut [Lanes]) {
+    for nth in 1..marbles.len() {
+        let (sorted, rest) = marbles.split_at_mut(nth);
+        let mut highest = u32x16::load_array_ref(simd, &rest[0]);
+        for lanes in sorted {
+            let marble = u32x16::load_array_ref(simd, lanes);
+            marble.min(highest).store_array(lanes);
+            highest = marble.max(highest);
+        }
+        highest.store_array(&mut rest[0]);
+    }
 }
 
+/// For each side, the lanes in which each of the sorted marbles touches a wall or a marble there.
 #[inline(always)]
-fn look_up(table: &[u32], marbles: &mut [Nth]) {
-    for nth in marbles {
-        for marble in nth {
-            *marble = table[*marble as usize];
-        }
+pub fn is_piled<S: Simd>(simd: S, marbles: &[Lanes]) -> [u64; 2] {
+    let mut is_piled = [u64::MAX; 2];
+    let mut touches_previous = 0;
+    for (nth, lanes) in marbles.iter().enumerate() {
+        let marble = u32x16::load_array_ref(simd, lanes);
+        let next = u32x16::load_array_ref(simd, marbles.get(nth + 1).unwrap_or(lanes));
+        let touches_next = ((marble >> PLACE_SHIFT) + 1).simd_eq(next >> PLACE_SHIFT).to_bitmask();
+        let is_gone = marble.simd_eq(0).to_bitmask();
+        is_piled[0] &= is_gone | touches_previous | !(marble & WALL_BEFORE).simd_eq(0).to_bitmask();
+        is_piled[1] &= is_gone | touches_next | !(marble & WALL_AFTER).simd_eq(0).to_bitmask();
+        touches_previous = touches_next;
     }
-}
-
-/// Masks of lanes.
-struct Fates {
-    /// Some marble dropped.
-    dropped: u32,
-    /// A blue one did.
-    lost: u32,
-    red_left: u32,
-}
-
-/// Turns the ends of the marbles' tracks, in `after`, into the marbles where they stop.
-#[inline(always)]
-fn pile_up<S: Simd>(simd: S, before: &[Nth], side: usize, after: &mut [Nth]) -> Fates {
-    let none = u32x16::splat(simd, 0);
-    let mut ahead = none;
-    let mut dropped = none;
-    let mut red_left = mask32x16::splat(simd, false);
-    for turn in 0..before.len() {
-        let nth = if side == 0 { turn } else { before.len() - 1 - turn };
-        let marble = u32x16::load_array_ref(simd, &before[nth]);
-        let end = u32x16::load_array_ref(simd, &after[nth]);
-        let gone = end.simd_eq(none);
-        // With no marble ahead, the subtraction wraps round to more than any end.
-        let stop = if side == 0 { end.max(ahead + 2) } else { end.min(ahead - 2) };
-        ahead = gone.select(none, stop);
-        gone.select(none, stop | (marble & IS_BLUE)).store_array(&mut after[nth]);
-        dropped |= gone.select(marble, none);
-        red_left |= (marble & IS_BLUE).simd_eq(none) & !gone;
-    }
-    Fates {
-        dropped: dropped.simd_ne(none).to_bitmask() as u32,
-        lost: (dropped & IS_BLUE).simd_ne(none).to_bitmask() as u32,
-        red_left: red_left.to_bitmask() as u32,
-    }
-}
-
-/// Batcher's odd-even merge sort, without the pairs that reach past `count`.
-fn sorting_network(count: usize) -> Vec<[u8; 2]> {
-    let mut pairs = Vec::new();
-    for run in (0..).map(|bit| 1 << bit).take_while(|&run| run < count) {
-        for gap in (0..=run.ilog2()).rev().map(|bit| 1 << bit) {
-            // The first round pairs the two runs; the later ones mend their neighbours.
-            let is_paired = |&low: &usize| {
-                (low & gap == 0) == (gap == run) && low / (2 * run) == (low + gap) / (2 * run)
-            };
-            let lows = (0..count - gap).filter(is_paired);
-            pairs.extend(lows.map(|low| [low as u8, (low + gap) as u8]));
-        }
-    }
-    pairs
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::search::agreement::seeded;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(seeded(1000))]
-
-        #[test]
-        fn the_network_sorts(mut items in prop::collection::vec(0..40, 1..=64)) {
-            for pair in super::sorting_network(items.len()) {
-                let [low, high] = pair.map(usize::from);
-                if items[low] > items[high] {
-                    items.swap(low, high);
-                }
-            }
-            prop_assert!(items.is_sorted());
-        }
-    }
+    is_piled
 }

@@ -2,11 +2,11 @@
 //! four moves differ only in the order in which they read the cells.
 
 use super::packing::{GROUP, Packing};
-use crate::search::{Budget, Lease};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x32, u8x32};
 
-const LANES: usize = 32;
+pub const LANES: usize = 32;
 /// A larger board fills most of a vector with its own columns.
 pub const MAX_SIZE: usize = LANES / 2;
 
@@ -19,21 +19,13 @@ pub struct ManyAtOnce {
     before: Vec<CellLanes>,
     after: Vec<CellLanes>,
     words: Vec<[u64; LANES]>,
-    _lease: Lease,
 }
 
 impl ManyAtOnce {
-    pub fn new(size: usize, packing: Packing, mut lease: Lease) -> Result<Self, Budget> {
-        let cells = packing.groups() * GROUP;
-        lease.grow((2 * cells + packing.width() * size_of::<u64>()) * LANES)?;
-        Ok(Self {
-            size,
-            packing,
-            before: vec![[0; LANES]; cells],
-            after: vec![[0; LANES]; cells],
-            words: vec![[0; LANES]; packing.width()],
-            _lease: lease,
-        })
+    pub fn new(size: usize, packing: Packing) -> Self {
+        let cells = vec![[0; LANES]; packing.groups() * GROUP];
+        let words = vec![[0; LANES]; packing.width()];
+        Self { size, packing, before: cells.clone(), after: cells, words }
     }
 
     /// Appends the four children of each node.

@@ -8,81 +8,85 @@ mod tests;
 
 use super::kernel;
 use crate::search::Context;
-use crate::search::levels::{self, Expander, Space};
-use crate::search::visited_set::VisitedSet;
+use crate::search::levels::{self, Children, NODES, Pass, Searchable, Space, Step};
+use crate::search::visited_set::KeyShape;
 use crate::tiles::Board;
-use crate::{Budget, Census, Kernel, Known, SearchError, Stats};
+use crate::{Budget, Direction, Kernel};
 use many::ManyAtOnce;
 use packing::{GROUP, Packing};
 use single::OneAtATime;
 
-pub fn count(board: &Board, context: &Context) -> Result<Census, SearchError> {
-    let no_room = |_| Budget::Memory.ran_out(Known::Levels(vec![1]), Stats::default());
-    levels::count(&Positions::new(board, context).map_err(no_room)?, context)
-}
+pub use levels::count;
+
+/// The order in which both movers make the children of a position.
+const MOVES: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
 /// A node is the cells of a board, row by row and packed.
 struct Positions {
     size: usize,
     start: Vec<u8>,
     packing: Packing,
-    visited: VisitedSet,
+}
+
+impl Searchable for Board {
+    fn space(&self, _: &Context) -> Result<Box<dyn Space>, Budget> {
+        let (mut start, highest) = packing::renumbered(self);
+        let packing = Packing::new(start.len(), highest);
+        start.resize(packing.groups() * GROUP, 0);
+        Ok(Box::new(Positions { size: self.size(), start, packing }))
+    }
 }
 
 impl Positions {
-    fn new(board: &Board, context: &Context) -> Result<Self, Budget> {
-        let (mut start, highest) = packing::renumbered(board);
-        let packing = Packing::new(start.len(), highest);
-        start.resize(packing.groups() * GROUP, 0);
-        let visited = context.visited(packing.width(), 0)?;
-        Ok(Self { size: board.size(), start, packing, visited })
+    /// Appends four children for each node. They come in groups, and within a group move by move.
+    /// Returns the nodes in a whole group.
+    fn play(&self, nodes: &[u64], context: &Context, out: &mut Vec<u64>) -> Result<usize, Budget> {
+        let Self { size, packing, .. } = *self;
+        let choice = context.options().techniques.kernel;
+        if size <= many::MAX_SIZE && choice != Kernel::Scalar {
+            ManyAtOnce::new(size, packing).expand(nodes, out);
+            Ok(many::LANES)
+        } else {
+            OneAtATime::new(size, packing, kernel::select(choice), context.lease())?
+                .expand(nodes, out);
+            Ok(1)
+        }
     }
-}
-
-enum Mover {
-    Many(ManyAtOnce),
-    Single(OneAtATime),
 }
 
 impl Space for Positions {
-    type Buffers = Mover;
-
-    fn visited(&self) -> Option<&VisitedSet> {
-        Some(&self.visited)
+    fn node_shape(&self) -> KeyShape {
+        KeyShape::of_bits(self.packing.node_bits())
     }
 
-    fn width(&self) -> usize {
-        self.packing.width()
+    fn state_shape(&self) -> Option<KeyShape> {
+        None
     }
 
-    fn buffers(&self, context: &Context) -> Result<Mover, Budget> {
-        let choice = context.options().techniques.kernel;
-        if self.size <= many::MAX_SIZE && choice != Kernel::Scalar {
-            ManyAtOnce::new(self.size, self.packing, context.lease()).map(Mover::Many)
-        } else {
-            OneAtATime::new(self.size, self.packing, kernel::select(choice), context.lease())
-                .map(Mover::Single)
+    fn start(&self) -> [Vec<u64>; 2] {
+        let mut node = Vec::new();
+        self.packing.push_node(&self.start, &mut node);
+        [node, Vec::new()]
+    }
+
+    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget> {
+        children.moves_tried += (MOVES.len() * nodes.len() / self.packing.width()) as u64;
+        self.play(nodes, pass.context, &mut children.keys[NODES]).map(drop)
+    }
+
+    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
+        let width = self.packing.width();
+        let mut children = Vec::new();
+        let lanes = self.play(nodes, pass.context, &mut children)?;
+        for (group, children) in children.chunks(MOVES.len() * lanes * width).enumerate() {
+            for (direction, moved) in
+                MOVES.into_iter().zip(children.chunks(children.len() / MOVES.len()))
+            {
+                for (child, from) in moved.chunks(width).zip(group * lanes..) {
+                    each(Step { from, direction, nodes: child, state: child, is_unique: false });
+                }
+            }
         }
-    }
-
-    fn roots(&self, expander: &mut Expander<Mover>) -> Result<(), Budget> {
-        expander.children.reserve(self.width())?;
-        self.packing.push_node(&self.start, &mut expander.children.keys);
-        self.visited.keep_new(&mut expander.children).map(drop)
-    }
-
-    fn expand(&self, nodes: &[u64], expander: &mut Expander<Mover>) -> Result<(), Budget> {
-        let Expander { children, found, buffers, .. } = expander;
-        children.reserve(4 * nodes.len())?;
-        match buffers {
-            Mover::Many(mover) => mover.expand(nodes, &mut children.keys),
-            Mover::Single(mover) => mover.expand(nodes, &mut children.keys),
-        }
-        let moves = (children.keys.len() / self.width()) as u64;
-        found.stats.nodes += moves;
-        found.stats.table_probes += moves;
-        found.stats.table_hits += self.visited.keep_new(children)?;
-        found.states += (children.keys.len() / self.width()) as u64;
         Ok(())
     }
 }

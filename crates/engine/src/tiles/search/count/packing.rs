@@ -39,9 +39,13 @@ impl Packing {
         Self { bits: highest.max(1).ilog2() as usize + 1, cells }
     }
 
+    pub fn node_bits(self) -> usize {
+        self.cells * self.bits
+    }
+
     /// Words in a node.
     pub fn width(self) -> usize {
-        (self.cells * self.bits).div_ceil(64)
+        self.node_bits().div_ceil(64)
     }
 
     pub fn groups(self) -> usize {

@@ -1,0 +1,170 @@
+use super::keys::{mix, unmix};
+use super::pages::{HUGE_PAGE_BYTES, PAGE_BYTES};
+use super::{Batch, KeyShape, PagePool, Share, Store, VisitedSet};
+use crate::Random;
+use crate::search::agreement::seeded;
+use crate::search::{Budget, Budgets, Hasher};
+use proptest::prelude::*;
+use std::collections::HashSet;
+
+fn empty_set(shape: KeyShape, memory: &Budgets) -> VisitedSet {
+    VisitedSet::new(shape, Share::ALL, &PagePool::new(memory.lease()), Hasher::default())
+}
+
+/// The keys that were new.
+fn offer(set: &mut VisitedSet, keys: &[u64], parts: usize) -> Result<Vec<u64>, Budget> {
+    set.divide_if_large(keys.len(), parts)?;
+    let mut batch = Batch::new(Budgets::unlimited().lease());
+    set.sort(keys, &mut batch)?;
+    let mut new = Vec::new();
+    for (at, part) in set.parts_mut().iter_mut().enumerate() {
+        part.keep_new(batch.part(at), &mut new)?;
+    }
+    Ok(new)
+}
+
+/// Offers batches of the keys, with many repeats, and holds the set to a standard one.
+fn assert_exact(set: &mut VisitedSet, keys: &[u64], parts: usize, random: &mut Random) {
+    let width = set.shape().words();
+    let keys = Vec::from_iter(keys.chunks(width));
+    let mut seen = HashSet::new();
+    for _ in 0..30 {
+        let count = random.below(keys.len() / 5);
+        let batch = Vec::from_iter((0..count).map(|_| keys[random.below(keys.len())]));
+        let new = offer(set, &batch.concat(), parts).unwrap();
+        let mut new = Vec::from_iter(new.chunks(width));
+        let mut expected = Vec::from_iter(batch.into_iter().filter(|&key| seen.insert(key)));
+        new.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(new, expected);
+    }
+    assert_eq!(set.words(), seen.len() * width);
+}
+
+fn word(random: &mut Random) -> u64 {
+    (random.below(1 << 31) as u64) << 33
+        ^ (random.below(1 << 31) as u64) << 11
+        ^ random.below(1 << 11) as u64
+}
+
+fn parts() -> impl Strategy<Value = usize> {
+    prop::sample::select(&[1, 3, 64][..])
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn a_position_gives_its_key_back(keys: Vec<u64>) {
+        for (bits, key) in (1..64).flat_map(|bits| keys.iter().map(move |key| (bits, key >> (64 - bits)))) {
+            prop_assert_eq!((unmix(mix(key, bits), bits), mix(key, bits) << bits), (key, 0));
+        }
+    }
+
+    /// From 32 to 38 bits, these tables start wide and become narrow. Each position comes with one
+    /// that has the same low 31 bits.
+    #[test]
+    fn short_keys_are_new_once(seed: u64, bits in prop_oneof![1..64u32, 32..39u32], parts in parts()) {
+        let random = &mut Random::new(seed, 0);
+        let positions = Vec::from_iter((0..15_000).map(|_| word(random) >> (64 - bits)).chain([0]));
+        let twins = positions.iter().flat_map(|&it| [it, it ^ 1 << 31]);
+        let keys = Vec::from_iter(twins.map(|position| unmix(position << (64 - bits), bits)));
+        assert_exact(&mut empty_set(KeyShape::Short { bits }, &Budgets::unlimited()), &keys, parts, random);
+    }
+
+    /// The keys are mostly zeros, so many differ in one word only.
+    #[test]
+    fn long_keys_are_new_once(seed: u64, words in 1..8usize, is_constant: bool, parts in parts()) {
+        let random = &mut Random::new(seed, 0);
+        let mut keys = vec![0; words * if is_constant { 600 } else { 10_000 }];
+        for key in keys.chunks_mut(words) {
+            key[random.below(words)] = (random.below(3000) as u64) << (50 * random.below(2));
+        }
+        let mut hasher = Hasher::default();
+        hasher.is_constant = is_constant;
+        let pool = PagePool::new(Budgets::unlimited().lease());
+        assert_exact(&mut VisitedSet::new(KeyShape::Long { words }, Share::ALL, &pool, hasher), &keys, parts, random);
+    }
+
+    #[test]
+    fn cells_of_a_grid_are_new_once(seed: u64, rows in 1..4000usize, columns in 1..4000usize, parts in parts()) {
+        let random = &mut Random::new(seed, 0);
+        let key = |row, column| (row << KeyShape::column_bits(columns as u64) | column) as u64;
+        let keys = (0..30_000).map(|_| key(random.below(rows), random.below(columns)));
+        let keys = Vec::from_iter(keys.chain([0, key(rows - 1, columns - 1)]));
+        let shape = KeyShape::grid(rows as u64, columns as u64);
+        assert_exact(&mut empty_set(shape, &Budgets::unlimited()), &keys, parts, random);
+    }
+}
+
+/// All these keys have their home in the first page, however many pages there are.
+#[test]
+fn a_narrow_page_that_overflows_loses_nothing() {
+    let keys = Vec::from_iter((0..3000).map(|position| unmix(position << 34, 30)));
+    let mut set = empty_set(KeyShape::Short { bits: 30 }, &Budgets::unlimited());
+    assert_exact(&mut set, &keys, 1, &mut Random::new(1, 0));
+}
+
+#[test]
+fn only_the_parts_that_are_full_enough_become_bitmaps() {
+    let memory = Budgets::unlimited();
+    let mut set = empty_set(KeyShape::grid(1 << 15, 1 << 15), &memory);
+    let dense = (0..100_000).map(|column| column * 3);
+    let sparse = (0..1 << 15).map(|row| row << 15);
+    offer(&mut set, &Vec::from_iter(dense.chain(sparse)), 64).unwrap();
+    let is_bitmap = set.parts.iter().map(|part| matches!(part.store, Store::Bitmap(_)));
+    assert!(is_bitmap.eq((0..64).map(|at| at == 0)));
+    // A bitmap of the whole grid would take 128 MiB.
+    assert!(memory.peak_bytes() <= 6 << 20, "{}", memory.peak_bytes());
+}
+
+#[test]
+fn a_large_set_takes_less_than_a_word_for_a_key_of_forty_bits() {
+    const KEYS: u64 = 12_000_000;
+    let memory = Budgets::unlimited();
+    let mut set = empty_set(KeyShape::Short { bits: 40 }, &memory);
+    for first in (0..KEYS).step_by(100_000) {
+        let keys = Vec::from_iter((first..first + 100_000).map(|number| number * 90_001));
+        assert_eq!(offer(&mut set, &keys, 64).unwrap().len(), keys.len());
+    }
+    assert!(
+        (4 * KEYS..8 * KEYS).contains(&(memory.peak_bytes() as u64)),
+        "{}",
+        memory.peak_bytes()
+    );
+}
+
+/// As with the parts of a set for many threads.
+#[test]
+fn many_small_tables_lie_in_whole_huge_pages() {
+    let pool = PagePool::new(Budgets::unlimited().lease());
+    let mut tables = Vec::from_iter((0..1024).map(|_| pool.take(3).unwrap()));
+    let mut pages_in = std::collections::HashMap::new();
+    for table in &mut tables {
+        for page in 0..3 {
+            let address = table.view().bucket(64 * page).as_ptr().addr();
+            *pages_in.entry(address / HUGE_PAGE_BYTES).or_insert(0) += 1;
+        }
+    }
+    // They would fill six. The first pages come from the heap, and the last are left over.
+    let whole = pages_in.values().filter(|&&pages| pages == HUGE_PAGE_BYTES / PAGE_BYTES);
+    assert!(whole.count() >= 4, "{pages_in:?}");
+}
+
+#[test]
+fn a_set_fills_its_budget_and_gives_it_all_back() {
+    const BUDGET: usize = 4 << 20;
+    for shape in [KeyShape::Short { bits: 60 }, KeyShape::Long { words: 5 }] {
+        let memory = Budgets::new(BUDGET, None);
+        let mut set = empty_set(shape, &memory);
+        let keys = |first: u64| {
+            Vec::from_iter((first..first + 1000).flat_map(|key| vec![key; shape.words()]))
+        };
+        let fitting =
+            (0..).step_by(1000).take_while(|&first| offer(&mut set, &keys(first), 64).is_ok());
+        let bytes = fitting.count() * 1000 * shape.words() * size_of::<u64>();
+        assert!((BUDGET / 4..BUDGET).contains(&bytes), "{bytes}");
+        drop(set);
+        assert_eq!(memory.used_bytes(), 0);
+    }
+}
