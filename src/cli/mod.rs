@@ -10,7 +10,6 @@ mod puzzles;
 mod reports;
 #[cfg(test)]
 mod saved_tests;
-mod sliced;
 mod tracing;
 
 use crate::system::interrupt;

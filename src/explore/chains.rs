@@ -3,7 +3,7 @@
 //! Chains are numbered, and a chain's length depends only on its number. Threads and shards take
 //! whole chains, so a hunt of so many steps finds the same boards however it is divided.
 
-use super::progress::{HuntProgress, Position};
+use super::progress::{ChainPosition, HuntProgress};
 use super::shard::Shard;
 use super::top::Top;
 use crate::Budget;
@@ -69,7 +69,7 @@ type Work<B> = fn(&Chains<B>, Steps, Session<B>) -> Result<(), SearchError>;
 /// One chain, and where it had got to.
 pub struct Chain {
     number: u64,
-    position: Option<Position>,
+    position: Option<ChainPosition>,
 }
 
 /// What the threads of a hunt share.
@@ -186,7 +186,8 @@ impl<B: Hunt> Chains<B> {
 
     fn record(&self, chain: u64, walk: &Walk<impl Landscape<Board = B>>, steps: u64, draws: u64) {
         let board = B::from_canvas(walk.canvas()).expect("changes keep a board valid").to_string();
-        let position = Position { steps, draws, board, score: walk.score(), notes: walk.notes() };
+        let position =
+            ChainPosition { steps, draws, board, score: walk.score(), notes: walk.notes() };
         self.progress().record(chain, position);
     }
 

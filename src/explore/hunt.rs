@@ -1,7 +1,7 @@
 //! Running a hunt, and what it found.
 
 use super::chains::{Chains, Plan};
-use super::merge::{FORMAT_VERSION, Sliced, board_of};
+use super::merge::{FORMAT_VERSION, ShardResult, board_of};
 use super::progress::HuntProgress;
 use super::shard::Shard;
 use super::top::Top;
@@ -173,7 +173,7 @@ impl HuntResult {
     }
 }
 
-impl Sliced for HuntResult {
+impl ShardResult for HuntResult {
     const KIND: &str = "hunt";
 
     fn shard(&self) -> Shard {

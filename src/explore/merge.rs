@@ -18,7 +18,7 @@ use tiltbench_engine::search::Budgets;
 pub const FORMAT_VERSION: u64 = 1;
 
 /// What `merge` needs of a kind of result.
-pub trait Sliced: DeserializeOwned {
+pub trait ShardResult: DeserializeOwned {
     const KIND: &str;
 
     fn shard(&self) -> Shard;
@@ -49,7 +49,7 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
 
-pub fn merge<B: Hunt, T: Sliced>(
+pub fn merge<B: Hunt, T: ShardResult>(
     files: impl IntoIterator<Item = impl Borrow<Saved>>,
     budgets: &Budgets,
 ) -> Outcome<T> {

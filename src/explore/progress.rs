@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// All that a chain needs to go on exactly as it would have.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Position {
+pub struct ChainPosition {
     pub steps: u64,
     /// The random numbers used.
     pub draws: u64,
@@ -22,7 +22,7 @@ pub struct HuntProgress {
     started: u64,
     finished_steps: u64,
     /// Those that are not finished, by number.
-    open: BTreeMap<u64, Option<Position>>,
+    open: BTreeMap<u64, Option<ChainPosition>>,
     /// Those of them that a thread has now.
     #[serde(skip)]
     busy: BTreeSet<u64>,
@@ -34,7 +34,7 @@ impl HuntProgress {
         &mut self,
         shard: Shard,
         exists: impl Fn(u64) -> bool,
-    ) -> Option<(u64, Option<Position>)> {
+    ) -> Option<(u64, Option<ChainPosition>)> {
         let piece = match self.open.keys().find(|piece| !self.busy.contains(piece)) {
             Some(&piece) => piece,
             None => {
@@ -48,7 +48,7 @@ impl HuntProgress {
         Some((piece, self.open.entry(piece).or_default().clone()))
     }
 
-    pub fn record(&mut self, piece: u64, position: Position) {
+    pub fn record(&mut self, piece: u64, position: ChainPosition) {
         self.open.insert(piece, Some(position));
     }
 
@@ -62,7 +62,7 @@ impl HuntProgress {
         self.finished_steps = self.finished_steps.saturating_add(steps);
     }
 
-    pub fn positions(&self) -> impl Iterator<Item = &Position> {
+    pub fn positions(&self) -> impl Iterator<Item = &ChainPosition> {
         self.open.values().flatten()
     }
 

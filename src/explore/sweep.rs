@@ -1,5 +1,5 @@
 //! Solving many random boards, for the spread of their answers and the hardest of them.
-use super::merge::{FORMAT_VERSION, Sliced, board_of};
+use super::merge::{FORMAT_VERSION, ShardResult, board_of};
 use super::shard::Shard;
 use super::top::Top;
 use crate::explore::Hunt;
@@ -96,7 +96,7 @@ impl Sweep {
             format_version: FORMAT_VERSION,
             plan: self.plan.clone(),
             shard: self.shard,
-            unfinished: searched.err().map(|(_, error)| Unfinished(error.budget())),
+            unfinished: searched.err().map(|(_, error)| StoppedBy(error.budget())),
             totals: self.totals(),
         })
     }
@@ -194,14 +194,14 @@ pub struct SweepResult {
     pub plan: SweepPlan,
     pub shard: Shard,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unfinished: Option<Unfinished>,
+    pub unfinished: Option<StoppedBy>,
     #[serde(flatten)]
     pub totals: Totals,
 }
 
 /// Why a sweep stopped early.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Unfinished(#[serde(with = "by_word")] pub Budget);
+pub struct StoppedBy(#[serde(with = "by_word")] pub Budget);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SweepPlan {
@@ -227,7 +227,7 @@ pub struct Hard {
     pub board: String,
 }
 
-impl Sliced for SweepResult {
+impl ShardResult for SweepResult {
     const KIND: &str = "sweep";
 
     fn shard(&self) -> Shard {

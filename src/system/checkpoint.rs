@@ -16,7 +16,7 @@ const FORMAT_VERSION: u64 = 1;
 const INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct CheckpointFile {
     kind: String,
     format_version: u64,
     /// The program that wrote it.
@@ -42,7 +42,7 @@ pub fn lock(path: &Path) -> Outcome<files::Lock> {
 /// What an earlier run left.
 pub struct Checkpoint {
     file: Saved,
-    contents: Contents,
+    contents: CheckpointFile,
 }
 
 impl Checkpoint {
@@ -52,7 +52,7 @@ impl Checkpoint {
             return Ok(None);
         }
         let file = Saved::open(path)?;
-        let contents: Contents = file.contents(KIND, FORMAT_VERSION)?;
+        let contents: CheckpointFile = file.contents(KIND, FORMAT_VERSION)?;
         if contents.checksum != checksum_of(&contents.settings, &contents.state) {
             return file.damaged("its checksum does not match");
         }
@@ -94,7 +94,7 @@ pub fn keeping<S: Serialize, T>(
 ) -> Outcome<(T, Outcome)> {
     let save = || {
         let state = json!(state());
-        let contents = Contents {
+        let contents = CheckpointFile {
             kind: KIND.into(),
             format_version: FORMAT_VERSION,
             version: env!("CARGO_PKG_VERSION").into(),

@@ -5,7 +5,7 @@ use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
 use crate::explore::Hunt;
 use crate::explore::hunt::HuntResult;
-use crate::explore::merge::{Sliced, merge, problem_of};
+use crate::explore::merge::{ShardResult, merge, problem_of};
 use crate::puzzles::tiles::shards::SolveResult;
 use crate::system::capacity;
 use crate::system::failure::Outcome;

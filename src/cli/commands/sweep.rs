@@ -10,7 +10,7 @@ use crate::cli::reports;
 use crate::explore::Hunt;
 use crate::explore::merge;
 use crate::explore::shard::Shard;
-use crate::explore::sweep::Unfinished;
+use crate::explore::sweep::StoppedBy;
 use crate::explore::sweep::{Sweep, SweepPlan, Totals};
 use crate::game::check_settings;
 use crate::game::workload::Task;
@@ -21,12 +21,11 @@ use crate::system::interrupt;
 use crate::text::units;
 use std::time::Instant;
 
-/// Generate and solve many boards in memory; report the answers' distribution and the hardest
+/// Solve many random boards, and report how the answers are spread and the hardest boards
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tiltbench sweep 15653 --count 1000000 --seed 1
-  tiltbench sweep 12100 --count 100000 --seed 1 --shard 0/4 --format json > 0.json
   tiltbench sweep 15653 --count 10000000000 --seed 1 --checkpoint sweep.json")]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
@@ -41,15 +40,15 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = values::top)]
     top: usize,
     /// Do only slice I of N, counted from 0; `merge` joins the JSON results
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, hide_short_help = true, value_name = "I/N")]
     shard: Option<Shard>,
     /// If a budget runs out or Ctrl-C comes, print the results so far, marked as unfinished
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     partial: bool,
     #[command(flatten)]
     pub checkpoint: CheckpointFlag,
     /// The form of the results
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, hide_short_help = true, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
     seed: SeedFlag,
@@ -125,5 +124,5 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     }
     saved?;
     let progress = format!("after {} of {}", units::exact(done), units::counted(all, "board"));
-    result.unfinished.map_or(Ok(()), |Unfinished(stop)| Err(Failure::stopped(stop, progress)))
+    result.unfinished.map_or(Ok(()), |StoppedBy(stop)| Err(Failure::stopped(stop, progress)))
 }

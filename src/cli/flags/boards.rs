@@ -15,19 +15,19 @@ use std::hash::{BuildHasher, RandomState};
 #[command(next_help_heading = "Boards")]
 pub struct Pieces {
     /// 2048: the smallest tile [default: 2]
-    #[arg(long, value_name = "TILE")]
+    #[arg(long, hide_short_help = true, value_name = "TILE")]
     pub min_tile: Option<u64>,
     /// 2048: the largest tile [default: 1024]
-    #[arg(long, value_name = "TILE")]
+    #[arg(long, hide_short_help = true, value_name = "TILE")]
     pub max_tile: Option<u64>,
     /// Marble: red marbles [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, hide_short_help = true, value_name = "N")]
     pub reds: Option<usize>,
     /// Marble: blue marbles [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, hide_short_help = true, value_name = "N")]
     pub blues: Option<usize>,
     /// Marble: holes [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, hide_short_help = true, value_name = "N")]
     pub holes: Option<usize>,
 }
 
@@ -35,16 +35,16 @@ pub struct Pieces {
 #[command(next_help_heading = "Boards")]
 pub struct BoardFlags {
     /// The family of boards [default: uniform]
-    #[arg(long, value_parser = puzzles::profiles())]
+    #[arg(long, hide_short_help = true, value_parser = puzzles::profiles())]
     pub profile: Option<String>,
     /// Only boards with this answer; for marble, the fewest tilts with no limit, or -1
-    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    #[arg(long, hide_short_help = true, value_name = "A", allow_negative_numbers = true)]
     pub answer: Option<i64>,
     /// 2048: the chance that a cell has a tile [default: 0.9, or the profile's]
-    #[arg(long, value_name = "0..1", value_parser = values::fraction)]
+    #[arg(long, hide_short_help = true, value_name = "0..1", value_parser = values::fraction)]
     pub fill: Option<f64>,
     /// Marble: the chance that an inner cell is a wall [default: 0.2, or the profile's]
-    #[arg(long, value_name = "0..1", value_parser = values::fraction)]
+    #[arg(long, hide_short_help = true, value_name = "0..1", value_parser = values::fraction)]
     pub walls: Option<f64>,
     #[command(flatten)]
     pub pieces: Pieces,
@@ -93,7 +93,7 @@ impl BoardFlags {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Boards")]
 pub struct SeedFlag {
-    /// The same seed always gives the same boards [default: a fresh one, which is reported]
+    /// The same seed always gives the same boards [default: a new one]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
 }

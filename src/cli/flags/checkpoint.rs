@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct CheckpointFlag {
-    /// Save progress in this file every few seconds; the same command goes on from it
+    /// Save progress in this file; the same command resumes from it
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
 }

@@ -45,7 +45,7 @@ impl TechniqueFlags {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Search")]
 pub struct MemoryFlag {
-    /// The most memory to use, such as 512M or 2G [default: half of what is available]
+    /// The most memory to use, such as 2G [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<u64>,
 }
@@ -78,7 +78,7 @@ pub struct SearchFlags {
     /// Use all cores (the default)
     #[arg(long, hide_short_help = true)]
     parallel: bool,
-    /// Use N threads
+    /// Use N threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// How threads divide the work
@@ -91,7 +91,7 @@ pub struct SearchFlags {
     table_size: Option<u64>,
     #[command(flatten)]
     memory: MemoryFlag,
-    /// Stop after this long, such as 30s or 2m
+    /// Stop this command after so long, such as 30s or 2m
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
     pub time_limit: Option<Duration>,
     /// Save what each thread did and when, as trace-event JSON for Perfetto

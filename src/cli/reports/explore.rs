@@ -3,7 +3,7 @@
 use crate::cli::output::{self, Format};
 use crate::explore::Hunt;
 use crate::explore::hunt::HuntResult;
-use crate::explore::sweep::Unfinished;
+use crate::explore::sweep::StoppedBy;
 use crate::explore::sweep::{SweepPlan, SweepResult};
 use crate::puzzles::tiles::shards::SolveResult;
 use crate::system::failure::Outcome;
@@ -22,7 +22,7 @@ pub fn sweep<B: Hunt>(result: &SweepResult, format: Format) -> Outcome {
         recipe.size,
         recipe.depth()
     );
-    if let Some(Unfinished(stop)) = result.unfinished {
+    if let Some(StoppedBy(stop)) = result.unfinished {
         text.insert_str(0, &format!("Unfinished ({stop}): the first "));
     }
     text += &format!("{:>8} {:>14} {:>8}\n", "answer", "boards", "share");

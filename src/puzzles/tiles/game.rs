@@ -2,13 +2,14 @@
 
 use super::problems::{EASY, FREE, HARD};
 use super::profiles::{self, Profile};
-use super::{Board, bracket, workloads};
-use crate::game::picture::{Picture, Tint};
+use super::{Board, workloads};
+use crate::game::picture::{Picture, Tint, letters, replay};
 use crate::game::workload::{Class, Task, WorkloadPlan};
 use crate::game::{Bracket, Canvas, Game, Problem, Recipe, Size};
 use crate::system::failure::Outcome;
 use crate::{Random, SearchError};
 use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
+use tiltbench_engine::tiles::search::TileSearch;
 
 impl Game for Board {
     const PROBLEMS: &[Problem] = &[FREE, EASY, HARD];
@@ -71,6 +72,17 @@ impl Game for Board {
     }
 
     fn bracket(&self, found: u64, hints: &[PathHint], overtime: &Context) -> Option<Bracket> {
-        Some(bracket::of(self, found, hints, overtime))
+        let depth = overtime.options().depth.limit();
+        let mut search = TileSearch::new(overtime);
+        // The lesser tile comes first, to have something if the time is too short for the best.
+        let tiles = [found / 2, found].into_iter().filter(|&tile| tile > self.largest());
+        let ways = tiles
+            .map_while(|tile| search.way(self, depth, &PathHint::nearest(hints, tile, depth)).ok());
+        let moves = ways.last().unwrap_or_default();
+        Some(Bracket {
+            at_least: replay(self, &moves).last()?.largest(),
+            moves: letters(&moves),
+            at_most: self.upper_bound(depth),
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! 2048 for the tools.
 
-mod bracket;
 mod game;
 mod hunt;
 mod judging;

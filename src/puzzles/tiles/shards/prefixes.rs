@@ -1,4 +1,4 @@
-//! The cut: the first moves of all the ways that are worth searching.
+//! The prefixes: the first moves of all the sequences that are worth searching.
 //!
 //! Prefixes are made in order of length and then of the alphabet. One is dropped if an earlier one
 //! led to the same board, or to a rotation or mirror image of it. Whatever the dropped one goes on
@@ -24,7 +24,7 @@ pub struct Prefix {
     pub board: Board,
 }
 
-pub struct Cut {
+pub struct Prefixes {
     /// The earliest prefix with the largest tile of any. A way that is no prefix comes later.
     pub best: Prefix,
     /// The prefixes that this shard searches on from, in alphabetical order. None begins another,
@@ -34,7 +34,7 @@ pub struct Cut {
     _lease: Lease,
 }
 
-impl Cut {
+impl Prefixes {
     /// It depends on nothing but these arguments: a budget can only stop it.
     pub fn new(start: &Board, depth: u64, shard: Shard, context: &Context) -> Result<Self, Budget> {
         let wanted = match shard.count {

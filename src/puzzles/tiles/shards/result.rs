@@ -1,11 +1,10 @@
 //! The saved result of a shard, and the answer that all of them come to.
 
-use super::slice::Slice;
+use super::search::ShardSearch;
 use crate::explore::Hunt;
-use crate::explore::merge::{FORMAT_VERSION, Sliced};
+use crate::explore::merge::{FORMAT_VERSION, ShardResult};
 use crate::explore::shard::Shard;
 use crate::game::picture::letters;
-use crate::puzzles::tiles::bracket::largest_after;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::text::checksum;
 use crate::tiles::Board;
@@ -105,15 +104,15 @@ impl SolveResult {
     pub fn proved(mut self, threads: usize, budgets: &Budgets) -> Outcome<Self> {
         if let Some(floor) = self.at_least.take().filter(|&floor| floor > self.tile) {
             let board = self.plan.board();
-            let slice =
-                Slice::new(&board, Options::new(self.plan.depth()).threads(threads), budgets);
+            let shard_search =
+                ShardSearch::new(&board, Options::new(self.plan.depth()).threads(threads), budgets);
             // Shards that look for the shortest way have looked for this tile too.
-            let way = if self.plan.moves { Ok(None) } else { slice.way_to(floor) };
+            let way = if self.plan.moves { Ok(None) } else { shard_search.way_to(floor) };
             let place = format_args!("in proving --at-least {floor}");
             let Some(way) = way.map_err(|error| Failure::search(place, &error))? else {
                 return self.plan.out_of_reach(floor);
             };
-            let nodes = self.nodes.saturating_add(slice.progress().stats.nodes);
+            let nodes = self.nodes.saturating_add(shard_search.progress().stats.nodes);
             self = Self::new(self.plan, self.shard, None, &way, nodes);
         }
         Ok(Self {
@@ -124,7 +123,7 @@ impl SolveResult {
     }
 }
 
-impl Sliced for SolveResult {
+impl ShardResult for SolveResult {
     const KIND: &str = "solve";
 
     fn shard(&self) -> Shard {
@@ -156,4 +155,8 @@ impl Sliced for SolveResult {
         let best = shards.into_iter().min_by_key(rank).expect("a run has a shard");
         Self { shard: Shard::WHOLE, at_least, nodes, ..best }
     }
+}
+
+fn largest_after(board: &Board, moves: &[Direction]) -> u64 {
+    moves.iter().fold(board.clone(), |board, &way| board.slide(way)).largest()
 }

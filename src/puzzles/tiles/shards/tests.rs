@@ -1,5 +1,5 @@
-use super::{Slice, SolvePlan, SolveResult};
-use crate::explore::merge::Sliced;
+use super::{ShardSearch, SolvePlan, SolveResult};
+use crate::explore::merge::ShardResult;
 use crate::explore::shard::Shard;
 use crate::game::picture::letters;
 
@@ -26,7 +26,8 @@ fn merged(
     let search = |index| {
         let shard = Shard { index, count };
         let at_least = at_least.filter(|_| index % 2 == 1 || count < 4);
-        let way = Slice::new(board, options.clone(), &budgets).search(shard, at_least.unwrap_or(0));
+        let way =
+            ShardSearch::new(board, options.clone(), &budgets).search(shard, at_least.unwrap_or(0));
         SolveResult::new(plan.clone(), shard, at_least, &way.unwrap(), 0)
     };
     let whole = SolveResult::join::<Board>((0..count).map(search).collect()).proved(1, &budgets)?;
@@ -63,15 +64,15 @@ proptest! {
         prop_assert!(board.upper_bound(depth) >= answer);
     }
 
-    /// Small boards never reach the cascade, so there a lead is exact.
+    /// Small boards never reach the leaf search, so there a hint is exact.
     #[test]
-    fn a_lead_ends_one_move_before_its_tile(seed: u64, size in 2..6usize, threads in 1..4usize) {
+    fn a_hint_ends_one_move_before_its_tile(seed: u64, size in 2..6usize, threads in 1..4usize) {
         let board = random_board(size, 32, seed);
         let solver = Solver::new(Options::new(Depth::Moves(14)).threads(threads).split(Split::Branches));
         let session = solver.session::<Board>();
-        if let Some(lead) = TileSearch::new(session.context()).above(&board, 14, board.largest()).unwrap() {
-            let near = lead.moves.iter().fold(board, |board, &way| board.slide(way));
-            prop_assert!(crate::Direction::ALL.iter().any(|&way| near.slide(way).largest() == lead.tile));
+        if let Some(hint) = TileSearch::new(session.context()).above(&board, 14, board.largest()).unwrap() {
+            let near = hint.moves.iter().fold(board, |board, &way| board.slide(way));
+            prop_assert!(crate::Direction::ALL.iter().any(|&way| near.slide(way).largest() == hint.tile));
         }
     }
 }

@@ -9,7 +9,7 @@ mod span;
 use super::bound::Incumbent;
 use super::expand::{Node, NodeExpander};
 use super::grid::Grid;
-use super::transposition_table::{Memo, SharedTable};
+use super::transposition_table::{SharedTable, Tables};
 use super::{bound, kernel};
 use crate::search::{Context, PathHint};
 use crate::tiles::Board;
@@ -58,7 +58,7 @@ struct Worker {
     stack: Vec<Node>,
     /// The moves to the latest node. Every node on the stack is the child of one on this way.
     trail: Vec<Direction>,
-    memo: Memo,
+    tables: Tables,
 }
 
 impl<'a> DepthFirst<'a> {
@@ -151,7 +151,7 @@ impl<'a> DepthFirst<'a> {
         shared: Option<&SharedTable>,
         expansions: usize,
     ) -> Result<(), Budget> {
-        let Worker { expander, stack, trail, memo } = worker;
+        let Worker { expander, stack, trail, tables } = worker;
         let uses_memo = self.context.options().techniques.memo;
         let before = expander.incumbent.stats.nodes;
         for _ in 0..expansions {
@@ -164,7 +164,7 @@ impl<'a> DepthFirst<'a> {
             }
             let best = expander.incumbent.best;
             let searched = expander.search(node, stack, |child, left, stats| {
-                if uses_memo { memo.is_new(child, left, shared, stats) } else { Ok(true) }
+                if uses_memo { tables.is_new(child, left, shared, stats) } else { Ok(true) }
             });
             self.note_rise(best, expander.incumbent.best, trail);
             searched?;
@@ -213,7 +213,7 @@ impl<'a> DepthFirst<'a> {
             expander,
             stack: vec![node],
             trail: Vec::new(),
-            memo: Memo::new(self.context, self.depth),
+            tables: Tables::new(self.context, self.depth),
         }
     }
 }

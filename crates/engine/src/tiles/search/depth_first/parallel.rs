@@ -12,7 +12,7 @@ use super::span::SpanTracker;
 use super::{DepthFirst, EXPANSIONS_BETWEEN_CHECKS, Reached, Worker};
 use crate::search::fan_out;
 use crate::search::trace::{self, Fork, Label};
-use crate::tiles::search::transposition_table::{Memo, SharedTable};
+use crate::tiles::search::transposition_table::{SharedTable, Tables};
 use crate::{Budget, Split, Stats};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -36,7 +36,7 @@ impl DepthFirst<'_> {
         stats: &mut Stats,
     ) -> Reached {
         // The shared table may need the memory.
-        worker.memo = Memo::new(self.context, self.depth);
+        worker.tables = Tables::new(self.context, self.depth);
         let threads = pool.current_num_threads();
         let shared = SharedSearch {
             best: AtomicU8::new(worker.expander.incumbent.best),

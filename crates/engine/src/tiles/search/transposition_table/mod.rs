@@ -1,7 +1,7 @@
 //! The transposition table: the positions that have been searched, and with how many moves left.
 //!
 //! Different move sequences often reach the same position. Before the search queues a position, it
-//! calls [`Memo::is_new`], which hashes the cells and looks them up:
+//! calls [`Tables::is_new`], which hashes the cells and looks them up:
 //!
 //! ```text
 //!   not there, or there with fewer moves left ─► enter it, and search it
@@ -21,8 +21,8 @@ use crate::search::{Budget, Context, Hasher, Lease};
 use crossbeam_utils::CachePadded;
 use std::sync::{Mutex, PoisonError};
 
-/// One thread's way to the tables of a search.
-pub struct Memo {
+/// A thread's own table, and what it needs to look positions up in that or in the shared one.
+pub struct Tables {
     own: TranspositionTable,
     hasher: Hasher,
     key: Vec<u64>,
@@ -30,7 +30,7 @@ pub struct Memo {
     is_sized: bool,
 }
 
-impl Memo {
+impl Tables {
     /// For a search of `depth` moves.
     pub fn new(context: &Context, depth: u64) -> Self {
         Self {

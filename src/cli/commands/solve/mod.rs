@@ -1,10 +1,11 @@
+mod shard;
+
 use crate::cli::draw;
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::{self, Format};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{self, partial};
-use crate::cli::sliced::SliceFlags;
 use crate::game::Game;
 use crate::game::check_settings;
 use crate::game::workload::Task;
@@ -13,35 +14,42 @@ use crate::system::failure::{Failure, Outcome};
 use crate::text::{json_line, units};
 use crate::{SearchError, Session, Solution, Stats, tiles};
 use serde::Serialize;
+use shard::ShardFlags;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Print the exact answer for each board
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    after_help = "\
 Examples:
   tiltbench solve 12100 board.txt
-  tiltbench solve marble --depth unlimited --show board.txt
+  tiltbench gen marble | tiltbench solve marble --show",
+    after_long_help = "\
+Examples:
+  tiltbench solve 12100 board.txt
+  tiltbench gen marble | tiltbench solve marble --show
   tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats
   tiltbench solve 2048 --depth 30 --time-limit 10s --partial board.txt
-  tiltbench solve 2048 --depth 24 --shard 0/64 --format json board.txt > 0.json")]
+  tiltbench solve 2048 --depth 24 --shard 0/64 --format json board.txt > 0.json"
+)]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Print the shortest moves that reach the answer; of several, the first alphabetically
+    /// Also print the shortest move sequence that reaches the answer
     #[arg(long)]
     moves: bool,
     /// Draw the board after each of those moves
     #[arg(long)]
     show: bool,
-    /// Report nodes, table hits, cuts, time and kernel
+    /// Report the work: nodes (moves tried), repeats skipped, cuts and time
     #[arg(long)]
     stats: bool,
     /// If a budget runs out or Ctrl-C comes, print what is known, marked as unfinished
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     partial: bool,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
@@ -49,7 +57,7 @@ pub struct Args {
     #[command(flatten)]
     pub search: SearchFlags,
     #[command(flatten)]
-    slice: SliceFlags,
+    sharding: ShardFlags,
 }
 
 #[derive(Serialize)]
@@ -74,7 +82,7 @@ struct JsonStats {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    if args.slice.is_given() { solve_slice(args) } else { for_puzzle!(args.puzzle, solve(args)) }
+    if args.sharding.is_given() { solve_shard(args) } else { for_puzzle!(args.puzzle, solve(args)) }
 }
 
 fn solve<B: Game>(args: &Args) -> Outcome {
@@ -100,16 +108,18 @@ fn solve<B: Game>(args: &Args) -> Outcome {
     outcome
 }
 
-fn solve_slice(args: &Args) -> Outcome {
+fn solve_shard(args: &Args) -> Outcome {
     let started = Instant::now();
-    let searched = args.slice.search(args.puzzle, &args.files, &args.search, args.wants_moves())?;
+    let searched =
+        args.sharding.search(args.puzzle, &args.files, &args.search, args.wants_moves())?;
     let totals = Answered { boards: searched.result.is_ok().into(), stats: searched.stats };
-    let has_own_stats = args.times_each_board() && args.slice.shard.is_none() && totals.boards > 0;
+    let has_own_stats =
+        args.times_each_board() && args.sharding.shard.is_none() && totals.boards > 0;
     if args.stats && !has_own_stats {
         args.say_totals::<tiles::Board>(&totals, started.elapsed(), searched.threads);
     }
     let result = searched.result?;
-    if args.slice.shard.is_some() {
+    if args.sharding.shard.is_some() {
         return reports::explore::solve(&result, args.format);
     }
     let moves = result.directions().filter(|_| args.wants_moves());

@@ -1,13 +1,13 @@
 //! The search of one 2048 board in shards, or above a tile that is known.
-use super::flags::search::SearchFlags;
-use super::flags::values;
-use super::progress::{self, Status};
-use super::{inputs, puzzles};
+use crate::cli::flags::search::SearchFlags;
+use crate::cli::flags::values;
+use crate::cli::progress::{self, Status};
+use crate::cli::{inputs, puzzles};
 use crate::explore::shard::Shard;
 use crate::game::Problem;
 use crate::game::check_settings;
 use crate::game::workload::Task;
-use crate::puzzles::tiles::shards::{Slice, SolvePlan, SolveResult};
+use crate::puzzles::tiles::shards::{ShardSearch, SolvePlan, SolveResult};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
@@ -17,12 +17,12 @@ use std::path::PathBuf;
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Many machines")]
-pub struct SliceFlags {
+pub struct ShardFlags {
     /// 2048: search only slice I of N of one board, counted from 0; `merge` joins the JSON results
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["partial", "show"])]
+    #[arg(long, hide_short_help = true,  value_name = "I/N", conflicts_with_all = ["partial", "show"])]
     pub shard: Option<Shard>,
     /// 2048: prune with a tile that one board is known to make; the answer still proves it
-    #[arg(long, value_name = "TILE", value_parser = values::tile, conflicts_with = "partial")]
+    #[arg(long, hide_short_help = true,  value_name = "TILE", value_parser = values::tile, conflicts_with = "partial")]
     at_least: Option<u64>,
 }
 
@@ -35,7 +35,7 @@ pub struct Searched {
     pub result: Outcome<SolveResult>,
 }
 
-impl SliceFlags {
+impl ShardFlags {
     pub fn is_given(self) -> bool {
         self.shard.is_some() || self.at_least.is_some()
     }
@@ -62,12 +62,13 @@ impl SliceFlags {
         let plan = SolvePlan::new(&board, depth, moves);
         self.at_least.map_or(Ok(()), |tile| plan.check_floor(tile))?;
 
-        let slice = Slice::new(&board, search.options(depth, threads).moves(moves), &budgets);
+        let shard_search =
+            ShardSearch::new(&board, search.options(depth, threads).moves(moves), &budgets);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         interrupt::wind_down_within(inputs::WIND_DOWN);
-        let work = || slice.search(shard, self.at_least.unwrap_or(0));
-        let way = progress::during(|| Some(status(&slice)), work);
-        let mut stats = slice.progress().stats;
+        let work = || shard_search.search(shard, self.at_least.unwrap_or(0));
+        let way = progress::during(|| Some(status(&shard_search)), work);
+        let mut stats = shard_search.progress().stats;
         let place = self.shard.map_or("the search stopped".into(), |it| format!("shard {it}"));
         let mut result = way
             .map(|way| SolveResult::new(plan, shard, self.at_least, &way, stats.nodes))
@@ -80,8 +81,8 @@ impl SliceFlags {
     }
 }
 
-fn status(slice: &Slice) -> Status {
-    let progress = *slice.progress();
+fn status(shard_search: &ShardSearch) -> Status {
+    let progress = *shard_search.progress();
     let message =
         format!("best {}, {} nodes", progress.tile, units::quantity(progress.stats.nodes as f64));
     Status {

@@ -1,6 +1,6 @@
 //! The search of one shard.
 
-use super::prefixes::{Cut, Prefix};
+use super::prefixes::{Prefix, Prefixes};
 use crate::explore::shard::Shard;
 use crate::tiles::Board;
 use crate::{Budget, Direction, Feed, Known, Options, SearchError, Session, Stats};
@@ -11,15 +11,15 @@ use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::PathHint;
 use tiltbench_engine::tiles::search::TileSearch;
 
-pub struct Slice<'a> {
+pub struct ShardSearch<'a> {
     board: &'a Board,
     options: Options,
     budgets: &'a Budgets,
-    progress: Mutex<Progress>,
+    progress: Mutex<ShardProgress>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Progress {
+pub struct ShardProgress {
     /// The prefixes whose largest tile is known, and all of them.
     pub done: u64,
     pub prefixes: u64,
@@ -28,13 +28,14 @@ pub struct Progress {
     pub stats: Stats,
 }
 
-impl<'a> Slice<'a> {
+impl<'a> ShardSearch<'a> {
     pub fn new(board: &'a Board, options: Options, budgets: &'a Budgets) -> Self {
-        let progress = Mutex::new(Progress { tile: board.largest(), ..Progress::default() });
+        let progress =
+            Mutex::new(ShardProgress { tile: board.largest(), ..ShardProgress::default() });
         Self { board, options, budgets, progress }
     }
 
-    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+    pub fn progress(&self) -> MutexGuard<'_, ShardProgress> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -42,31 +43,32 @@ impl<'a> Slice<'a> {
     /// ask for moves, it is the first of the shortest, and a tile equal to `at_least` counts.
     pub fn search(&self, shard: Shard, at_least: u64) -> Result<Vec<Direction>, SearchError> {
         let solver = self.budgets.solver(self.options.clone());
-        let cut = Cut::new(self.board, self.depth(), shard, solver.session::<Board>().context());
+        let cut =
+            Prefixes::new(self.board, self.depth(), shard, solver.session::<Board>().context());
         let cut = cut.map_err(|budget| self.stopped(budget))?;
         let mut stats = Stats::default();
         stats.nodes = cut.nodes;
         let tile = cut.best.board.largest();
-        *self.progress() = Progress { done: 0, prefixes: cut.own.len() as u64, tile, stats };
+        *self.progress() = ShardProgress { done: 0, prefixes: cut.own.len() as u64, tile, stats };
 
         let floor = tile.max(if self.options.moves { at_least / 2 } else { at_least });
-        let Some((prefix, lead)) = self.largest(&cut.own, floor)? else {
+        let Some((prefix, hint)) = self.largest(&cut.own, floor)? else {
             return Ok(cut.best.moves);
         };
         if self.options.moves {
-            let prefix = self.quickest(&cut.own, lead.tile)?;
-            let rest = self.ask(|search| search.first_way(&prefix.board, lead.tile))?;
+            let prefix = self.quickest(&cut.own, hint.tile)?;
+            let rest = self.ask(|search| search.first_way(&prefix.board, hint.tile))?;
             return Ok([&prefix.moves[..], &rest].concat());
         }
-        let rest = self.ask(|search| search.way(&prefix.board, self.left(prefix), &lead))?;
+        let rest = self.ask(|search| search.way(&prefix.board, self.left(prefix), &hint))?;
         Ok([&prefix.moves[..], &rest].concat())
     }
 
     /// Some way from the start to a tile, if there is one.
     pub fn way_to(&self, tile: u64) -> Result<Option<Vec<Direction>>, SearchError> {
         self.ask(|search| {
-            let lead = search.reach(self.board, self.depth(), tile)?;
-            lead.map(|lead| search.way(self.board, self.depth(), &lead)).transpose()
+            let hint = search.reach(self.board, self.depth(), tile)?;
+            hint.map(|hint| search.way(self.board, self.depth(), &hint)).transpose()
         })
     }
 
@@ -82,7 +84,7 @@ impl<'a> Slice<'a> {
             let found = self.ask_in(session, |search| {
                 search.above(&prefix.board, self.left(prefix), floor.load(Relaxed))
             })?;
-            let tile = found.as_ref().map_or(0, |lead| lead.tile);
+            let tile = found.as_ref().map_or(0, |hint| hint.tile);
             floor.fetch_max(tile, Relaxed);
             let mut progress = self.progress();
             progress.done += 1;
@@ -90,9 +92,9 @@ impl<'a> Slice<'a> {
             Ok(found)
         };
         let keep = |prefixes: &[&'p Prefix], found: &[Option<PathHint>]| {
-            for (&prefix, lead) in prefixes.iter().zip(found) {
-                if lead.as_ref().map(|it| it.tile) > best.as_ref().map(|(_, it)| it.tile) {
-                    best = lead.clone().map(|lead| (prefix, lead));
+            for (&prefix, hint) in prefixes.iter().zip(found) {
+                if hint.as_ref().map(|it| it.tile) > best.as_ref().map(|(_, it)| it.tile) {
+                    best = hint.clone().map(|hint| (prefix, hint));
                 }
             }
             ControlFlow::Continue(())
@@ -147,7 +149,7 @@ impl<'a> Slice<'a> {
     }
 
     fn stopped(&self, budget: Budget) -> SearchError {
-        let Progress { tile, stats, .. } = *self.progress();
+        let ShardProgress { tile, stats, .. } = *self.progress();
         budget.ran_out(Known::AtLeast(tile), stats)
     }
 
