@@ -160,7 +160,7 @@ impl Workload {
         let mut steps: Vec<_> = steps.collect();
         let parallel = self.most_parallel().map(|(row, _)| row);
         let parallel = parallel.filter(|row| row.threads_used() > 1 && !steps.is_empty());
-        steps.extend(parallel.map(|row| (format!("+ {} threads", row.threads_used()), row)));
+        steps.extend(parallel.map(|row| (format!("+ {} threads", row.variant.threads), row)));
         steps
     }
 

@@ -48,8 +48,10 @@ impl Record {
     }
 
     fn burn_in_result(&self, seconds: f64) -> String {
-        let passes = units::counted(self.rows().map(Measurement::passes).sum(), "pass")
-            .replace("passs", "passes");
+        let passes = match self.rows().map(Measurement::passes).sum() {
+            1 => "1 pass".into(),
+            passes => format!("{} passes", units::exact(passes)),
+        };
         let threads = self.rows().map(Measurement::threads_used).max().unwrap_or(1);
         let is_pinned = self.class.is_some() && self.seed == workload::SEED;
         let answers = if is_pinned { "the pinned answers" } else { "the same answers" };
@@ -199,29 +201,23 @@ impl Workload {
     /// What the threads bought, what memoization bought, and what both did.
     fn what_each_bought(&self) -> [String; 3] {
         let gain = |row: Option<&Measurement>, base| self.speed_up(row?, base);
-        let judged = |gain: Estimate| {
+        // The figure, what it is of, and in brackets the details and whether it is a gain at all.
+        let judged = |gain: Estimate, of: &str, details: Option<String>| {
             let is_noise = gain.low < gain.high && (gain.low..=gain.high).contains(&1.0);
             let remark = if is_noise {
-                ", within noise"
-            } else if gain.median < 1.0 {
-                ", a loss"
+                Some("within noise")
             } else {
-                ""
+                (gain.median < 1.0).then_some("a loss")
             };
-            format!("{}{remark}", times(gain.median))
-        };
-        let how = |row: &Measurement| {
-            format!("{} threads, split {}", row.threads_used(), row.variant.split.word())
+            let remarks = Vec::from_iter(details.as_deref().into_iter().chain(remark)).join("; ");
+            let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
+            format!("{}{of}{remarks}", times(gain.median))
         };
         let by_threads = |memo: bool| {
             let row = self.quickest(memo, true)?;
             let gain = gain(Some(row), self.sequential_of(&row.variant))?;
-            Some(format!(
-                "{} {} memo ({})",
-                judged(gain),
-                if memo { "with" } else { "without" },
-                how(row)
-            ))
+            let how = format!("{} threads, {}", row.threads_used(), row.variant.split.word());
+            Some(judged(gain, if memo { " with memo" } else { " without memo" }, Some(how)))
         };
         let gains = Vec::from_iter([true, false].into_iter().filter_map(by_threads));
         let threads = if !gains.is_empty() {
@@ -232,11 +228,11 @@ impl Workload {
             "What threads bought is unknown: there is no time on one thread.".into()
         };
 
-        let [plain, remembering] = [false, true].map(|memo| self.quickest(memo, false));
+        let [plain, memoized] = [false, true].map(|memo| self.quickest(memo, false));
         let nodes = |row: Option<&Measurement>| self.figures(row?)?.nodes;
-        let memo = match gain(remembering, plain) {
+        let memo = match gain(memoized, plain) {
             Some(gain) => {
-                let share = nodes(remembering)
+                let share = nodes(memoized)
                     .zip(nodes(plain).filter(|&it| it > 0.0))
                     .map(|(with, without)| with / without);
                 let share = share.map_or(String::new(), |share| {
@@ -247,13 +243,16 @@ impl Workload {
                     };
                     format!(": one thread searched {share} of the nodes")
                 });
-                format!("Memoization bought {}{share}.", judged(gain))
+                format!("Memoization bought {}{share}.", judged(gain, "", None))
             }
             None => "What memoization bought is unknown: it needs both times on one thread.".into(),
         };
         let both = match gain(self.quickest(true, true), plain) {
             Some(gain) => {
-                format!("Both together bought {}, over one thread without memo.", judged(gain))
+                format!(
+                    "Both together bought {}.",
+                    judged(gain, " over one thread without memo", None)
+                )
             }
             None => "What both bought together was not measured.".into(),
         };

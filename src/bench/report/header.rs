@@ -1,7 +1,7 @@
 //! The lines around a report's tables: the machine, the score and the signature.
 
 use crate::bench::record::{Machine, Record, Signature};
-use crate::bench::report::table::{or_dash, points};
+use crate::bench::report::table::points;
 use crate::text::units;
 use std::collections::BTreeSet;
 
@@ -39,10 +39,8 @@ impl Record {
 
     pub fn signature_line(&self) -> Option<String> {
         let Signature { checksum, nodes } = self.signature.as_ref()?;
-        Some(format!(
-            "Signature: answers {checksum}, nodes {}",
-            or_dash(*nodes, |nodes| nodes.to_string())
-        ))
+        let nodes = nodes.map_or(String::new(), |nodes| format!(", nodes {nodes}"));
+        Some(format!("Signature: answers {checksum}{nodes}"))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::bench::report::table::times;
 use crate::bench::statistics::{self, Estimate};
 use crate::text::units;
 
-const LEFT: f64 = 340.0;
+const LEFT: f64 = 380.0;
 const RIGHT: f64 = WIDTH - 90.0;
 const LINE: f64 = 26.0;
 const BAR: f64 = 18.0;

@@ -155,7 +155,7 @@ pub fn drift(record: &Record) -> Option<Chart> {
     let mut x = axis(seconds / unit, &|tick| ((tick * 1e3).round() / 1e3).to_string());
     x.ticks.iter_mut().for_each(|(tick, _)| *tick *= unit);
     let panels = Panels { x, y: axis(most, &|tick| format!("{tick}%")), x_name, panels };
-    let caption = "Each workload's speed, as a share of its speed at the start. A machine that overheats sinks.";
+    let caption = "Each workload's speed, as a share of its speed at the start. The lines fall if the machine throttles.";
     Some(panels.chart("drift", "Speed during the burn-in", caption))
 }
 
@@ -194,7 +194,10 @@ impl Growth {
 /// The programs of `--against`. Otherwise the steps of an ablation, or the engines on the fewest and the
 /// most threads.
 fn growing_rows(workload: &Workload) -> Vec<(String, &Measurement)> {
-    let named = |row| (Measurement::label(row), row);
+    // A line joins rows by what was asked for, however many threads had work in each.
+    fn named(row: &Measurement) -> (String, &Measurement) {
+        (row.variant.name.clone(), row)
+    }
     let programs: Vec<_> =
         workload.rows_in(&[Role::OwnProcess, Role::OtherProcess]).map(named).collect();
     let most = workload.rows.iter().map(|row| row.variant.threads).max();
@@ -228,7 +231,7 @@ pub fn growth(record: &Record, by: Growth) -> Option<Chart> {
     panels.retain(|panel| panel.series.iter().any(|series| series.points.len() > 1));
     panels.first()?;
     let x_name = ["depth", "size"][by as usize];
-    let caption = "Median time on a logarithmic scale. A line ends where its variant was too slow.";
+    let caption = "Median time on a logarithmic scale. A line ends where its search was too slow.";
     let panels = Panels {
         x: x_axis(&panels, false),
         y: powers(&panels, 10.0, round_seconds),
