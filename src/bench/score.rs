@@ -22,7 +22,7 @@ pub fn score(class: Class, workloads: &[(&Workload, f64)], threads: usize) -> Op
     let single = on(1);
     let multi = on(threads);
     single.or(multi).map(|_| Score {
-        class: class.word().into(),
+        class: class.word(),
         engine_version: ENGINE_VERSION,
         threads,
         single: single.map(|it| it.median),

@@ -25,14 +25,12 @@ pub struct Variants {
     pub own_program: OsString,
 }
 
-/// The techniques between the naive engine and the whole fast one, and the name of the last.
-pub struct Ablation {
-    pub steps: Vec<(&'static str, Techniques)>,
-    pub last_step: &'static str,
-}
+/// The steps from the naive engine, each named for what it adds. The last is the whole fast engine.
+pub type Ablation = Vec<(&'static str, Techniques)>;
 
 impl Variants {
-    pub fn of(&self, plan: &WorkloadPlan, ablation: Ablation) -> Vec<Variant> {
+    pub fn of(&self, plan: &WorkloadPlan, mut ablation: Ablation) -> Vec<Variant> {
+        let last_step = ablation.pop().filter(|_| self.ablate).map(|(name, _)| name.into());
         let whole = self.techniques[0];
         let step = |name: &str, role, techniques| Variant {
             step: self.ablate.then(|| name.into()),
@@ -49,7 +47,7 @@ impl Variants {
             ));
         }
         let can_end = |it: &Techniques| plan.depth != Depth::Unlimited || !it.needs_depth_limit();
-        let steps = ablation.steps.into_iter().filter(|(_, it)| self.ablate && can_end(it));
+        let steps = ablation.into_iter().filter(|(_, it)| self.ablate && can_end(it));
         all.extend(steps.map(|(name, techniques)| step(name, Role::Ablation, techniques)));
 
         let first_engine = all.len();
@@ -65,7 +63,7 @@ impl Variants {
                 }
             }
         }
-        all[first_engine].step = self.ablate.then(|| ablation.last_step.into());
+        all[first_engine].step = last_step;
 
         if !self.programs.is_empty() {
             all.push(Variant {

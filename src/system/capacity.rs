@@ -9,7 +9,7 @@ use tiltbench_engine::search::Budgets;
 const THREAD_BYTES: u64 = 2 << 20;
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    platform::processors()
 }
 
 /// Budgets that Ctrl-C also ends. The clock starts now.

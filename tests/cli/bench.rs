@@ -82,7 +82,7 @@ fn a_flag_that_would_do_nothing_is_refused() {
     let refusals = [
         ("12100 --parallel --threads 1,1", "contradicts"),
         ("15653 --memo on,off", "never end"),
-        ("13460 --memo off --search count", "visited set"),
+        ("13460 --memo off --search count", "memoization"),
         ("12100 --memo off --table-size 1M", "contradicts"),
         ("13460 --table-size 1M", "--table-size"),
         ("12100 --sequential --split root", "--split"),
@@ -188,6 +188,7 @@ fn no_export_is_an_input_or_another_export() {
         ("--input spread.svg --export-svg .", "would overwrite"),
         ("--export-svg new/charts --export-html new/charts/../charts/losses.svg", "the same file"),
         ("--export-json a --trace ./a", "the same file"),
+        ("--trace boards.txt", "is no trace"),
     ];
     for (flags, cause) in refusals {
         run_in(folder.path(), &format!("bench 12100 {flags}"), "").fails(2, cause);

@@ -21,7 +21,7 @@ fn category(label: Label) -> &'static str {
         Label::Batch(_) => "batch",
         Label::Subtree(_) => "subtree",
         Label::Level(_) => "level",
-        Label::Pages => "pages",
+
         Label::Hunt => "hunt",
     }
 }
@@ -30,9 +30,7 @@ fn name(label: Label) -> String {
     match label {
         Label::Batch(number) | Label::Level(number) => format!("{} {number}", category(label)),
         Label::Subtree(moves) => format!("subtree after move {moves}"),
-        Label::Serial | Label::Feed | Label::Read | Label::Pages | Label::Hunt => {
-            category(label).into()
-        }
+        Label::Serial | Label::Feed | Label::Read | Label::Hunt => category(label).into(),
     }
 }
 

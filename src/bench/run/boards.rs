@@ -81,7 +81,7 @@ impl<B: Game> Boards for Vec<B> {
     }
 
     fn ablation(&self, whole: Techniques, task: Task) -> Ablation {
-        Ablation { steps: B::ablations(whole, task), last_step: B::LAST_STEP }
+        B::ablations(whole, task)
     }
 
     fn search(

@@ -89,15 +89,18 @@ pub fn standard(class: Class) -> Vec<WorkloadPlan> {
 
 pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
     match task {
-        Task::Solve => vec![("+ visited set", Techniques { slide_tables: false, ..whole })],
+        Task::Solve => vec![
+            ("+ visited set", Techniques { slide_tables: false, ..whole }),
+            ("+ slide tables", Techniques { kernel: Kernel::Scalar, ..whole }),
+            ("+ vector kernel", whole),
+        ],
         // Even the naive count has a visited set.
-        Task::Count => Vec::new(),
+        Task::Count => vec![("+ slide tables", whole)],
     }
 }
 
-/// `--kernel` is for 2048 alone.
 pub fn vector_level(techniques: Techniques) -> &'static str {
-    Techniques { kernel: Kernel::Auto, ..techniques }.kernel_name()
+    techniques.kernel_name()
 }
 
 pub fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {

@@ -54,9 +54,13 @@ pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques
     let scalar = Techniques { kernel: Kernel::Scalar, ..whole };
     match task {
         Task::Solve => {
-            vec![("+ pruning", Techniques { memo: false, ..scalar }), ("+ table", scalar)]
+            vec![
+                ("+ pruning", Techniques { memo: false, ..scalar }),
+                ("+ table", scalar),
+                ("+ vector kernel", whole),
+            ]
         }
-        Task::Count => vec![("+ packed states", scalar)],
+        Task::Count => vec![("+ packed states", scalar), ("+ vector kernel", whole)],
     }
 }
 

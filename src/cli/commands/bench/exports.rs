@@ -2,7 +2,7 @@
 
 use crate::bench::record::Record;
 use crate::bench::report::{self, charts};
-use crate::cli::output;
+use crate::cli::{output, tracing};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files::{self, is_standard_output};
 use std::path::{Path, PathBuf};
@@ -88,7 +88,9 @@ impl ExportFlags {
             self.files().map(|(path, _)| path).chain(charts.iter().map(PathBuf::as_path)),
         );
 
+        let trace = self.trace.as_deref().filter(|path| !is_standard_output(path));
         files::check_outputs(&outputs, &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))
+            .and_then(|()| trace.map_or(Ok(()), tracing::require_room_for_trace))
             .inspect_err(|_| absent.iter().for_each(|folder| drop(std::fs::remove_dir(folder))))
     }
 

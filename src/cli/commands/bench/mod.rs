@@ -19,7 +19,6 @@ use crate::system::{interrupt, platform};
 use crate::text::units;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use tiltbench_engine::search::Techniques;
 
 pub fn run(args: &Args) -> Outcome {
     let started = Instant::now();
@@ -157,10 +156,6 @@ fn load<B: Game + 'static>(
     Ok(Box::new(boards))
 }
 
-fn vector_level<B: Game>(techniques: Techniques) -> (String, String) {
-    (B::PROBLEMS[0].name.into(), B::vector_level(techniques).into())
-}
-
 /// `threads` is all that the machine has and the system gave.
 fn record(
     args: &Args,
@@ -174,7 +169,7 @@ fn record(
     let scored: Vec<_> = workloads.iter().zip(pinned_times).collect();
     let class = args.class().filter(|_| args.earns_a_score() && is_whole);
     let techniques = args.techniques.chosen();
-    let level = |problems: &&[Problem]| for_puzzle!(problems[0], vector_level(techniques));
+    let level = |problems: &&[Problem]| (problems[0].name.into(), techniques.kernel_name().into());
     Record {
         kind: KIND.into(),
         format_version: FORMAT_VERSION,

@@ -7,7 +7,7 @@ use crate::cli::flags::boards::BoardFlags;
 use crate::cli::flags::search::require_room_for_table;
 use crate::cli::puzzles::{PUZZLES, for_puzzle};
 use crate::cli::{output, reports};
-use crate::game::require_end;
+use crate::game::check_settings;
 use crate::game::workload::{self, Class};
 use crate::game::workload::{BoardSource, Task, WorkloadPlan};
 use crate::game::{Game, Problem, Word};
@@ -159,20 +159,11 @@ impl Args {
         if self.search == Task::Count && !self.against.is_empty() {
             return refuse("other programs solve boards, so --against contradicts --search count");
         }
-        if !self.table_size.is_empty() && (self.search == Task::Count || B::OWN_KERNEL.is_some()) {
-            return refuse(
-                "this search may forget no state, so --table-size would do nothing\n  help: --memory bounds it",
-            );
-        }
-        let has_memo_off = self.memos().contains(&false);
-        if self.search == Task::Count && has_memo_off {
-            return refuse("a count needs its visited set, so memoization cannot be off");
-        }
         let mut recipes = Vec::new();
         for &size in &sizes {
             for &depth in &depths {
-                if self.search == Task::Solve {
-                    self.all_techniques().into_iter().try_for_each(|it| require_end(it, depth))?;
+                for techniques in self.all_techniques() {
+                    check_settings::<B>(techniques, depth, self.search)?;
                 }
                 recipes.push(self.boards.recipe::<B>(puzzle, Some(size), depth)?);
             }
@@ -180,6 +171,7 @@ impl Args {
         // One count for all, so that their times can be compared.
         let usual =
             |recipe| workload::usual_count::<B>(recipe, self.search, !self.against.is_empty());
+        let has_memo_off = self.memos().contains(&false);
         let usual =
             recipes.iter().map(usual).chain(has_memo_off.then_some(MOST_BOARDS_WITHOUT_MEMO)).min();
         let count = self.count.or(usual).unwrap_or(1);

@@ -116,14 +116,3 @@ pub fn also_after(mark: Mark) {
 pub fn only_after(mark: Mark) {
     task::with_timed(|running| running.start_piece(|_| mark));
 }
-
-/// Work within a task that another of the fork's tasks could as well have come upon. The fork waits
-/// for it, and the rest of this task does not.
-pub fn aside<T>(work: impl FnOnce() -> T) -> T {
-    let before = task::with_timed(|running| running.is_shared().then(|| running.advance()));
-    let result = work();
-    if let Some(before) = before.flatten() {
-        only_after(before);
-    }
-    result
-}

@@ -37,8 +37,7 @@ pub enum Label {
     Subtree(u64),
     /// A share of the states that are so many moves from the start.
     Level(u64),
-    /// Taking memory from the system, or giving it back.
-    Pages,
+
     /// One thread's part of a hunt.
     Hunt,
 }

@@ -79,11 +79,6 @@ impl TracedTask {
 }
 
 impl Running {
-    /// Whether it is one of the tasks that share a level.
-    pub fn is_shared(&self) -> bool {
-        matches!(self.task.label, Label::Level(_)) && !self.task.serial
-    }
-
     /// Brings the task's mark up to now.
     pub fn advance(&mut self) -> Mark {
         let now = self.task.processor_time().max(self.clock);

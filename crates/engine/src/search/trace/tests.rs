@@ -83,18 +83,6 @@ fn pieces_that_any_thread_could_take_are_side_by_side() {
     assert_eq!(measures(|| fork(|fork| fork.task(Label::Level(0), claimed))), [12, 7, 0]);
 }
 
-#[test]
-fn work_aside_overlaps_its_task_but_never_serial_work() {
-    let growing = || {
-        spend(1);
-        aside(|| spend(5));
-        aside(|| spend(4));
-        spend(2);
-    };
-    assert_eq!(measures(|| fork(|fork| fork.task(Label::Level(0), growing))), [12, 6, 0]);
-    assert_eq!(measures(growing), [12, 12, 12]);
-}
-
 /// The feed takes 1 for each batch, a batch 10, and the deliveries 2 each, in order:
 /// the first ends at 1 + 10 + 2, and each other waits for the one before it.
 #[test]
