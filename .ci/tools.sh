@@ -6,14 +6,14 @@ folder=$1
 
 declare -A packages=(
     [g++]=g++ [go]=golang-go [javac]=default-jdk-headless [node]=nodejs [pypy3]=pypy3
-    [parallel]=parallel [shellcheck]=shellcheck
+    [mcs]=mono-mcs [mono]=mono-runtime [parallel]=parallel [shellcheck]=shellcheck
 )
 missing=()
 for tool in "${!packages[@]}"; do
     command -v "$tool" >/dev/null || missing+=("${packages[$tool]}")
 done
-# verifyproblem sets a statement with LuaLaTeX, and converts it to HTML.
-for package in tidy texlive-{luatex,latex-extra,fonts-recommended,plain-generic}; do
+# verifyproblem sets a statement with LuaLaTeX, and converts it to HTML. C# solutions use BigInteger.
+for package in libmono-system-numerics4.0-cil tidy texlive-{luatex,latex-extra,fonts-recommended,plain-generic}; do
     dpkg --status "$package" >/dev/null 2>&1 || missing+=("$package")
 done
 if [[ ${#missing[@]} -gt 0 ]]; then

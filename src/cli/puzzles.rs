@@ -1,15 +1,11 @@
 //! The table of puzzles. A new one is entered in [`for_puzzle`] and in [`PUZZLES`].
 use crate::explore::Hunt;
 use crate::game::{Game, Problem, Word};
-use crate::judge::judging::Judgeable;
-use crate::judge::package::Packaged;
+
 use crate::{marble, tiles};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-/// All that the commands need of a puzzle's board.
-pub trait Supported: Hunt + Judgeable + Packaged {}
-
-impl<B: Hunt + Judgeable + Packaged> Supported for B {}
+pub use crate::explore::Hunt as Supported;
 
 /// Each puzzle's problems, its own name first.
 pub const PUZZLES: [&[Problem]; 2] = [tiles::Board::PROBLEMS, marble::Board::PROBLEMS];
@@ -51,7 +47,7 @@ fn words<T: Word>() -> Vec<PossibleValue> {
 
 /// Takes a profile of any puzzle.
 pub fn profiles() -> PossibleValuesParser {
-    fn of<B: Supported>() -> Vec<PossibleValue> {
+    fn of<B: Game>() -> Vec<PossibleValue> {
         words::<B::Profile>()
     }
     // Every puzzle starts with `uniform`.
@@ -62,7 +58,7 @@ pub fn profiles() -> PossibleValuesParser {
 
 /// Takes an objective of any puzzle.
 pub fn objectives() -> PossibleValuesParser {
-    fn of<B: Supported>() -> Vec<PossibleValue> {
+    fn of<B: Hunt>() -> Vec<PossibleValue> {
         words::<B::Objective>()
     }
     PossibleValuesParser::new(PUZZLES.iter().flat_map(|problems| for_puzzle!(problems[0], of())))

@@ -59,14 +59,4 @@ impl<T: Copy> Canvas<T> {
         changed.cells[cells].iter_mut().for_each(|cell| *cell = change(*cell));
         changed
     }
-
-    /// Without a row and a column, where they are given.
-    pub fn without(&self, row: Option<usize>, col: Option<usize>) -> Self {
-        let past = |at: usize, removed: Option<usize>| {
-            at + usize::from(removed.is_some_and(|removed| at >= removed))
-        };
-        let (rows, cols) =
-            (self.rows - usize::from(row.is_some()), self.cols - usize::from(col.is_some()));
-        Self::from_fn(rows, cols, |r, c| self.get(past(r, row), past(c, col)))
-    }
 }

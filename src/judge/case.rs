@@ -1,35 +1,20 @@
 //! A board with its answer, and whether some output is right for it.
 
+use super::Judge;
 use super::export::Test;
-use crate::game::Problem;
-use crate::system::failure::Outcome;
+use crate::game::{Problem, Size};
+use crate::system::failure::{Failure, Outcome};
 use crate::{Direction, Options, Puzzle, Solution, Solver};
 
-/// What the judge says about moves.
-pub trait Explain: Puzzle {
-    /// Why some moves, which are as many as the right ones, do not reach the answer.
-    fn check_moves(&self, moves: &[Direction], answer: Option<u64>) -> Result<(), String>;
-
-    /// A sentence on the right answer, given its moves, and the moves to draw after it.
-    fn explain(
-        &self,
-        problem: Problem,
-        moves: Option<&[Direction]>,
-    ) -> Outcome<(String, Vec<Direction>)>;
-}
+/// Editors and terminals do not show it, but a judge compares it like any other character.
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A board of a problem, with its answer.
-pub struct Case<B> {
-    pub problem: Problem,
-    pub board: B,
-    pub solution: Solution,
+#[derive(Clone)]
+pub struct Case {
     pub test: Test,
-}
-
-impl<B> AsRef<Test> for Case<B> {
-    fn as_ref(&self) -> &Test {
-        &self.test
-    }
+    pub size: Size,
+    pub solution: Solution,
 }
 
 pub fn options(problem: Problem) -> Options {
@@ -41,55 +26,65 @@ pub fn lines(output: &str) -> Vec<&str> {
     output.trim_end().lines().map(str::trim_end).collect()
 }
 
-impl<B: Explain> Case<B> {
-    pub fn new(problem: Problem, board: B) -> Outcome<Self> {
-        let solution = Solver::new(options(problem)).solve(&board)?;
-        Ok(Self::solved(problem, board, solution))
+impl Case {
+    pub fn new(judge: &dyn Judge, board: &str) -> Outcome<Self> {
+        // The usual help would name flags that `judge` and `check` do not have.
+        judge.solve(board, &Solver::new(options(judge.problem()))).map_err(|error| {
+            Failure::Budget(format!(
+                "a board is too large to find its answer: {error}\n  help: keep to the limits of problem {}",
+                judge.problem()
+            ))
+        })
     }
 
-    pub fn solved(problem: Problem, board: B, solution: Solution) -> Self {
-        Self { problem, test: Test::new(problem, board.to_string(), &solution), board, solution }
+    pub fn board(&self) -> &str {
+        &self.test.input
     }
 
-    pub fn check(&self, output: &str) -> Result<(), Option<String>> {
-        let actual = lines(output);
-        let expected = lines(&self.test.answer);
-        match (&actual[..], &expected[..]) {
-            ([], _) => Err(Some("the program printed nothing".into())),
-            ([first, ..], [answer, ..]) if first != answer => Err(None),
-            ([_], [_, _]) => Err(Some("the line of moves is missing".into())),
-            ([_, moves], [_, right]) => self.replay(moves, right.len()).map_err(Some),
-            _ if actual.len() > expected.len() => {
-                Err(Some("the program printed more than the answer".into()))
-            }
-            _ => Ok(()),
-        }
+    /// What tests are sorted by, to run the smallest first.
+    pub fn bulk(&self) -> (usize, usize) {
+        (self.size.cells(), self.board().len())
     }
 
-    /// Any shortest way is right.
-    fn replay(&self, letters: &str, shortest: usize) -> Result<(), String> {
-        let moves: Option<Vec<_>> = letters.chars().map(Direction::from_letter).collect();
-        let moves = moves
-            .ok_or("the moves must be the letters U, D, L and R, with nothing between them")?;
-        if moves.len() != shortest {
-            return Err(format!("there are {} moves, not {shortest}", moves.len()));
-        }
-        self.board.check_moves(&moves, self.solution.answer)
+    /// The error is the reason, unless the two answers say it all.
+    pub fn check(&self, judge: &dyn Judge, output: &str) -> Result<(), Option<String>> {
+        compare(&self.test.answer, output, &|moves| judge.check_moves(self, moves))
     }
 }
 
 /// Whether some output is right for a board, given its solution.
-#[allow(dead_code)]
+
 pub fn is_right<B: Puzzle>(problem: Problem, board: &B, solution: &Solution, output: &str) -> bool {
-    let answer = Test::new(problem, String::new(), solution).answer;
-    let wins = |letters: &str| {
-        let play = |board: B, letter| board.apply(Direction::from_letter(letter)?);
-        letters.chars().try_fold(board.clone(), play).is_some_and(|last| last.has_ended())
+    let wins = |moves: &[Direction]| {
+        let last = moves.iter().try_fold(board.clone(), |board, &way| board.apply(way));
+        last.filter(B::has_ended).map(drop).ok_or_else(String::new)
     };
-    match (&lines(output)[..], &lines(&answer)[..]) {
-        ([first, moves], [number, way]) => {
-            first == number && moves.len() == way.len() && wins(moves)
-        }
-        (actual, expected) => actual == expected,
+    compare(&Test::new(problem, String::new(), solution).answer, output, &wins).is_ok()
+}
+
+type MoveCheck<'a> = &'a dyn Fn(&[Direction]) -> Result<(), String>;
+
+fn compare(answer: &str, output: &str, check_moves: MoveCheck) -> Result<(), Option<String>> {
+    let (actual, expected) = (lines(output), lines(answer));
+    let reason = match (&actual[..], &expected[..]) {
+        _ if output.contains(BYTE_ORDER_MARK) => "the output has an invisible byte order mark",
+        ([], _) => "the program printed nothing",
+        ([first, ..], [number, ..]) if first != number => return Err(None),
+        ([_], [_, _]) => "the line of moves is missing",
+        ([_, moves], [_, right]) => return replay(moves, right.len(), check_moves).map_err(Some),
+        _ if actual.len() > expected.len() => "the program printed more than the answer",
+        _ => return Ok(()),
+    };
+    Err(Some(reason.into()))
+}
+
+/// Any shortest way is right.
+fn replay(letters: &str, shortest: usize, check_moves: MoveCheck) -> Result<(), String> {
+    let moves: Option<Vec<_>> = letters.chars().map(Direction::from_letter).collect();
+    let moves =
+        moves.ok_or("the moves must be the letters U, D, L and R, with nothing between them")?;
+    if moves.len() != shortest {
+        return Err(format!("there are {} moves, not {shortest}", moves.len()));
     }
+    check_moves(&moves)
 }

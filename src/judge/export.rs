@@ -2,8 +2,7 @@
 
 use crate::Solution;
 use crate::game::Problem;
-use crate::system::failure::require_time;
-use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::failure::{Failure, Outcome, refuse, require_time};
 use crate::system::{files, platform};
 use clap::ValueEnum;
 use std::collections::BTreeSet;
@@ -119,6 +118,19 @@ pub fn refuse_existing(file: &Path) -> Outcome {
     ))
 }
 
+/// Refuses to write files of which one, under any name, is the trace or standard output too.
+pub fn require_apart(own: &[PathBuf], trace: Option<&Path>) -> Outcome {
+    files::check_outputs(trace.as_slice(), &[])?;
+    let own: Vec<_> = own.iter().map(PathBuf::as_path).collect();
+    // As inputs, they are compared with the other outputs but not with one another.
+    files::check_outputs(trace.as_slice(), &own).or_else(|_| {
+        refuse(
+            "the trace or standard output would go to a file that this run writes, so no test was \
+             written\n  help: send it to a file outside the folder",
+        )
+    })
+}
+
 /// A place for the tests of one run, which are numbered from 0.
 pub struct Folder {
     /// Where the files go.
@@ -161,6 +173,11 @@ impl Folder {
             FileLayout::Polygon => [format!("{number:02}"), format!("{number:02}.a")],
         };
         names.map(|name| self.path.join(name))
+    }
+
+    /// As [`require_apart`], for the tests `own`.
+    pub fn require_apart(&self, own: Range<u64>, trace: Option<&Path>) -> Outcome {
+        require_apart(&Vec::from_iter(own.flat_map(|index| self.files(index))), trace)
     }
 
     /// Refuses a folder that, with the tests `own` written, would hold tests of two runs. Only

@@ -1,11 +1,12 @@
 //! A whole problem in the Kattis package format, in the `legacy` version that most judges import.
 //! Its programs are C++, so the judging machine needs nothing of ours.
 
+use super::Judge;
 use super::case::Case;
 use super::export::{self, FileLayout, Folder, Test};
 use super::runner::MEMORY_LIMIT;
 use super::selection::Selection;
-use super::suite::{self, Suite};
+use super::suite;
 use crate::game::Problem;
 use crate::system::failure::require_time;
 use crate::system::failure::{Failure, Outcome, refuse};
@@ -20,19 +21,11 @@ const SETTINGS_FILE: &str = "problem.yaml";
 /// The group that runs first.
 const CATCHERS_GROUP: &str = "known-mistakes";
 
-pub trait Packaged: Suite {
-    /// What the secret tests are for, in the order in which they run.
-    const GROUPS: &[&str];
-
-    fn contents(problem: Problem) -> Contents;
-
-    /// One of [`GROUPS`](Self::GROUPS).
-    fn group(case: &Case<Self>) -> Outcome<&'static str>;
-}
-
 /// All of a package but its secret tests.
 pub struct Contents {
     pub title: String,
+    /// What the secret tests are for, in the order in which they run.
+    pub groups: &'static [&'static str],
     pub statement: String,
     pub samples: &'static str,
     pub input_validator: &'static str,
@@ -60,7 +53,8 @@ pub struct Package {
 }
 
 impl Package {
-    pub fn new<B: Packaged>(problem: Problem, selection: &Selection<B>) -> Outcome<Self> {
+    pub fn new(judge: &dyn Judge, selection: &Selection) -> Outcome<Self> {
+        let problem = judge.problem();
         let Selection { catchers, others, shortfall } = selection;
         if let Some(shortfall) = shortfall {
             return refuse(format_args!(
@@ -68,17 +62,17 @@ impl Package {
                 shortfall.needed
             ));
         }
-        let contents = B::contents(problem);
-        let samples = suite::solved(problem, suite::read::<B>(contents.samples))?;
+        let contents = judge.package();
+        let samples = suite::solved(judge, &judge.read(contents.samples))?;
         let mut groups = vec![(CATCHERS_GROUP, Vec::from_iter(catchers))];
-        groups.extend(B::GROUPS.iter().map(|&name| (name, Vec::new())));
+        groups.extend(contents.groups.iter().map(|&name| (name, Vec::new())));
         for case in others {
-            let name = B::group(case)?;
+            let name = judge.group(case)?;
             let group = groups.iter_mut().find(|(listed, _)| *listed == name);
             group.expect("every group is listed").1.push(case);
         }
         // Judges run the samples too, and warn of a test that comes twice.
-        let is_new = |case: &&Case<B>| samples.iter().all(|sample| sample.board != case.board);
+        let is_new = |case: &&Case| samples.iter().all(|sample| sample.board() != case.board());
         groups.iter_mut().for_each(|(_, cases)| cases.retain(is_new));
         groups.retain(|(_, cases)| !cases.is_empty());
 
@@ -94,9 +88,16 @@ impl Package {
     }
 
     /// Only `force` lets it replace files, and then only those of a package of the same problem.
-    pub fn write(&self, root: &Path, force: bool, budgets: &Budgets) -> Outcome {
+    /// `trace` is the run's other output.
+    pub fn write(
+        &self,
+        root: &Path,
+        force: bool,
+        trace: Option<&Path>,
+        budgets: &Budgets,
+    ) -> Outcome {
         let _locked = Folder::open(root, FileLayout::Kattis, 0, budgets)?;
-        self.check_folder(root, force)?;
+        self.check_folder(root, force, trace)?;
         for (path, text) in &self.files {
             files::save(&with_its_folder(root.join(path))?, text)?;
         }
@@ -107,7 +108,7 @@ impl Package {
         Ok(())
     }
 
-    fn check_folder(&self, root: &Path, force: bool) -> Outcome {
+    fn check_folder(&self, root: &Path, force: bool, trace: Option<&Path>) -> Outcome {
         let settings = root.join(SETTINGS_FILE);
         let is_of_another =
             |text: Vec<u8>| !String::from_utf8_lossy(&text).contains(&uuid(self.problem));
@@ -119,6 +120,7 @@ impl Package {
         }
         let tests = self.tests.iter().flat_map(|(stem, _)| test_files(&root.join(stem)));
         let own: Vec<_> = self.files.iter().map(|(path, _)| root.join(path)).chain(tests).collect();
+        export::require_apart(&own, trace)?;
         let known: HashSet<_> = own.iter().collect();
         let present = FileLayout::Kattis.tests_below(&root.join("data"))?;
         if let Some(path) = present.iter().find(|path| !known.contains(path)) {
@@ -134,7 +136,7 @@ pub fn is_short_name(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
 }
 
-fn numbered<B>(folder: &str, cases: &[&Case<B>]) -> Vec<(PathBuf, Test)> {
+fn numbered(folder: &str, cases: &[&Case]) -> Vec<(PathBuf, Test)> {
     let stem = |index| Path::new(folder).join(export::padded_number(index, cases.len() as u64));
     cases.iter().zip(0..).map(|(case, index)| (stem(index), case.test.clone())).collect()
 }

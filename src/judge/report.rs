@@ -11,7 +11,10 @@ use std::time::Duration;
 
 #[derive(Serialize)]
 pub struct Report {
-    pub verdict: Verdict,
+    /// `None` if an interrupt came before any test had failed.
+    pub verdict: Option<Verdict>,
+    /// False after an interrupt.
+    pub complete: bool,
     #[serde(flatten)]
     pub passed: Passed,
     pub time_limit_seconds: f64,
@@ -20,7 +23,7 @@ pub struct Report {
     pub language: Option<String>,
     /// What is wrong, if it is not the algorithm.
     pub hint: Option<String>,
-    /// That an accepted program came close to the limit.
+    /// That an accepted program came close to the limit, or that a wrong one is also slow.
     pub warning: Option<String>,
     /// What an accepted program was not tried on.
     pub note: Option<String>,
@@ -34,7 +37,8 @@ impl Report {
     /// Accepted, on no test yet.
     pub fn under(time_limit: Duration, memory_limit: u64) -> Self {
         Self {
-            verdict: Verdict::Accepted,
+            verdict: Some(Verdict::Accepted),
+            complete: true,
             passed: Passed::default(),
             time_limit_seconds: time_limit.as_secs_f64(),
             memory_limit_bytes: memory_limit,
@@ -62,11 +66,14 @@ pub struct Passed {
     pub peak_memory_bytes: Option<u64>,
     #[serde(skip)]
     pub slowest: Option<Test>,
+    #[serde(skip)]
+    pub fastest: Option<Duration>,
 }
 
 impl Passed {
     pub fn add(&mut self, test: Test, run: &Run) {
         self.count += 1;
+        self.fastest = Some(self.fastest.map_or(run.time(), |time| time.min(run.time())));
         self.peak_memory_bytes = self.peak_memory_bytes.max(run.peak_memory);
         if run.time().as_secs_f64() >= self.slowest_seconds {
             self.slowest_seconds = run.time().as_secs_f64();
@@ -87,8 +94,12 @@ pub struct Evidence {
     pub moves: Option<String>,
     pub likely_mistake: Option<String>,
     #[serde(skip)]
-    pub explanation: Option<String>,
-    /// The game that the explanation speaks of.
-    #[serde(skip)]
+    pub explanation: Option<Explanation>,
+}
+
+/// Why a board's answer is what it is.
+pub struct Explanation {
+    pub sentence: String,
+    /// The game that the sentence speaks of, each picture with its caption.
     pub frames: Vec<(String, Picture)>,
 }

@@ -1,22 +1,17 @@
 //! The part of a suite that catches the most, for a judge that takes only so many tests.
 
+use super::Judge;
 use super::case::Case;
-use super::judgeable::Judgeable;
-use super::mistakes::{Mistake, catalogue};
+use super::mistakes::{Mistake, by_flaw};
 use super::suite::{self, Quick};
-use crate::game::{Problem, Size};
-use crate::system::failure::Failure;
-use crate::system::failure::Outcome;
-use crate::system::failure::require_time;
+use crate::system::failure::{Failure, Outcome, require_time};
 use std::cmp::Reverse;
-use std::collections::HashSet;
-use tiltbench_engine::search::Budgets;
-use tiltbench_engine::search::Pool;
+use tiltbench_engine::search::{Budgets, Pool};
 
-pub struct Selection<B> {
+pub struct Selection {
     /// Chosen for the mistakes that they catch. Smallest first, as are the others.
-    pub catchers: Vec<Case<B>>,
-    pub others: Vec<Case<B>>,
+    pub catchers: Vec<Case>,
+    pub others: Vec<Case>,
     /// `None` if every catalogued mistake is caught.
     pub shortfall: Option<Shortfall>,
 }
@@ -29,57 +24,40 @@ pub struct Shortfall {
     pub needed: usize,
 }
 
-impl<B: Judgeable> Selection<B> {
+impl Selection {
     /// First come the fewest quick tests that catch every mistake, then the heavy ones, the rest of
     /// the quick ones, and an even spread of the suite's other tests.
-    pub fn of(problem: Problem, count: usize, pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
-        let Quick { telling: mut catchers, heavy: mut others } = Quick::<B>::of(problem)?;
+    pub fn of(judge: &dyn Judge, count: usize, pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
+        let mut quick = Quick::of(judge)?;
         let mut shortfall = None;
-        if let Some(room) = count.checked_sub(catchers.len() + others.len()) {
-            let quick: HashSet<_> =
-                catchers.iter().chain(&others).map(|case| &case.board).collect();
-            let mut rest = whole_suite::<B>(problem, pool, budgets)?;
-            rest.retain(|case| !quick.contains(&case.board));
-            others.extend(spread(rest, room));
+        if let Some(room) = count.checked_sub(quick.small.len() + quick.heavy.len()) {
+            let mut rest = whole_suite(judge, pool, budgets)?;
+            quick.remove_from(&mut rest);
+            quick.heavy.extend(suite::spread(rest, room));
         } else {
-            let cover = Cover::of(problem, &catchers, pool, budgets)?;
+            let cover = Cover::of(judge, &quick.small, pool, budgets)?;
             shortfall = cover.shortfall(count);
-            others.truncate(count.saturating_sub(cover.needed));
-            let kept = &cover.ranking[..count - others.len()];
+            quick.heavy.truncate(count.saturating_sub(cover.needed));
+            let kept = &cover.ranking[..count - quick.heavy.len()];
             let mut places = 0..;
-            catchers.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
+            quick.small.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
         }
-        others.sort_by_key(size);
+        let Quick { small: catchers, heavy: mut others } = quick;
+        others.sort_by_key(Case::bulk);
         Ok(Self { catchers, others, shortfall })
     }
 
-    pub fn smallest_first(self) -> Vec<Case<B>> {
+    pub fn smallest_first(self) -> Vec<Case> {
         let mut cases = self.catchers;
         cases.extend(self.others);
-        cases.sort_by_key(size);
+        cases.sort_by_key(Case::bulk);
         cases
     }
 }
 
-pub fn whole_suite<B: Judgeable>(
-    problem: Problem,
-    pool: &Pool,
-    budgets: &Budgets,
-) -> Outcome<Vec<Case<B>>> {
-    suite::tests_within(problem, pool, budgets)
+pub fn whole_suite(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Outcome<Vec<Case>> {
+    suite::tests(judge, pool, budgets)
         .map_err(|error| Failure::stopped(error.budget(), "in making the suite"))
-}
-
-fn size<B: Judgeable>(case: &Case<B>) -> (usize, usize) {
-    (Size::of(&case.board).cells(), case.test.input.len())
-}
-
-/// Up to `count` of the items, evenly spaced.
-fn spread<T>(items: Vec<T>, count: usize) -> impl Iterator<Item = T> {
-    let all = items.len();
-    let count = count.min(all);
-    let is_taken = move |place: usize| (place + 1) * count / all > place * count / all;
-    items.into_iter().enumerate().filter(move |&(place, _)| is_taken(place)).map(|(_, item)| item)
 }
 
 /// Which tests catch which forms of which mistakes, and a greedy order of the tests.
@@ -92,19 +70,14 @@ struct Cover {
 }
 
 impl Cover {
-    fn of<B: Judgeable>(
-        problem: Problem,
-        cases: &[Case<B>],
-        pool: &Pool,
-        budgets: &Budgets,
-    ) -> Outcome<Self> {
-        let catalogue = catalogue::<B>(problem);
-        let by_flaw = catalogue.chunk_by(|one, other| one.0.flaw == other.0.flaw);
-        let try_form = |(form, _): &(Mistake<B::Flaw>, &str)| {
-            require_time(budgets, "in choosing the tests").map(|()| caught_by(cases, form))
+    fn of(judge: &dyn Judge, cases: &[Case], pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
+        let catalogue = judge.mistakes();
+        let try_form = |form: &Mistake| {
+            require_time(budgets, "in choosing the tests").map(|()| caught_by(judge, cases, form))
         };
         let mut tried = pool.map(&catalogue, try_form).into_iter();
-        let mistakes: Vec<Vec<_>> = by_flaw
+        let mistakes: Vec<Vec<_>> = by_flaw(&catalogue)
+            .into_iter()
             .map(|forms| tried.by_ref().take(forms.len()).collect())
             .collect::<Outcome<_>>()?;
 
@@ -138,9 +111,9 @@ impl Cover {
 }
 
 /// The boards on which the faulty solvers are slow are tried only for a form that no other catches.
-fn caught_by<B: Judgeable>(cases: &[Case<B>], form: &Mistake<B::Flaw>) -> Vec<bool> {
-    let catches = |case: &Case<B>| case.check(&case.board.output_with(case.problem, form)).is_err();
-    let is_cheap = |case: &Case<B>| case.board.suits_faulty_solvers(case.problem);
+fn caught_by(judge: &dyn Judge, cases: &[Case], form: &Mistake) -> Vec<bool> {
+    let catches = |case: &Case| form.is_caught_by(judge, case);
+    let is_cheap = |case: &Case| judge.suits_faulty_solvers(case);
     let cheaply: Vec<_> = cases.iter().map(|case| is_cheap(case) && catches(case)).collect();
     if cheaply.contains(&true) {
         return cheaply;

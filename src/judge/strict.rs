@@ -1,6 +1,6 @@
 //! The problems' input format and limits, to the byte.
 
-use crate::Puzzle;
+use super::Judge;
 use crate::text::units::counted;
 use std::io::{self, BufRead, Read};
 
@@ -19,31 +19,26 @@ pub enum Rejection {
     Unreadable(io::Error),
 }
 
-pub trait Strict: Puzzle {
-    /// Reads one board.
-    fn check_next(lines: &mut Lines<impl BufRead>) -> Result<(), Rejection>;
-}
-
-pub struct Lines<R> {
-    input: R,
+pub struct Lines<'a> {
+    input: &'a mut dyn BufRead,
     number: u64,
 }
 
 /// Checks every board of an input, and returns how many there are.
-pub fn validate<B: Strict>(input: impl BufRead) -> Result<u64, Rejection> {
+pub fn validate(judge: &dyn Judge, input: &mut dyn BufRead) -> Result<u64, Rejection> {
     let mut lines = Lines { input, number: 0 };
     let mut boards = 0;
     while boards == 0 || !lines.is_at_end()? {
-        B::check_next(&mut lines)?;
+        judge.check_format(&mut lines)?;
         boards += 1;
     }
     Ok(boards)
 }
 
 /// Checks a test of a problem, which is one board and nothing else.
-pub fn validate_single<B: Strict>(input: impl BufRead) -> Result<(), Rejection> {
+pub fn validate_single(judge: &dyn Judge, input: &mut dyn BufRead) -> Result<(), Rejection> {
     let mut lines = Lines { input, number: 0 };
-    B::check_next(&mut lines)?;
+    judge.check_format(&mut lines)?;
     if lines.is_at_end()? {
         return Ok(());
     }
@@ -53,11 +48,11 @@ pub fn validate_single<B: Strict>(input: impl BufRead) -> Result<(), Rejection> 
     })
 }
 
-pub fn is_valid<B: Strict>(board: &B) -> bool {
-    validate::<B>(board.to_string().as_bytes()).is_ok()
+pub fn is_valid(judge: &dyn Judge, board: &str) -> bool {
+    validate(judge, &mut board.as_bytes()).is_ok()
 }
 
-impl<R: BufRead> Lines<R> {
+impl Lines<'_> {
     fn is_at_end(&mut self) -> Result<bool, Rejection> {
         Ok(self.input.fill_buf().map_err(Rejection::Unreadable)?.is_empty())
     }
@@ -72,8 +67,7 @@ impl<R: BufRead> Lines<R> {
 
     pub fn next(&mut self, expected: &str) -> Result<String, Rejection> {
         let mut bytes = Vec::new();
-        self.input
-            .by_ref()
+        (&mut self.input)
             .take(MAX_LINE)
             .read_until(b'\n', &mut bytes)
             .map_err(Rejection::Unreadable)?;
@@ -87,7 +81,7 @@ impl<R: BufRead> Lines<R> {
             match body[at..] {
                 [b'\r', ..] => "the line ends in a carriage return; use LF alone".into(),
                 [b'\t', ..] => format!("column {} is a tab", at + 1),
-                [0xef, 0xbb, 0xbf, ..] => "there is a byte-order mark".into(),
+                [0xef, 0xbb, 0xbf, ..] => "there is a byte order mark".into(),
                 _ => format!("column {} is not printable ASCII", at + 1),
             }
         } else if body.len() as u64 == MAX_LINE {

@@ -68,20 +68,16 @@ enum Event {
     PipeClosed,
 }
 
-/// Runs a command, with no shell, and kills all that it started. Its standard input is a regular
-/// file. Time during which Ctrl-Z has stopped us, and it, does not count.
-pub fn run(words: &[OsString], input: &str, limits: Limits) -> Outcome<Run> {
-    run_command(command(words), input, limits)
-}
-
+/// A command that no shell runs.
 pub fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     command
 }
 
-/// As [`run`], for a command with a folder or an environment of its own.
-pub fn run_command(command: Command, input: &str, limits: Limits) -> Outcome<Run> {
+/// Runs a command, and kills all that it started. Its standard input is a regular file. Time during
+/// which Ctrl-Z has stopped us, and it, does not count. After an interrupt, its time is up.
+pub fn run(command: Command, input: &str, limits: Limits) -> Outcome<Run> {
     let program = command.get_program().to_owned();
     supervise(command, input, limits)
         .map_err(|error| Failure::Refused(format!("cannot run {}: {error}", program.display())))
@@ -93,26 +89,26 @@ fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Ru
     let (output, stdout) = Capture::start(Some(limits.output), events.clone())?;
     let (errors, stderr) = Capture::start(None, events.clone())?;
     command.stdin(input.try_clone()?).stdout(stdout).stderr(stderr);
-    let ((child, family, clock), guard) = interrupt::guarded(|| {
+    let ((child, tree, clock), guard) = interrupt::guarded(|| {
         let clock = Stopwatch::start();
-        let (child, family) = platform::spawn(&mut command, limits.stack)?;
-        let doomed = family.clone();
-        Ok::<_, io::Error>(((child, family, clock), move || doomed.kill()))
+        let (child, tree) = platform::spawn(&mut command, limits.stack)?;
+        let to_kill = tree.clone();
+        Ok::<_, io::Error>(((child, tree, clock), move || to_kill.kill()))
     })?;
     // It holds our copies of the ends that the child writes to.
     drop(command);
 
-    let awaited = family.clone();
+    let awaited = tree.clone();
     let watched = background(move || {
         awaited.await_end();
         let _ = events.send(Event::Ended(clock.elapsed()));
     })
-    .map(|()| Watch::until_end(&inbox, &family, limits, clock));
+    .map(|()| Watch::until_end(&inbox, &tree, limits, clock));
     let is_late = watched.as_ref().is_ok_and(|it| it.breach == Some(Termination::OutOfTime));
-    let wanted_core = is_late && family.wants_core();
-    family.kill();
+    let wanted_core = is_late && tree.wants_core();
+    tree.kill();
     drop(guard);
-    let ended = family.reap(child)?;
+    let ended = tree.reap(child)?;
     output.finish();
     errors.finish();
     let mut watch = watched?;
@@ -149,7 +145,7 @@ struct Watch {
 impl Watch {
     fn until_end(
         inbox: &Receiver<Event>,
-        family: &platform::Family,
+        tree: &platform::ProcessTree,
         limits: Limits,
         clock: Stopwatch,
     ) -> Self {
@@ -159,11 +155,11 @@ impl Watch {
                 watch.note(event);
                 continue;
             }
-            let memory = Some(family.memory()).filter(|&bytes| bytes > 0);
+            let memory = Some(tree.memory()).filter(|&bytes| bytes > 0);
             watch.peak_memory = watch.peak_memory.max(memory);
             if memory > Some(limits.memory) {
                 watch.breach = Some(Termination::OutOfMemory);
-            } else if clock.elapsed() > limits.time {
+            } else if clock.elapsed() > limits.time || interrupt::requested() {
                 watch.breach = Some(Termination::OutOfTime);
             }
         }

@@ -1,10 +1,11 @@
-use crate::cli::puzzles::{self, Supported, for_puzzle};
-use crate::cli::{inputs, output};
+use super::judge::boards_of;
+use crate::cli::{output, puzzles};
 use crate::game::Problem;
-use crate::judge::case::{Case, lines};
+use crate::judge::case::{BYTE_ORDER_MARK, Case, lines};
 use crate::judge::runner::OUTPUT_LIMIT;
 use crate::judge::strict;
 use crate::judge::verdict::Verdict;
+use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;
 use crate::text::{printable, units};
@@ -27,7 +28,8 @@ Examples:
   ./solution < board.txt | tiltbench check 15644 board.txt -
   oj test --command ./solution --judge-command 'tiltbench check 15644'")]
 pub struct Args {
-    #[arg(value_parser = puzzles::parser(true))]
+    /// The problem: 12100, 12094, 13459, 13460, 15644 or 15653
+    #[arg(value_parser = puzzles::parser(true), hide_possible_values = true)]
     problem: Problem,
     /// A file with one board
     input: PathBuf,
@@ -42,18 +44,17 @@ pub fn run(args: &Args) -> Outcome {
     if paths.filter(|&path| path == Path::new("-")).count() > 1 {
         return refuse("only one of the files can be standard input");
     }
-    for_puzzle!(args.problem, check(args))
-}
-
-fn check<B: Supported>(args: &Args) -> Outcome {
-    let board = the_board::<B>(&args.input)?;
+    let judge = &*judge_of(args.problem);
+    let board = the_board(args.problem, &args.input)?;
     let printed = read_output(&args.output)?;
-    if !strict::is_valid(&board) {
+    if !strict::is_valid(judge, &board) {
         output::note(format_args!("the board is outside the limits of problem {}", args.problem));
     }
-    let case = Case::new(args.problem, board)?;
+    let case = Case::new(judge, &board)?;
     if let Some(path) = &args.answer
-        && read_output(path)?.is_none_or(|answer| case.check(&answer).is_err())
+        && read_output(path)?.is_none_or(|answer| {
+            case.check(judge, answer.trim_start_matches(BYTE_ORDER_MARK)).is_err()
+        })
     {
         let name = files::name_of(path);
         output::note(format_args!(
@@ -64,7 +65,7 @@ fn check<B: Supported>(args: &Args) -> Outcome {
     let Some(printed) = printed else {
         return Err(Failure::Verdict(format!("{}\n", Verdict::OutputLimit.title())));
     };
-    match case.check(&printed) {
+    match case.check(judge, &printed) {
         Ok(()) => output::print(format!("{}\n", Verdict::Accepted.title())),
         Err(reason) => {
             let reason = reason.unwrap_or_else(|| difference(&case.test.answer, &printed));
@@ -74,8 +75,8 @@ fn check<B: Supported>(args: &Args) -> Outcome {
     }
 }
 
-fn the_board<B: Supported>(path: &Path) -> Outcome<B> {
-    match <[B; 1]>::try_from(inputs::read_all::<B>(path, MOST_CELLS)?) {
+fn the_board(problem: Problem, path: &Path) -> Outcome<String> {
+    match <[String; 1]>::try_from(boards_of(problem, path, MOST_CELLS)?) {
         Ok([board]) => Ok(board),
         Err(boards) => {
             let boards = units::counted(boards.len() as u64, "board");
@@ -86,10 +87,22 @@ fn the_board<B: Supported>(path: &Path) -> Outcome<B> {
 
 /// `None` if it is past the judge's limit.
 fn read_output(path: &Path) -> Outcome<Option<String>> {
-    let text = decoded(files::open(path)?.bytes);
+    let most = OUTPUT_LIMIT as u64 + 1;
+    let unreadable = |error| Failure::file("read", path, error);
+    let mut file = files::open(path)?.bytes;
     let mut bytes = Vec::new();
-    let read = text.take(OUTPUT_LIMIT as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|error| Failure::file("read", path, error))?;
+    (&mut file).take(2).read_to_end(&mut bytes).map_err(unreadable)?;
+    // That is how Windows PowerShell saves what any program prints. UTF-8's mark is the program's.
+    if let Ok(mark @ ([0xff, 0xfe] | [0xfe, 0xff])) = <[u8; 2]>::try_from(&bytes[..]) {
+        output::note(format_args!(
+            "{} is UTF-16 with a byte order mark, which is taken for the shell's doing; from the \
+             program itself it would be a wrong answer",
+            files::name_of(path)
+        ));
+        file = Box::new(decoded(std::io::Cursor::new(mark).chain(file)));
+        bytes.clear();
+    }
+    file.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok((bytes.len() <= OUTPUT_LIMIT).then(|| String::from_utf8_lossy(&bytes).into_owned()))
 }
 

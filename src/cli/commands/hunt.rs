@@ -1,4 +1,4 @@
-use super::hunt_against::{self, Against};
+use super::hunt_against;
 use crate::Budget;
 use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
@@ -6,28 +6,26 @@ use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
 use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
-use crate::cli::puzzles::{self, Supported, for_puzzle};
+use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
+use crate::explore::Hunt;
 use crate::explore::chains::{Chains, Plan};
 use crate::explore::hunt::{self, HuntState, Hunted};
 use crate::explore::merge;
 use crate::explore::shard::Shard;
-use crate::explore::slow::Sources;
-use crate::explore::slow::chase::Length;
-use crate::game::require_end;
-use crate::game::{Problem, Size, Word};
-use crate::judge::toolchain::{Dialect, Program, Submission};
+use crate::game::{Problem, Size, Word, require_end};
+use crate::judge::toolchain::Dialect;
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
 use clap::ValueEnum;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::Pool;
 
-const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
+pub const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
 /// The flags that set our own search or score, or that need scores to repeat.
 const NOT_AGAINST: [&str; 13] = [
     "table_size",
@@ -47,93 +45,75 @@ const NOT_AGAINST: [&str; 13] = [
 
 /// Search for the hardest boards, and print the best
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    after_help = "\
+Examples:
+  tiltbench hunt marble --time-limit 60s --top 3
+  tiltbench hunt 12094 --against solution.cpp > slow.txt",
+    after_long_help = "\
 The hunt lasts for --time-limit, or 60 s if neither that nor --steps is given. Ctrl-C prints the
 best boards so far. Boards go to standard output, and their scores to standard error.
 
 With --against, the score is the processor time of your program, which runs with your rights. A wrong
-answer or a crash ends the hunt with the judge's report, and status 1.
+answer or a crash ends the hunt with the judge's report, and status 1. A board over the
+problem's time limit gives status 1 too.
 
 Examples:
   tiltbench hunt marble --time-limit 60s --top 3
   tiltbench hunt marble --size 6 --exhaustive
   tiltbench hunt 12094 --steps 2000 --seed 1 > slow.txt
-  tiltbench hunt 12094 --against solution.cpp > slow.txt")]
+  tiltbench hunt 12094 --against solution.cpp > slow.txt"
+)]
 pub struct Args {
-    #[arg(value_parser = puzzles::parser(false))]
-    puzzle: Problem,
+    /// 2048, marble, or a problem: 12100, 12094, 13459, 13460, 15644 or 15653
+    #[arg(value_parser = puzzles::parser(false), hide_possible_values = true)]
+    pub puzzle: Problem,
     /// The size of the boards [default: 10x10 for marble; 20 for 2048, or 4 to hunt moves]
     #[arg(long, value_name = "N|RxC")]
-    size: Option<Size>,
+    pub size: Option<Size>,
     /// What makes a board hard
-    #[arg(long, value_parser = puzzles::objectives())]
+    #[arg(long, value_parser = puzzles::objectives(), hide_short_help = true)]
     objective: Option<String>,
     /// Find the boards on which this program is slowest: a source file, or a command in quotes
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = NOT_AGAINST)]
     pub against: Option<PathBuf>,
     /// The language or standard of that source, as for `judge`
-    #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "against")]
-    lang: Option<Dialect>,
+    #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "against", hide_short_help = true)]
+    pub lang: Option<Dialect>,
     /// Score this many boards in all; without --against, the seed then repeats the hunt exactly
     #[arg(long, value_name = "K", conflicts_with = "time_limit", value_parser = clap::value_parser!(u64).range(1..))]
-    steps: Option<u64>,
+    #[arg(hide_short_help = true)]
+    pub steps: Option<u64>,
     /// Marble, up to 7x7: try every board, and so prove the optimum
-    #[arg(long, conflicts_with = "steps")]
+    #[arg(long, conflicts_with = "steps", hide_short_help = true)]
     exhaustive: bool,
     /// How many boards to print; rotations and mirror images count as one
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = values::top)]
-    top: usize,
+    pub top: usize,
     /// Do only slice I of N, counted from 0; `merge` joins the JSON results
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", hide_short_help = true)]
     shard: Option<Shard>,
     #[command(flatten)]
     pub checkpoint: CheckpointFlag,
     /// The form of the results
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
+    pub format: Format,
     #[command(flatten)]
-    seed: SeedFlag,
+    pub seed: SeedFlag,
     #[command(flatten)]
-    pieces: Pieces,
+    pub pieces: Pieces,
     #[command(flatten)]
     pub search: SearchFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {
     match &args.against {
-        Some(program) => for_puzzle!(args.puzzle, hunt_program(args, program)),
+        Some(program) => for_puzzle!(args.puzzle, hunt_against::hunt(args, program)),
         None => for_puzzle!(args.puzzle, hunt(args)),
     }
 }
 
-fn hunt_program<B: Supported>(args: &Args, program: &Path) -> Outcome {
-    let problem = args.puzzle;
-    if !problem.is_judged() {
-        return refuse("--against needs a problem's number, such as 12094 or 13460");
-    }
-    let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
-    let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
-    let jobs = args.search.allot(0, 0)?.0;
-    let submission = match args.lang {
-        Some(_) if program.is_file() => Submission::Source(program.to_owned()),
-        _ => Submission::named(program),
-    };
-    let time = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
-    let program = Program::prepare(&submission, args.lang)?;
-    if let Some(warning) = program.shell_warning() {
-        output::say(reports::bench::warning(&warning));
-    }
-    hunt_against::hunt::<B>(Against {
-        program,
-        sources: Sources { problem, recipe, seed: args.seed.or_fresh() },
-        length: args.steps.map_or(Length::Time(time), Length::Boards),
-        top: args.top,
-        jobs,
-        format: args.format,
-    })
-}
-
-fn plan<B: Supported>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
+fn plan<B: Hunt>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
     let word = args.objective.clone().unwrap_or(B::Objective::value_variants()[0].word());
     let Some(objective) = B::Objective::from_word(&word) else {
         return refuse(format_args!("the objective {word} is for the other puzzle"));
@@ -161,7 +141,7 @@ fn plan<B: Supported>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan
     })
 }
 
-fn hunt<B: Supported>(args: &Args) -> Outcome {
+fn hunt<B: Hunt>(args: &Args) -> Outcome {
     let earlier = args.checkpoint.earlier()?;
     let chains =
         Chains::<B>::new(plan::<B>(args, earlier.as_ref())?, args.shard.unwrap_or(Shard::WHOLE));
@@ -203,7 +183,7 @@ fn hunt<B: Supported>(args: &Args) -> Outcome {
 }
 
 /// Shards take whole chains, and a short hunt has few.
-fn note_idle_shards<B: Supported>(chains: &Chains<B>) {
+fn note_idle_shards<B: Hunt>(chains: &Chains<B>) {
     let count = chains.shard.count;
     if chains.steps_of(count - 1).is_empty() {
         let busy = (0..count).take_while(|&piece| !chains.steps_of(piece).is_empty()).count();
@@ -213,7 +193,7 @@ fn note_idle_shards<B: Supported>(chains: &Chains<B>) {
     }
 }
 
-fn conclude<B: Supported>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
+fn conclude<B: Hunt>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
     let passed_over = chains.passed_over.load(Relaxed);
     if passed_over > 0 {
         let boards = units::counted(passed_over, "board");
@@ -238,7 +218,7 @@ fn conclude<B: Supported>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
     }
 }
 
-fn status<B: Supported>(chains: &Chains<B>, share_of_time: f64) -> Status {
+fn status<B: Hunt>(chains: &Chains<B>, share_of_time: f64) -> Status {
     let steps = chains.steps();
     let all_steps = chains.steps_of(u64::MAX).end as f64 / chains.shard.count as f64;
     let done = if chains.plan.is_repeatable() { steps as f64 / all_steps } else { share_of_time };

@@ -1,42 +1,58 @@
 //! `hunt --against`.
 
+use super::hunt::{Args, DEFAULT_LENGTH};
 use crate::Budget;
+use crate::cli::flags::boards::BoardFlags;
 use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
-use crate::cli::puzzles::Supported;
 use crate::cli::reports;
-use crate::explore::slow::Sources;
-use crate::explore::slow::chase::{Chase, Finding, Length};
+use crate::explore::Hunt;
+use crate::explore::slow::BoardMaker;
+use crate::explore::slow::search::{Finding, Length, SlowSearch};
 use crate::judge::runner::Runner;
-use crate::judge::toolchain::Program;
-use crate::system::failure::{Failure, Outcome};
+use crate::judge::toolchain::{Program, Submission};
+use crate::puzzles::judge_of;
+use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::{json_line, units};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use tiltbench_engine::search::Pool;
 
-pub struct Against {
-    pub sources: Sources,
-    pub program: Program,
-    pub length: Length,
-    pub top: usize,
-    pub jobs: usize,
-    pub format: Format,
-}
-
-pub fn hunt<B: Supported>(against: Against) -> Outcome {
-    let Against { sources, program, length, top, jobs, format } = against;
+pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
+    let Args { puzzle: problem, format, .. } = *args;
+    if !problem.is_judged() {
+        return refuse("--against needs a problem's number, such as 12094 or 13460");
+    }
+    let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
+    let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
+    let pool = Pool::new(args.search.allot(0, 0)?.0);
+    let submission = match args.lang {
+        Some(_) if program.is_file() => Submission::Source(program.to_owned()),
+        _ => Submission::named(program),
+    };
+    let program = Program::prepare(&submission, args.lang)?;
+    if let Some(warning) = program.shell_warning() {
+        output::say(reports::bench::warning(&warning));
+    }
+    let judge = &*judge_of(problem);
     let runs = AtomicU64::new(0);
-    let runner = Runner { jobs, ..Runner::new::<B>(&program, sources.problem, &runs) };
-    let chase = Chase::<B>::new(sources, runner, length, top);
+    let time = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
+    let search = SlowSearch::<B>::new(
+        BoardMaker { judge, recipe, seed: args.seed.or_fresh() },
+        Runner::new(judge, &program, &pool, &runs),
+        args.steps.map_or(Length::Time(time), Length::Boards),
+        args.top,
+    );
     let status = || {
-        let slowest = units::seconds(chase.slowest_seconds()?);
+        let slowest = units::seconds(search.slowest_seconds()?);
         let message = format!("slowest {slowest}, {}", units::counted(runs.load(Relaxed), "run"));
-        Some(Status { done: Some(chase.progress()), message })
+        Some(Status { done: Some(search.progress()), message })
     };
     interrupt::wind_down_first();
-    progress::during(status, || chase.search());
+    progress::during(status, || search.run());
     let concluding = || Some(Status { done: None, message: "the last runs".into() });
-    let result = match progress::during(concluding, || chase.conclude())? {
+    let result = match progress::during(concluding, || search.conclude())? {
         Finding::Slow(result) => result,
         Finding::Fault(report) if format == Format::Json => {
             return Err(Failure::Verdict(json_line(&report)));
@@ -52,7 +68,9 @@ pub fn hunt<B: Supported>(against: Against) -> Outcome {
             Budget::Interrupt,
             format_args!("after {}", units::counted(result.runs, "run")),
         ))
-    } else if result.random.is_none() && result.best.iter().all(|slow| slow.times_limit <= 1.0) {
+    } else if result.verdict.is_some() {
+        Err(Failure::Verdict(String::new()))
+    } else if result.random.is_none() {
         let message = "the hunt ended before the program had finished a random board";
         Err(Failure::Budget(format!("{message}\n  help: raise --time-limit")))
     } else {

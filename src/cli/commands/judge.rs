@@ -4,86 +4,104 @@ use crate::cli::output::{self, Format};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::{inputs, reports};
-use crate::game::{Problem, Size};
-use crate::judge::judging::{Activity, Judgeable, Request, Tests, judge};
+use crate::explore::slow::search::brief_hunt;
+use crate::game::{Game, Problem};
+use crate::judge::judging::{self, Activity, Request, Tests};
 use crate::judge::report::Report;
 use crate::judge::toolchain::{BuildFailure, Dialect, Submission};
 use crate::judge::verdict::Verdict;
-use crate::judge::{strict, test_files};
+use crate::judge::{Judge, strict, test_files};
+use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::stopwatch::Stopwatch;
 use crate::system::{capacity, files};
 use crate::text::{json_line, units};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use tiltbench_engine::search::Pool;
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// For a suite that takes longer, `--quick` is suggested.
-const LONG_SUITE: Duration = Duration::from_secs(30);
 /// The most cells in all the boards of `--tests`.
 const MAX_CELLS: usize = 100_000_000;
 
 /// Judge a program for one of the problems, and show a small board on which it fails
 #[derive(clap::Args)]
-#[command(after_help = "\
-The program runs with your rights: this is no sandbox. Languages other than C, C++ and Rust get
-more time and memory than the problem states; the verdict shows the limits.
+#[command(
+    after_help = "\
+The program runs with your rights: this is no sandbox.
+
+Examples:
+  tiltbench judge 13460 solution.cpp
+  tiltbench judge 12100 Main.java --quick --save failures",
+    after_long_help = "\
+The program runs with your rights: this is no sandbox. Most languages get more time or memory than
+the problem states; the verdict shows the limits. If a test takes half of the time limit, slower
+boards are hunted briefly. Ctrl-C prints what is known by then.
 
 Examples:
   tiltbench judge 13460 solution.cpp
   tiltbench judge 12100 Main.java --stress 30s --save failures
   tiltbench judge 12100 Main.java --tests failures
   tiltbench judge 15644 solution.py --lang pypy3 --quick
-  tiltbench judge 15653 -- ruby solution.rb")]
+  tiltbench judge 15653 -- ruby solution.rb"
+)]
 pub struct Args {
-    #[arg(value_parser = puzzles::parser(true))]
+    /// The problem: 12100, 12094, 13459, 13460, 15644 or 15653
+    #[arg(value_parser = puzzles::parser(true), hide_possible_values = true)]
     problem: Problem,
-    /// A C, C++, Rust, Go, Java, Kotlin, Python or JavaScript file, or a built program
+    /// A C, C++, C#, Rust, Go, Java, Kotlin, Python or JavaScript file, or a built program
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     source: Option<PathBuf>,
     /// Any command, run with no shell
     #[arg(last = true)]
     command: Vec<OsString>,
-    /// The language or standard, such as c++14, c99 or pypy3 [default: by the file's extension, and
-    /// the first standard that takes the source]
+    /// The language or standard, such as c++14, c99 or pypy3 [default: by the extension]
     #[arg(long, value_name = "NAME", value_parser = Dialect::named)]
     lang: Option<Dialect>,
-    /// Run at most 120 tests, which still catch every catalogued mistake
-    #[arg(long, conflicts_with = "tests")]
-    quick: bool,
-    /// Run the boards of this file or folder in place of the suite
-    #[arg(long, value_name = "PATH")]
-    tests: Option<PathBuf>,
-    /// After the tests, try fresh boards for this long
-    #[arg(long, value_name = "TIME", value_parser = values::duration, default_value = "0s")]
-    stress: Duration,
     /// Keep the failing test, or else the slowest, in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// The time for each test, with no allowance added [default: the problem's]
+    /// The form of the verdict
+    #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
+    format: Format,
+    /// Run at most 120 tests, which still catch every catalogued mistake
+    #[arg(long, conflicts_with = "tests", help_heading = "Tests")]
+    quick: bool,
+    /// Run the boards of this file or folder in place of the suite
+    #[arg(long, value_name = "PATH", help_heading = "Tests")]
+    tests: Option<PathBuf>,
+    /// After the tests, try fresh boards for this long
+    #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Tests")]
+    stress: Option<Duration>,
+    /// The seed of the fresh boards, and of a hunt for slow ones
+    #[arg(long, value_name = "S", help_heading = "Tests", hide_short_help = true)]
+    seed: Option<u64>,
+    /// Your program's time for each test, with no allowance added [default: the problem's]
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration)]
+    #[arg(help_heading = "Limits", hide_short_help = true)]
     time_limit: Option<Duration>,
-    /// The memory for each test, with no allowance added [default: 512M]
-    #[arg(long,  value_name = "SIZE", value_parser = values::bytes)]
+    /// Your program's memory for each test, with no allowance added [default: 512M]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    #[arg(help_heading = "Limits", hide_short_help = true)]
     memory_limit: Option<u64>,
     /// How many tests run at once [default: the cores, up to 8]
     #[arg(long, value_name = "N", value_parser = values::threads)]
+    #[arg(help_heading = "Limits", hide_short_help = true)]
     threads: Option<usize>,
-    /// The form of the verdict
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
-    #[command(flatten)]
-    seed: SeedFlag,
 }
 
 pub fn run(args: &Args) -> Outcome {
+    let test_files = args.tests.as_deref().map(test_files::inputs_at).transpose()?;
+    let inputs = args.source.iter().chain(test_files.iter().flatten());
+    // `--save` takes only names that are free, so standard output alone could clash with an input.
+    files::check_outputs(&[], &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
     if let Some(folder) = &args.save {
         std::fs::create_dir_all(folder).map_err(|error| Failure::file("create", folder, error))?;
         files::check_writable(&folder.join("failure.in"))?;
     }
-    let mut report = for_puzzle!(args.problem, report_on(args))?;
+    let mut report = report_on(args, test_files)?;
     if let Some(folder) = &args.save {
         // The verdict matters more than the copy.
         report.saved = save(folder, args.problem, &report).map_err(output::report).ok().flatten();
@@ -92,22 +110,25 @@ pub fn run(args: &Args) -> Outcome {
         Format::Json => json_line(&report),
         Format::Text => reports::verdict::text(&report),
     };
-    if report.verdict == Verdict::Accepted {
+    if !report.complete {
+        output::print(text)?;
+        Err(Failure::Interrupted("interrupted".into()))
+    } else if report.verdict == Some(Verdict::Accepted) {
         output::print(text)
     } else {
         Err(Failure::Verdict(text))
     }
 }
 
-fn report_on<B: Judgeable>(args: &Args) -> Outcome<Report> {
-    let tests = match &args.tests {
-        Some(path) => Tests::Given(given_boards::<B>(path)?),
-        None if args.quick => Tests::Quick,
-        None => Tests::Suite,
-    };
-    let suggestion = Once::new();
+fn report_on(args: &Args, test_files: Option<Vec<PathBuf>>) -> Outcome<Report> {
+    let judge = &*judge_of(args.problem);
     let request = Request {
-        problem: args.problem,
+        judge,
+        tests: match test_files {
+            Some(files) => Tests::Given(given_boards(judge, files)?),
+            None if args.quick => Tests::Quick,
+            None => Tests::Suite,
+        },
         submission: match &args.source {
             Some(source) if args.lang.is_some() => Submission::Source(source.clone()),
             Some(program) => Submission::named(program),
@@ -116,38 +137,49 @@ fn report_on<B: Judgeable>(args: &Args) -> Outcome<Report> {
         dialect: args.lang,
         time_limit: args.time_limit,
         memory_limit: args.memory_limit,
-        jobs: args.threads.unwrap_or(capacity::cores().min(8)),
-        stress: args.stress,
-        seed: &|| args.seed.or_fresh(),
-        on_forecast: &|time| {
-            if time > LONG_SUITE {
-                suggestion.call_once(|| suggest_quick(time));
-            }
+        pool: Pool::new(args.threads.unwrap_or(capacity::cores().min(8))),
+        stress: args.stress.unwrap_or_default(),
+        seed: &|| SeedFlag { seed: args.seed }.or_fresh(),
+        hunt: &|runner, time| {
+            for_puzzle!(args.problem, brief_hunt(runner, time, args.seed.unwrap_or(0)))
         },
+        note: &output::note,
     };
     let activity = Activity::default();
-    let judged = progress::during(status(&activity), || judge(&request, tests, &activity));
+    let judged = progress::during(status(&activity), || judging::judge(&request, &activity));
     if let (Err(BuildFailure::NoTool { hint, .. }), Format::Json) = (&judged, args.format) {
         output::print(json_line(&serde_json::json!({ "verdict": null, "hint": hint })))?;
     }
     Ok(judged?)
 }
 
-fn suggest_quick(time: Duration) {
-    output::note(format_args!(
-        "the whole suite will take about {} s; --quick runs at most 120 tests, which still catch \
-         every catalogued mistake",
-        time.as_secs()
-    ));
+/// The boards of a file, each as the problem's input.
+pub fn boards_of(problem: Problem, file: &Path, most_cells: usize) -> Outcome<Vec<String>> {
+    fn read<B: Game>(file: &Path, most_cells: usize) -> Outcome<Vec<String>> {
+        Ok(inputs::read_all::<B>(file, most_cells)?.iter().map(B::to_string).collect())
+    }
+    for_puzzle!(problem, read(file, most_cells))
 }
 
-fn given_boards<B: Judgeable>(path: &Path) -> Outcome<Vec<B>> {
+fn given_boards(judge: &dyn Judge, mut files: Vec<PathBuf>) -> Outcome<Vec<String>> {
+    let own_puzzle = puzzles::puzzle_of(judge.problem().name);
+    let is_of_other_puzzle = |file: &PathBuf| {
+        test_files::saved_for(file)
+            .and_then(puzzles::puzzle_of)
+            .is_some_and(|it| Some(it) != own_puzzle)
+    };
+    let others = files.iter().filter(|file| is_of_other_puzzle(file)).count();
+    if (1..files.len()).contains(&others) {
+        let tests = units::counted(others as u64, "test");
+        output::note(format_args!("passed over {tests} saved for the other puzzle"));
+        files.retain(|file| !is_of_other_puzzle(file));
+    }
     let mut boards = Vec::new();
     let mut room = MAX_CELLS;
-    for file in test_files::inputs_at(path)? {
-        let read = inputs::read_all::<B>(&file, room)?;
-        room -= read.iter().map(|board| Size::of(board).cells()).sum::<usize>();
-        let invalid = read.iter().filter(|&board| !strict::is_valid(board)).count();
+    for file in files {
+        let read = boards_of(judge.problem(), &file, room)?;
+        room = room.saturating_sub(read.iter().map(String::len).sum());
+        let invalid = read.iter().filter(|board| !strict::is_valid(judge, board)).count();
         if invalid > 0 {
             output::note(format_args!(
                 "{} has {} outside the problem's limits, where a right program may fail",
@@ -163,7 +195,7 @@ fn given_boards<B: Judgeable>(path: &Path) -> Outcome<Vec<B>> {
 /// Saves the failing test, or else the slowest, and returns the input's file.
 fn save(folder: &Path, problem: Problem, report: &Report) -> Outcome<Option<PathBuf>> {
     let saved = match (&report.failure, &report.passed.slowest) {
-        (Some(failure), _) if report.verdict != Verdict::CompileError => {
+        (Some(failure), _) if report.verdict != Some(Verdict::CompileError) => {
             test_files::save(folder, problem.name, &failure.input, &failure.expected)
         }
         (None, Some(test)) => {

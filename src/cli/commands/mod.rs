@@ -2,6 +2,8 @@
 
 mod bench;
 mod check;
+#[cfg(feature = "xtask")]
+mod choose_suites;
 mod compare;
 mod count;
 mod generate;
@@ -53,6 +55,8 @@ pub enum Command {
     Validate(validate::Args),
     Completions(manual::Completions),
     Man(manual::Man),
+    #[cfg(feature = "xtask")]
+    ChooseSuites(choose_suites::Args),
 }
 
 impl Command {
@@ -94,6 +98,8 @@ impl Command {
             Self::Validate(args) => validate::run(&args),
             Self::Completions(args) => manual::completions(&args, Cli::command()),
             Self::Man(args) => manual::man(&args, Cli::command()),
+            #[cfg(feature = "xtask")]
+            Self::ChooseSuites(args) => choose_suites::run(&args),
         }
     }
 }

@@ -1,7 +1,7 @@
-use crate::cli::puzzles::{self, for_puzzle};
-use crate::cli::{inputs, output};
+use crate::cli::{inputs, output, puzzles};
 use crate::game::Problem;
 use crate::judge::strict::{Breach, Rejection, validate, validate_single};
+use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::files;
 use crate::text::units;
@@ -15,7 +15,8 @@ Examples:
   tiltbench validate 13460 --single tests/*.in
   tiltbench gen 12100 --count 100 | tiltbench validate 12100")]
 pub struct Args {
-    #[arg(value_parser = puzzles::parser(true))]
+    /// The problem: 12100, 12094, 13459, 13460, 15644 or 15653
+    #[arg(value_parser = puzzles::parser(true), hide_possible_values = true)]
     problem: Problem,
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
@@ -26,16 +27,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
+    let judge = &*judge_of(args.problem);
     let mut outcome = Ok(());
     let mut crowded = Vec::new();
     for path in inputs::or_stdin(&args.files) {
         let input = files::open(&path)?;
         let name = input.name;
-        let bytes = BufReader::new(input.bytes);
+        let bytes = &mut BufReader::new(input.bytes);
         let boards = if args.single {
-            for_puzzle!(args.problem, validate_single(bytes)).map(|()| 1)
+            validate_single(judge, bytes).map(|()| 1)
         } else {
-            for_puzzle!(args.problem, validate(bytes))
+            validate(judge, bytes)
         };
         if matches!(boards, Ok(2..)) {
             crowded.push(name.clone());

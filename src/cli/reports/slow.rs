@@ -20,6 +20,13 @@ pub fn print(result: &SlowBoards) -> Outcome {
             units::counted(result.runs, "run")
         ));
     }
+    if let Some(verdict) = result.verdict {
+        let title = console::style(verdict.title()).for_stderr().red().bold();
+        output::say(format_args!(
+            "{title}: the slowest board is valid input for {}",
+            result.problem
+        ));
+    }
     Ok(())
 }
 

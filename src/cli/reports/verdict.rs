@@ -2,7 +2,7 @@
 
 use crate::cli::draw;
 use crate::judge::case::lines;
-use crate::judge::report::{Evidence, Report};
+use crate::judge::report::{Evidence, Explanation, Report};
 use crate::judge::verdict::Verdict;
 use crate::text::{printable, units};
 use console::style;
@@ -25,7 +25,7 @@ fn quoted(text: &str) -> String {
 }
 
 pub fn text(report: &Report) -> String {
-    let title = style(report.verdict.title()).bold();
+    let title = style(report.verdict.map_or("No verdict yet", Verdict::title)).bold();
     let passed = units::counted(report.passed.count, "test");
     let built = report.language.as_ref().map_or(String::new(), |it| format!("as {it}; "));
     let conditions = format!(
@@ -38,12 +38,16 @@ pub fn text(report: &Report) -> String {
             let slowest = units::seconds(report.passed.slowest_seconds);
             let memory = report.passed.peak_memory_bytes.map(units::bytes);
             let memory = memory.map_or(String::new(), |bytes| format!(", most memory {bytes}"));
-            format!(
-                "{}: {passed} passed, slowest {slowest}{memory} ({conditions})\n",
-                title.green()
-            )
+            let percent = 100.0 * report.passed.slowest_seconds / report.time_limit_seconds;
+            let share = if percent < 1.0 { "under 1".into() } else { format!("{percent:.0}") };
+            let title = if report.complete { title.green() } else { title.yellow() };
+            let slowest = match report.passed.count {
+                0 => String::new(),
+                _ => format!(", slowest {slowest} ({share}% of the limit)"),
+            };
+            format!("{title}: {passed} passed{slowest}{memory} ({conditions})\n")
         }
-        Some(failure) if report.verdict == Verdict::CompileError => {
+        Some(failure) if report.verdict == Some(Verdict::CompileError) => {
             format!("{}\n\n{}", title.red(), quoted(&failure.actual))
         }
         Some(failure) => {
@@ -79,8 +83,8 @@ fn evidence(failure: &Evidence) -> String {
     if let Some(reason) = &failure.reason {
         text += &section("What is wrong", &quoted(reason));
     }
-    if let Some(sentence) = &failure.explanation {
-        let why = format!("    {sentence}\n\n{}", draw::frames(&failure.frames));
+    if let Some(Explanation { sentence, frames }) = &failure.explanation {
+        let why = format!("    {sentence}\n\n{}", draw::frames(frames));
         text += &section("Why", &(why.trim_end().to_owned() + "\n"));
     }
     if let Some(mistake) = &failure.likely_mistake {

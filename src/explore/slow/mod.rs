@@ -1,24 +1,25 @@
 //! The boards on which someone's program is slowest.
 //!
 //! A run costs up to seconds and its time is noisy, so annealing, which needs millions of exact
-//! scores, is no use. This keeps a few dozen boards, changes them boldly, and doubts its leaders.
+//! scores, is no use. This keeps a few dozen boards, makes large changes to them, and times the
+//! slowest again before it believes them.
 //!
 //! ```text
-//! schedule: what to run next ─► sources: the board ─► timer: the run ─► pool: the ranking
-//!     ▲                           └─ changes                              │
+//! schedule: what to run next ─► sources: the board ─► timer: the run ─► ranking
+//!     ▲                           └─ mutator                              │
 //!     └───────────────────────────────────────────────────────────────────┘
 //! ```
 //!
-//! `chase` drives that loop on each thread.
+//! `search` drives that loop on each thread.
 
-mod changes;
-pub mod chase;
-mod pool;
+mod mutator;
+mod ranking;
 pub mod result;
 mod schedule;
+pub mod search;
 #[cfg(test)]
 pub mod simulation;
 mod sources;
 mod timer;
 
-pub use sources::Sources;
+pub use sources::BoardMaker;

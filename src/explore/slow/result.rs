@@ -1,7 +1,8 @@
 //! What a hunt against a program found. These fields are the JSON.
 
-use super::pool::{Entry, Reference, Timing};
+use super::ranking::{Ranked, Reference, Timing};
 use crate::game::{Game, Size};
+use crate::judge::verdict::Verdict;
 use serde::Serialize;
 
 pub const KIND: &str = "hunt-against";
@@ -11,6 +12,8 @@ pub const FORMAT_VERSION: u64 = 1;
 pub struct SlowBoards {
     pub kind: &'static str,
     pub format_version: u64,
+    /// `TimeLimit` if a board is over the limit. A hunt accepts nothing, so else it is `None`.
+    pub verdict: Option<Verdict>,
     pub problem: &'static str,
     pub size: Size,
     pub seed: u64,
@@ -57,7 +60,7 @@ pub struct SlowBoard {
 }
 
 impl SlowBoard {
-    pub(super) fn of<B: Game>(entry: &Entry<B>, limit: f64, reference: Reference) -> Self {
+    pub(super) fn of<B: Game>(entry: &Ranked<B>, limit: f64, reference: Reference) -> Self {
         let Timing { seconds, finished } = entry.time();
         let mean = reference.mean().filter(|mean| mean.finished && mean.seconds > 0.0);
         Self {
@@ -66,7 +69,7 @@ impl SlowBoard {
             finished,
             times_limit: seconds / limit,
             times_random: mean.map(|mean| seconds / mean.seconds),
-            origin: entry.descent.origin.name::<B>(),
+            origin: entry.ancestry.origin.name::<B>(),
             board: entry.board.to_string(),
         }
     }

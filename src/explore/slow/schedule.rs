@@ -1,6 +1,6 @@
 //! What to run next. It reads no clock and runs nothing, so any times can be played through it.
-use super::pool::{Descent, Entry, Pool, Reference, Timing};
-use super::sources::{Founder, Order};
+use super::ranking::{Ancestry, Ranked, Ranking, Reference, Timing};
+use super::sources::{BoardSource, Start};
 use crate::Random;
 use crate::explore::Hunt;
 use clap::ValueEnum;
@@ -16,12 +16,12 @@ const MOMENTUM: f64 = 0.3;
 pub enum Purpose {
     /// Random boards, to compare with.
     Reference,
-    /// The openers; then fresh boards, and changes to the best of each origin, which may yet lead.
+    /// The starts; then fresh boards, and changes to the best of each origin, which may yet lead.
     Explore,
     /// Changes to the slowest boards.
     Climb,
     /// Another run of a leader.
-    Doubt,
+    Repeat,
 }
 
 /// Shares of the time, not of the runs, so that slow leaders do not starve the rest.
@@ -29,23 +29,23 @@ const SHARES: [(Purpose, f64); 4] = [
     (Purpose::Reference, 0.1),
     (Purpose::Explore, 0.3),
     (Purpose::Climb, 0.5),
-    (Purpose::Doubt, 0.1),
+    (Purpose::Repeat, 0.1),
 ];
 
-pub struct Assignment<B: Hunt> {
+pub struct PlannedRun<B: Hunt> {
     pub purpose: Purpose,
-    pub order: Order<B>,
-    pub descent: Descent,
+    pub source: BoardSource<B>,
+    pub ancestry: Ancestry,
     /// For making the board.
     pub random: Random,
 }
 
 pub struct Schedule<B: Hunt> {
-    pub pool: Pool<B>,
+    pub ranking: Ranking<B>,
     pub reference: Reference,
-    /// The new boards that have been ordered.
+    /// The new boards that have been planned.
     pub boards: u64,
-    openers: vec::IntoIter<Founder<B>>,
+    starts: vec::IntoIter<Start<B>>,
     random_boards: u64,
     /// Seconds, by purpose.
     spent: [f64; 4],
@@ -53,12 +53,12 @@ pub struct Schedule<B: Hunt> {
 }
 
 impl<B: Hunt> Schedule<B> {
-    pub fn new(openers: Vec<Founder<B>>, top: usize, seed: u64) -> Self {
+    pub fn new(starts: Vec<Start<B>>, top: usize, seed: u64) -> Self {
         Self {
-            pool: Pool::new(top),
+            ranking: Ranking::new(top),
             reference: Reference::default(),
             boards: 0,
-            openers: openers.into_iter(),
+            starts: starts.into_iter(),
             random_boards: 0,
             spent: [0.0; 4],
             // The random boards have the streams from 0 up.
@@ -66,23 +66,23 @@ impl<B: Hunt> Schedule<B> {
         }
     }
 
-    pub fn next_job(&mut self) -> Assignment<B> {
+    pub fn next_job(&mut self) -> PlannedRun<B> {
         // With many to print, nearly every board is a leader at first, and proofs can wait.
-        if let Some(rank) = self.unproved().filter(|&rank| rank == 0 || self.openers.len() == 0) {
+        if let Some(rank) = self.unproved().filter(|&rank| rank == 0 || self.starts.len() == 0) {
             return self.run_again(rank);
         }
         match self.neediest() {
             Purpose::Reference => {
                 self.random_boards += 1;
-                self.fresh(Purpose::Reference, Founder::random(self.random_boards - 1))
+                self.fresh(Purpose::Reference, Start::random(self.random_boards - 1))
             }
             Purpose::Explore => self.explore(),
             Purpose::Climb => {
                 let rank = self.high_rank();
                 self.change(Purpose::Climb, rank)
             }
-            Purpose::Doubt => {
-                let leaders = self.pool.leaders();
+            Purpose::Repeat => {
+                let leaders = self.ranking.leaders();
                 let rank = leaders[self.random.below(leaders.len())];
                 self.run_again(rank)
             }
@@ -90,24 +90,24 @@ impl<B: Hunt> Schedule<B> {
     }
 
     /// For the end of a hunt, where one stalled run must not unseat the true leader.
-    pub fn last_proof(&mut self) -> Option<Assignment<B>> {
+    pub fn last_proof(&mut self) -> Option<PlannedRun<B>> {
         self.unproved().filter(|&rank| rank == 0).map(|rank| self.run_again(rank))
     }
 
     /// The rank of the first leader that has had too few runs to be believed.
     fn unproved(&self) -> Option<usize> {
-        self.pool.leaders().into_iter().find(|&rank| {
-            let entry = &self.pool.entries[rank];
-            entry.ordered < runs_to_believe(entry)
+        self.ranking.leaders().into_iter().find(|&rank| {
+            let entry = &self.ranking.entries[rank];
+            entry.started < runs_to_believe(entry)
         })
     }
 
     /// The purpose that is furthest behind its share.
     fn neediest(&self) -> Purpose {
-        if self.random_boards > 0 && self.pool.entries.is_empty() {
+        if self.random_boards > 0 && self.ranking.entries.is_empty() {
             return Purpose::Explore;
         }
-        let is_opening = self.openers.len() > 0 || self.pool.entries.is_empty();
+        let is_opening = self.starts.len() > 0 || self.ranking.entries.is_empty();
         let open = if is_opening { &SHARES[..2] } else { &SHARES };
         let used = |&(purpose, share): &(Purpose, f64)| self.spent[purpose as usize] / share;
         open.iter()
@@ -116,50 +116,56 @@ impl<B: Hunt> Schedule<B> {
             .0
     }
 
-    fn explore(&mut self) -> Assignment<B> {
-        if let Some(opener) = self.openers.next() {
-            return self.fresh(Purpose::Explore, opener);
+    fn explore(&mut self) -> PlannedRun<B> {
+        if let Some(start) = self.starts.next() {
+            return self.fresh(Purpose::Explore, start);
         }
-        let champions = self.pool.champions();
-        if champions.is_empty() || self.random.chance(0.15) {
+        let best_of_origins = self.ranking.best_of_origins();
+        if best_of_origins.is_empty() || self.random.chance(0.15) {
             let profile = self.random.below(B::Profile::value_variants().len());
-            return self.fresh(Purpose::Explore, Founder::of_profile(profile));
+            return self.fresh(Purpose::Explore, Start::of_profile(profile));
         }
-        let rank = champions[self.random.below(champions.len())];
+        let rank = best_of_origins[self.random.below(best_of_origins.len())];
         self.change(Purpose::Explore, rank)
     }
 
     /// The first half of the time, the second a quarter, and so on.
     fn high_rank(&mut self) -> usize {
-        (1..self.pool.entries.len()).take_while(|_| self.random.chance(0.5)).count()
+        (1..self.ranking.entries.len()).take_while(|_| self.random.chance(0.5)).count()
     }
 
-    fn fresh(&mut self, purpose: Purpose, Founder { origin, order }: Founder<B>) -> Assignment<B> {
+    fn fresh(&mut self, purpose: Purpose, Start { origin, source }: Start<B>) -> PlannedRun<B> {
         self.boards += 1;
-        self.job(purpose, order, Descent { origin, idea: None })
+        self.job(purpose, source, Ancestry { origin, change_seed: None })
     }
 
-    fn change(&mut self, purpose: Purpose, rank: usize) -> Assignment<B> {
+    fn change(&mut self, purpose: Purpose, rank: usize) -> PlannedRun<B> {
         self.boards += 1;
-        let new_idea = self.draw_seed();
-        let entries = &self.pool.entries;
-        let Entry { board, descent, .. } = &entries[rank];
-        let idea = descent.idea.filter(|_| self.random.chance(MOMENTUM)).unwrap_or(new_idea);
+        let new_seed = self.draw_seed();
+        let entries = &self.ranking.entries;
+        let Ranked { board, ancestry, .. } = &entries[rank];
+        let change_seed =
+            ancestry.change_seed.filter(|_| self.random.chance(MOMENTUM)).unwrap_or(new_seed);
         let donor = entries[self.random.below(entries.len())].board.clone();
-        let order = Order::Changed { parent: board.clone(), donor, idea };
-        self.job(purpose, order, Descent { idea: Some(idea), ..*descent })
+        let source = BoardSource::Changed { parent: board.clone(), donor, change_seed };
+        self.job(purpose, source, Ancestry { change_seed: Some(change_seed), ..*ancestry })
     }
 
-    fn run_again(&mut self, rank: usize) -> Assignment<B> {
-        let entry = &mut self.pool.entries[rank];
-        entry.ordered += 1;
-        let order = Order::Given(entry.board.clone());
-        let descent = entry.descent;
-        self.job(Purpose::Doubt, order, descent)
+    fn run_again(&mut self, rank: usize) -> PlannedRun<B> {
+        let entry = &mut self.ranking.entries[rank];
+        entry.started += 1;
+        let source = BoardSource::Given(entry.board.clone());
+        let ancestry = entry.ancestry;
+        self.job(Purpose::Repeat, source, ancestry)
     }
 
-    fn job(&mut self, purpose: Purpose, order: Order<B>, descent: Descent) -> Assignment<B> {
-        Assignment { purpose, order, descent, random: Random::new(self.draw_seed(), 0) }
+    fn job(
+        &mut self,
+        purpose: Purpose,
+        source: BoardSource<B>,
+        ancestry: Ancestry,
+    ) -> PlannedRun<B> {
+        PlannedRun { purpose, source, ancestry, random: Random::new(self.draw_seed(), 0) }
     }
 
     fn draw_seed(&mut self) -> u64 {
@@ -171,20 +177,20 @@ impl<B: Hunt> Schedule<B> {
         self.spent[purpose as usize] += seconds;
     }
 
-    pub fn record(&mut self, purpose: Purpose, board: B, descent: Descent, timing: Timing) {
+    pub fn record(&mut self, purpose: Purpose, board: B, ancestry: Ancestry, timing: Timing) {
         if purpose == Purpose::Reference {
             self.reference.add(timing);
         }
-        self.pool.record(board, descent, timing);
+        self.ranking.record(board, ancestry, timing);
     }
 
     /// Whether `count` leaders have each had to be stopped twice, so that none can be outdone.
     pub fn has_endless(&self, count: usize) -> bool {
-        self.pool.leading().filter(|entry| !entry.time().finished && entry.runs() > 1).count()
+        self.ranking.leading().filter(|entry| !entry.time().finished && entry.runs() > 1).count()
             == count
     }
 }
 
-fn runs_to_believe<B: Hunt>(entry: &Entry<B>) -> usize {
+fn runs_to_believe<B: Hunt>(entry: &Ranked<B>) -> usize {
     ((PROOF_SECONDS / entry.time().seconds) as usize).clamp(PROOF_RUNS[0], PROOF_RUNS[1])
 }

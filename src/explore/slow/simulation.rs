@@ -1,38 +1,42 @@
 //! A hunt against a made-up cost, with noise and without a clock, for the puzzles' tests.
-use super::pool::Timing;
-use super::schedule::{Assignment, Schedule};
-use super::sources::Sources;
+use super::ranking::Timing;
+use super::schedule::{PlannedRun, Schedule};
+use super::sources::BoardMaker;
 use crate::Random;
 use crate::explore::Hunt;
 use crate::game::Recipe;
 use crate::game::{Problem, Size};
-use crate::judge::judging::Judgeable;
 use crate::judge::strict;
+use crate::puzzles::judge_of;
 
 /// The leader after so many runs. Each takes up to a fifth longer than `seconds` says, and one in
 /// thirty takes five times as long.
-pub fn leader<B: Hunt + Judgeable>(
+pub fn leader<B: Hunt>(
     problem: Problem,
     recipe: Recipe,
     seed: u64,
     runs: usize,
     seconds: impl Fn(&B) -> f64,
 ) -> B {
-    let sources = Sources { problem, recipe, seed };
-    let mut schedule = Schedule::<B>::new(sources.openers(), 1, seed);
+    let judge = &*judge_of(problem);
+    let maker = BoardMaker { judge, recipe, seed };
+    let mut schedule = Schedule::<B>::new(maker.starts(), 1, seed);
     let noise = &mut Random::new(seed, 1 << 40);
     for run in 0.. {
         let job = if run < runs { Some(schedule.next_job()) } else { schedule.last_proof() };
-        let Some(Assignment { purpose, order, descent, mut random }) = job else { break };
+        let Some(PlannedRun { purpose, source, ancestry, mut random }) = job else { break };
         schedule.charge(purpose, 0.001);
-        let Some(board) = sources.make(order, &mut random) else { continue };
-        assert!(strict::is_valid(&board) && Size::of(&board) == sources.recipe.size, "{board}");
+        let Some(board) = maker.make(source, &mut random) else { continue };
+        assert!(
+            strict::is_valid(judge, &board.to_string()) && Size::of(&board) == maker.recipe.size,
+            "{board}"
+        );
         let stall = if noise.below(30) == 0 { 5.0 } else { 1.0 };
         let seconds = seconds(&board) * stall * (1.0 + noise.below(200) as f64 / 1000.0);
         schedule.charge(purpose, seconds);
-        schedule.record(purpose, board, descent, Timing { seconds, finished: true });
+        schedule.record(purpose, board, ancestry, Timing { seconds, finished: true });
     }
-    let leader = schedule.pool.entries.swap_remove(0);
+    let leader = schedule.ranking.entries.swap_remove(0);
     assert!(leader.runs() > 1, "a leader was believed after one run");
     leader.board
 }

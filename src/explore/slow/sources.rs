@@ -1,73 +1,72 @@
 //! Where the boards come from. Every one is valid input, of the recipe's size and values.
 
-use super::changes::Painter;
-use super::pool::Origin;
+use super::mutator::Mutator;
+use super::ranking::Origin;
 use crate::Random;
 use crate::explore::Hunt;
-use crate::game::Recipe;
-use crate::game::{Problem, Size};
-use crate::judge::strict::{self, Strict};
-use crate::judge::suite::{self, Suite};
+use crate::game::{Recipe, Size};
+use crate::judge::{Judge, boards, strict};
 use crate::system::capacity;
 use clap::ValueEnum;
 use std::time::Duration;
 
 /// A profile that has found no board in this time is passed over.
 const PROFILE_TIME: Duration = Duration::from_millis(500);
-/// The share of the cells that have the one value of a flooded board.
-const FLOOD: f64 = 0.9;
+/// The share of the cells that get the value, on a board of nearly one value.
+const ONE_VALUE_SHARE: f64 = 0.9;
 /// How often a change is drawn anew, when it changed nothing or broke a rule.
 const TRIES: usize = 8;
 
 /// How to make a board.
-pub enum Order<B: Hunt> {
+pub enum BoardSource<B: Hunt> {
     Given(B),
     /// The board of this index that `gen` gives for the seed.
     Random(u64),
     Profile(B::Profile),
     /// Nearly all of one value.
-    Flooded(B::Cell),
+    OneValue(B::Cell),
     Changed {
         parent: B,
         donor: B,
-        idea: u64,
+        change_seed: u64,
     },
 }
 
-/// A board with no parent, and the name of the line of boards that it founds.
-pub struct Founder<B: Hunt> {
+/// A board with no parent, and the origin of all the boards that are bred from it.
+pub struct Start<B: Hunt> {
     pub origin: Origin,
-    pub order: Order<B>,
+    pub source: BoardSource<B>,
 }
 
-impl<B: Hunt> Founder<B> {
+impl<B: Hunt> Start<B> {
     pub fn random(index: u64) -> Self {
-        Self { origin: Origin::Profile(0), order: Order::Random(index) }
+        Self { origin: Origin::Profile(0), source: BoardSource::Random(index) }
     }
 
     pub fn of_profile(number: usize) -> Self {
         Self {
             origin: Origin::Profile(number),
-            order: Order::Profile(B::Profile::value_variants()[number]),
+            source: BoardSource::Profile(B::Profile::value_variants()[number]),
         }
     }
 }
 
-pub struct Sources {
-    pub problem: Problem,
+pub struct BoardMaker<'a> {
+    pub judge: &'a dyn Judge,
     pub recipe: Recipe,
     pub seed: u64,
 }
 
-impl Sources {
+impl BoardMaker<'_> {
     /// What is tried first, the likeliest to be slow in front.
-    pub fn openers<B: Hunt + Suite>(&self) -> Vec<Founder<B>> {
-        let known = suite::read::<B>(B::HARDEST).into_iter().filter(|board| self.allows(board));
-        let known =
-            known.map(|board| Founder { origin: Origin::HardestKnown, order: Order::Given(board) });
-        let profiles = (0..B::Profile::value_variants().len()).rev().map(Founder::of_profile);
-        let flood = |value| Founder { origin: Origin::OneValue, order: Order::Flooded(value) };
-        known.chain(profiles).chain(B::palette(&self.recipe).into_iter().map(flood)).collect()
+    pub fn starts<B: Hunt>(&self) -> Vec<Start<B>> {
+        let known = boards::parse_all::<B>(B::HARDEST).filter(|board| self.allows(board));
+        let known = known
+            .map(|board| Start { origin: Origin::HardestKnown, source: BoardSource::Given(board) });
+        let profiles = (0..B::Profile::value_variants().len()).rev().map(Start::of_profile);
+        let one_value =
+            |value| Start { origin: Origin::OneValue, source: BoardSource::OneValue(value) };
+        known.chain(profiles).chain(B::palette(&self.recipe).into_iter().map(one_value)).collect()
     }
 
     fn allows<B: Hunt>(&self, board: &B) -> bool {
@@ -78,28 +77,31 @@ impl Sources {
     }
 
     /// `None` if there is no such board to be had soon.
-    pub fn make<B: Hunt + Strict>(&self, order: Order<B>, random: &mut Random) -> Option<B> {
+    pub fn make<B: Hunt>(&self, source: BoardSource<B>, random: &mut Random) -> Option<B> {
         let recipe = &self.recipe;
         let budgets = capacity::budgets(usize::MAX, Some(PROFILE_TIME));
-        let finish = |painter: Painter<B>| B::from_canvas(&painter.canvas).filter(strict::is_valid);
-        match order {
-            Order::Given(board) => Some(board),
-            Order::Random(index) => recipe.board(self.seed, index, &budgets).ok()?,
-            Order::Profile(profile) => {
+        let finish = |mutator: Mutator<B>| {
+            B::from_canvas(&mutator.canvas)
+                .filter(|board| strict::is_valid(self.judge, &board.to_string()))
+        };
+        match source {
+            BoardSource::Given(board) => Some(board),
+            BoardSource::Random(index) => recipe.board(self.seed, index, &budgets).ok()?,
+            BoardSource::Profile(profile) => {
                 let recipe = recipe.clone().with_profile(profile);
-                recipe.check::<B>(self.problem).ok()?;
+                recipe.check::<B>(self.judge.problem()).ok()?;
                 B::generate(&recipe, random, &budgets).ok()?
             }
-            Order::Flooded(value) => {
+            BoardSource::OneValue(value) => {
                 let canvas = B::generate(recipe, random, &budgets).ok()??.canvas();
-                let mut painter = Painter::<B> { canvas, recipe, random };
-                painter.sprinkle(&painter.free_cells(), value, FLOOD);
-                finish(painter)
+                let mut mutator = Mutator::<B> { canvas, recipe, random };
+                mutator.fill_some(&mutator.free_cells(), value, ONE_VALUE_SHARE);
+                finish(mutator)
             }
-            Order::Changed { parent, donor, idea } => (0..TRIES).find_map(|_| {
-                let mut painter = Painter::<B> { canvas: parent.canvas(), recipe, random };
-                painter.change(idea, &donor.canvas());
-                finish(painter).filter(|board| *board != parent)
+            BoardSource::Changed { parent, donor, change_seed } => (0..TRIES).find_map(|_| {
+                let mut mutator = Mutator::<B> { canvas: parent.canvas(), recipe, random };
+                mutator.change(change_seed, &donor.canvas());
+                finish(mutator).filter(|board| *board != parent)
             }),
         }
     }

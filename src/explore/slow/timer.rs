@@ -1,24 +1,21 @@
 //! Timing the program on one board, and holding it to the right answer.
 
-use super::pool::Timing;
-use crate::game::Problem;
+use super::ranking::Timing;
+use crate::judge::analysis::report_failure;
 use crate::judge::case::Case;
-use crate::judge::judging::Judgeable;
-use crate::judge::post_mortem::report_failure;
 use crate::judge::report::{Passed, Report};
-use crate::judge::runner::{Attempt, OUTPUT_LIMIT, Runner};
-use crate::judge::toolchain::STACK;
+use crate::judge::runner::{Attempt, Runner};
 use crate::judge::verdict::{self, Verdict};
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
-use crate::system::process::{Limits, Run};
+use crate::system::process::Run;
 use crate::system::stopwatch::Stopwatch;
-use std::sync::atomic::Ordering::Relaxed;
+
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// A run is stopped after twice the limit, but no sooner than this.
-const LEAST_PATIENCE: Duration = Duration::from_secs(10);
+const LEAST_RUN_TIME: Duration = Duration::from_secs(10);
 /// A program that worked for less than one part in this many of a run was waiting.
 const IDLE: u32 = 20;
 
@@ -28,26 +25,38 @@ pub enum Measured {
     CutShort(Timing),
 }
 
-struct Fault<B> {
-    case: Case<B>,
-    attempt: Attempt,
-}
-
-pub struct Timer<'a, B> {
+pub struct Timer<'a> {
     pub runner: Runner<'a>,
-    problem: Problem,
     time: Duration,
     clock: Stopwatch,
+    /// A run is stopped after this long.
+    longest: Duration,
+    /// A run that takes longer than this is a failure.
+    allowed: Duration,
     passed: Mutex<Passed>,
     /// The first failure, the program's or ours. No run starts after it.
-    halt: OnceLock<Outcome<Fault<B>>>,
+    halt: OnceLock<Outcome<(Case, Attempt)>>,
 }
 
-impl<'a, B: Judgeable> Timer<'a, B> {
+impl<'a> Timer<'a> {
     /// No run goes on past `time` from now.
-    pub fn new(problem: Problem, runner: Runner<'a>, time: Duration) -> Self {
-        let clock = Stopwatch::start();
-        Self { runner, problem, time, clock, passed: Mutex::default(), halt: OnceLock::new() }
+    pub fn new(runner: Runner<'a>, time: Duration) -> Self {
+        Self {
+            runner,
+            time,
+            clock: Stopwatch::start(),
+            longest: LEAST_RUN_TIME.max(runner.time_limit.saturating_mul(2)),
+            allowed: Duration::MAX,
+            passed: Mutex::default(),
+            halt: OnceLock::new(),
+        }
+    }
+
+    /// From now on, a run that is well over the time limit counts as a failure.
+    pub fn end_at_time_limit(&mut self) {
+        // Our other runs may have slowed one that is only just over it.
+        self.allowed = self.runner.time_limit.mul_f64(1.25);
+        self.longest = self.runner.time_limit.saturating_mul(2);
     }
 
     pub fn time_left(&self) -> Duration {
@@ -59,39 +68,35 @@ impl<'a, B: Judgeable> Timer<'a, B> {
     }
 
     /// `None` if the hunt is at an end, because of this run or before it.
-    pub fn measure(&self, board: &B) -> Option<Measured> {
+    pub fn measure(&self, board: &str) -> Option<Measured> {
         if self.is_halted() {
             return None;
         }
-        let patience = LEAST_PATIENCE.max(2 * self.runner.time_limit);
-        let ran = Case::new(self.problem, board.clone()).and_then(|case| {
-            let Runner { program, memory_limit: memory, .. } = self.runner;
-            let time = patience.min(self.time_left());
-            let limits = Limits { time, memory, output: OUTPUT_LIMIT, stack: Some(STACK) };
-            Ok((program.run(&case.test.input, limits)?, case))
-        });
+        let time = self.longest.min(self.time_left());
+        let ran = Case::new(self.runner.judge, board)
+            .and_then(|case| Ok((self.runner.run(&case, time)?, case)));
         let (run, case) = ran.map_err(|failure| drop(self.halt.set(Err(failure)))).ok()?;
-        self.runner.runs.fetch_add(1, Relaxed);
         // However late an answer comes, it must be right.
-        match verdict::of_run(&case, &run, Duration::MAX) {
+        match verdict::of_run(self.runner.judge, &case, &run, self.allowed) {
             (Verdict::Accepted, _) => {
                 self.passed.lock().unwrap_or_else(PoisonError::into_inner).add(case.test, &run);
                 Some(Measured::Timed(Timing { seconds: run.time().as_secs_f64(), finished: true }))
             }
-            (Verdict::TimeLimit, _) if run.wall_time >= patience => {
-                Some(Measured::Timed(self.timing_of_stopped(&run)))
+            (Verdict::TimeLimit, _) if run.time() <= self.allowed => {
+                let timing = self.timing_of_stopped(&run);
+                let is_whole = run.wall_time >= self.longest;
+                Some(if is_whole { Measured::Timed(timing) } else { Measured::CutShort(timing) })
             }
-            (Verdict::TimeLimit, _) => Some(Measured::CutShort(self.timing_of_stopped(&run))),
             (verdict, reason) => {
                 let attempt = Attempt { verdict, reason, run };
-                drop(self.halt.set(Ok(Fault { case, attempt })));
+                drop(self.halt.set(Ok((case, attempt))));
                 None
             }
         }
     }
 
     /// `None` also for a run that was cut short.
-    pub fn time_fully(&self, board: &B) -> Option<Timing> {
+    pub fn time_fully(&self, board: &str) -> Option<Timing> {
         match self.measure(board)? {
             Measured::Timed(timing) => Some(timing),
             Measured::CutShort(_) => None,
@@ -106,14 +111,18 @@ impl<'a, B: Judgeable> Timer<'a, B> {
         Timing { seconds: time.as_secs_f64(), finished: false }
     }
 
+    pub fn take_failing_board(&mut self) -> Outcome<Option<String>> {
+        Ok(self.halt.take().transpose()?.map(|(case, _)| case.test.input))
+    }
+
     /// The judge's report, if the program has failed in some other way than by being slow.
     pub fn take_fault(&mut self) -> Outcome<Option<Report>> {
-        let Some(Fault { case, attempt }) = self.halt.take().transpose()? else { return Ok(None) };
-        // Under the true limit, a late wrong answer would come back as a time-out.
+        let Some((case, attempt)) = self.halt.take().transpose()? else { return Ok(None) };
+        // Under the true limit, a late wrong answer would be stopped before it came.
         let time_limit = self.runner.time_limit.max(2 * attempt.run.wall_time);
         let report = report_failure(&Runner { time_limit, ..self.runner }, case, attempt)?;
         let passed = std::mem::take(self.passed.get_mut().unwrap_or_else(PoisonError::into_inner));
         let time_limit_seconds = self.runner.time_limit.as_secs_f64();
-        Ok(Some(Report { passed, time_limit_seconds, ..report }))
+        Ok(Some(Report { passed, time_limit_seconds, complete: !interrupt::requested(), ..report }))
     }
 }

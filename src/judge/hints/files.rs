@@ -1,6 +1,6 @@
 //! A program that opens a file in place of standard input or output.
 
-use crate::judge::case::{Case, Explain, lines};
+use crate::judge::case::{Case, lines};
 use crate::judge::runner::{Attempt, Runner};
 use crate::judge::toolchain::{Piece, Source};
 use crate::judge::verdict::Verdict;
@@ -20,19 +20,19 @@ const SWITCHES: [&str; 5] = ["#if", "ONLINE_JUDGE", "BOJ", "platform", "exists"]
 /// A longer file holds no answer.
 const MOST_ANSWER_BYTES: u64 = 256;
 
-pub fn files_in_place_of_streams<B: Explain>(
+pub fn files_in_place_of_streams(
     runner: &Runner,
-    case: &Case<B>,
+    case: &Case,
     attempt: &Attempt,
 ) -> Outcome<Option<String>> {
     let names = runner.program.source.as_ref().map(names_in).unwrap_or_default();
-    let inquiry = Inquiry { runner, case, attempt, names };
+    let check = FileCheck { runner, case, attempt, names };
     let mut written = None;
     if attempt.verdict == Verdict::WrongAnswer && attempt.run.output.trim().is_empty() {
-        written = inquiry.run_alone()?.1;
+        written = check.run_alone()?.1;
     }
-    let read = match missing_file(&attempt.run.errors, &inquiry.names) {
-        None if !attempt.run.read_input => inquiry.input_file(written.as_ref())?,
+    let read = match missing_file(&attempt.run.errors, &check.names) {
+        None if !attempt.run.read_input => check.input_file(written.as_ref())?,
         missing => missing,
     };
     let sentence = match (read, written.map(|file| file.name)) {
@@ -57,15 +57,16 @@ struct AnswerFile {
     text: String,
 }
 
-struct Inquiry<'a, B> {
+/// More runs of a failed case, to see which files they touch.
+struct FileCheck<'a> {
     runner: &'a Runner<'a>,
-    case: &'a Case<B>,
+    case: &'a Case,
     attempt: &'a Attempt,
     /// The files that the source names.
     names: Vec<String>,
 }
 
-impl<B: Explain> Inquiry<'_, B> {
+impl FileCheck<'_> {
     /// Runs the case again, and looks for a file that the run has written some answer to.
     fn run_alone(&self) -> Outcome<(Attempt, Option<AnswerFile>)> {
         let folder = self.runner.program.own_folder();

@@ -1,9 +1,9 @@
 //! Building a source under the first standard that takes it, and saying why none does.
 
-use super::failure::BuildFailure;
+use super::BuildFailure;
 use super::host::Host;
 use super::languages::{Dialect, Language};
-use super::recipes::{BuildFolder, Recipe};
+use super::plans::{BuildFolder, BuildPlan};
 use super::source::Source;
 use super::tool::COMPILER_LIMITS;
 use crate::system::failure::{Failure, Outcome};
@@ -26,10 +26,14 @@ const MICROSOFT_ONLY: [&str; 9] = [
     "memcpy_s",
 ];
 
-/// The recipe that worked. Of the dialects, only the first must have its tool installed.
-pub fn build(source: &Source, dialects: &[Dialect], folder: &Path) -> Result<Recipe, BuildFailure> {
+/// The plan that worked. Of the dialects, only the first must have its tool installed.
+pub fn build(
+    source: &Source,
+    dialects: &[Dialect],
+    folder: &Path,
+) -> Result<BuildPlan, BuildFailure> {
     let complaint = match first_that_builds(source, dialects, folder)? {
-        Ok(recipe) => return Ok(recipe),
+        Ok(plan) => return Ok(plan),
         Err(complaint) => complaint,
     };
     if complaint.contains("No space left on device") {
@@ -46,7 +50,7 @@ fn first_that_builds(
     source: &Source,
     dialects: &[Dialect],
     folder: &Path,
-) -> Result<Result<Recipe, String>, BuildFailure> {
+) -> Result<Result<BuildPlan, String>, BuildFailure> {
     let host = Host::here();
     let mut tried = Vec::new();
     let mut complaints = Vec::new();
@@ -57,18 +61,18 @@ fn first_that_builds(
         };
         for standard in dialect.standards() {
             let build = BuildFolder { host, tool: &tool, source, standard, folder };
-            let recipe = (dialect.language.plan)(&build)?;
-            if tried.contains(&recipe) {
+            let plan = (dialect.language.plan)(&build)?;
+            if tried.contains(&plan) {
                 continue;
             }
-            match follow(&recipe, folder)? {
-                BuildResult::Built => return Ok(Ok(recipe)),
+            match follow(&plan, folder)? {
+                BuildResult::Built => return Ok(Ok(plan)),
                 BuildResult::Refused(complaint) => complaints.push(complaint),
                 BuildResult::Exhausted => {
                     return Ok(Err("the compiler ran out of time or memory".into()));
                 }
             }
-            tried.push(recipe);
+            tried.push(plan);
         }
     }
     Ok(Err(nearest(complaints)))
@@ -80,8 +84,8 @@ enum BuildResult {
     Exhausted,
 }
 
-fn follow(recipe: &Recipe, folder: &Path) -> Outcome<BuildResult> {
-    for step in &recipe.steps {
+fn follow(plan: &BuildPlan, folder: &Path) -> Outcome<BuildResult> {
+    for step in &plan.steps {
         let mut result = BuildResult::Built;
         for words in step {
             result = compile(words, folder)?;
@@ -98,9 +102,10 @@ fn follow(recipe: &Recipe, folder: &Path) -> Outcome<BuildResult> {
 
 fn compile(words: &[OsString], folder: &Path) -> Outcome<BuildResult> {
     let mut command = process::command(words);
+    super::environment::clean(&mut command);
     // The usual temporary folder may be full, and ours is known to have room.
     command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder)));
-    let run = process::run_command(command, "", COMPILER_LIMITS)?;
+    let run = process::run(command, "", COMPILER_LIMITS)?;
     Ok(match run.termination {
         _ if run.succeeded() => BuildResult::Built,
         Termination::Exited(_) => BuildResult::Refused(run.errors + &run.output),

@@ -3,6 +3,11 @@
 /// The stack that a program gets.
 pub const STACK: u64 = 256 << 20;
 
+/// The stack that this system is expected to allow, where no linker has asked for one.
+pub fn stack_from_system() -> u64 {
+    Host::here().interpreter_stack()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
     /// Linux with apt.

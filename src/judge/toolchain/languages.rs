@@ -1,6 +1,6 @@
 //! The table of languages. A language is one entry of [`LANGUAGES`].
 
-use super::recipes::{BuildFolder, Planned, c_family, compiled, jvm, scripts};
+use super::plans::{BuildFolder, Planned, c_family, compiled, csharp, jvm, scripts};
 use super::tool::Tool;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -25,7 +25,7 @@ pub struct Language {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Runtime {
     Native,
-    Jvm,
+    VirtualMachine,
     Interpreter,
 }
 
@@ -41,7 +41,7 @@ const XCODE: &str = "run `xcode-select --install`";
 const MINGW: &str = "run `winget install BrechtSanders.WinLibs.POSIX.UCRT`, \
     or judge from Visual Studio's Developer Command Prompt";
 
-pub static LANGUAGES: [Language; 9] = [
+pub static LANGUAGES: [Language; 10] = [
     Language {
         names: &["c"],
         extensions: &["c"],
@@ -92,7 +92,7 @@ pub static LANGUAGES: [Language; 9] = [
         line_comment: "//",
         runtime: Runtime::Native,
         time: NONE,
-        memory: NONE,
+        memory: Allowance { times: 1, plus: 16 },
         tool: Tool {
             what: "the Rust compiler",
             variable: Some("RUSTC"),
@@ -132,7 +132,7 @@ pub static LANGUAGES: [Language; 9] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
-        runtime: Runtime::Jvm,
+        runtime: Runtime::VirtualMachine,
         time: Allowance { times: 2, plus: 1 },
         memory: Allowance { times: 2, plus: 16 },
         tool: Tool { what: "the Java compiler", names: &["javac"], ..jvm::JAVA },
@@ -144,7 +144,7 @@ pub static LANGUAGES: [Language; 9] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
-        runtime: Runtime::Jvm,
+        runtime: Runtime::VirtualMachine,
         time: Allowance { times: 2, plus: 1 },
         memory: Allowance { times: 2, plus: 16 },
         tool: Tool {
@@ -158,6 +158,18 @@ pub static LANGUAGES: [Language; 9] = [
             on_windows: "run `scoop install kotlin`",
         },
         plan: jvm::plan_kotlin,
+    },
+    Language {
+        names: &["c#", "csharp", "mono", "dotnet"],
+        extensions: &["cs"],
+        standards: &[],
+        or_else: None,
+        line_comment: "//",
+        runtime: Runtime::VirtualMachine,
+        time: Allowance { times: 2, plus: 1 },
+        memory: Allowance { times: 2, plus: 16 },
+        tool: Tool { what: "Mono's C# compiler", names: &["mcs"], ..csharp::MONO },
+        plan: csharp::plan,
     },
     Language {
         names: &["python3", "python", "py"],

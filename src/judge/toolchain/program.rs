@@ -1,7 +1,7 @@
 //! What the user hands in, and the program that it becomes.
 
+use super::BuildFailure;
 use super::build;
-use super::failure::BuildFailure;
 use super::languages::{Dialect, LANGUAGES, Language, Runtime};
 use super::source::Source;
 use crate::system::failure::{Failure, Outcome};
@@ -87,10 +87,10 @@ impl Program {
         let language = dialects[0].language;
         let source = Source::read(path, language.line_comment)?;
         let folder = ScratchFolder::with_room(BUILD_ROOM)?;
-        let recipe = build::build(&source, &dialects, folder.path())?;
+        let plan = build::build(&source, &dialects, folder.path())?;
         let program = Self {
-            command: recipe.command,
-            built_as: Some(recipe.standard),
+            command: plan.command,
+            built_as: Some(plan.standard),
             source: Some(source),
             language: Some(language),
             build: Some(folder),
@@ -107,12 +107,22 @@ impl Program {
         self.build.as_ref().map(|build| build.path().join("run.d"))
     }
 
+    /// A command keeps the user's environment, which may say how it is to run.
     pub fn run(&self, input: &str, limits: Limits) -> Outcome<Run> {
+        match self.build {
+            Some(_) => self.run_as_judged(input, limits),
+            None => process::run(process::command(&self.command), input, limits),
+        }
+    }
+
+    /// Runs it in a clean environment.
+    pub fn run_as_judged(&self, input: &str, limits: Limits) -> Outcome<Run> {
         let mut command = process::command(&self.command);
+        super::environment::clean(&mut command);
         if let Some(folder) = self.own_folder() {
             command.current_dir(folder);
         }
-        process::run_command(command, input, limits)
+        process::run(command, input, limits)
     }
 
     /// A warning, if a word of its command is one that only a shell would act on.

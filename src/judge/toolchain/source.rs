@@ -9,7 +9,7 @@ const MAX_BYTES: u64 = 16 << 20;
 #[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
-    /// In UTF-8 if the file has a byte-order mark, and else as they are.
+    /// In UTF-8 if the file has a byte order mark, and else as they are.
     pub bytes: Vec<u8>,
     /// Whether the bytes are those of the file.
     pub is_verbatim: bool,

@@ -1,6 +1,6 @@
 //! Finding a compiler or an interpreter, and saying how to get one.
 
-use super::failure::BuildFailure;
+use super::BuildFailure;
 use super::host::Host;
 use crate::system::failure::Outcome;
 use crate::system::platform;
@@ -75,6 +75,7 @@ impl Tool {
 
 /// Runs a tool with some more arguments.
 pub fn ask(command: &[OsString], arguments: &[&str]) -> Outcome<Run> {
-    let arguments = arguments.iter().map(OsString::from);
-    process::run(&command.iter().cloned().chain(arguments).collect::<Vec<_>>(), "", COMPILER_LIMITS)
+    let mut command = process::command(command);
+    super::environment::clean(command.args(arguments));
+    process::run(command, "", COMPILER_LIMITS)
 }

@@ -1,17 +1,51 @@
-//! What the judge needs of marble: the exact format, simpler boards, and explanations.
+//! The judge of the marble problems: the exact format, simpler boards, and explanations.
 
-use super::{Board, Cell};
+use super::{Board, Cell, mistakes, package, suite};
+use crate::game::Problem;
 use crate::game::picture::{letters, replay};
-use crate::game::{Canvas, Game, Problem};
-use crate::judge::case::Explain;
-use crate::judge::shrink::Shrink;
-use crate::judge::strict::{Lines, Rejection, Strict};
+use crate::judge::case::Case;
+use crate::judge::hints::Cut;
+use crate::judge::mistakes::Mistake;
+use crate::judge::package::Contents;
+use crate::judge::report::Explanation;
+use crate::judge::shrink::{self, Candidates, Edit, halvings};
+use crate::judge::strict::{Lines, Rejection};
+use crate::judge::suite::Suite;
+use crate::judge::{Judge, boards};
 use crate::system::failure::Outcome;
-use crate::{Depth, Direction, Options, Solver};
-use std::io::BufRead;
+use crate::{Depth, Direction, Options, Random, SearchError, Solver};
+use tiltbench_engine::search::Budgets;
 
-impl Strict for Board {
-    fn check_next(lines: &mut Lines<impl BufRead>) -> Result<(), Rejection> {
+pub struct MarbleJudge(pub Problem);
+
+impl Judge for MarbleJudge {
+    fn problem(&self) -> Problem {
+        self.0
+    }
+
+    fn read(&self, text: &str) -> Vec<String> {
+        boards::read::<Board>(text)
+    }
+
+    fn solve(&self, board: &str, solver: &Solver) -> Result<Case, SearchError> {
+        boards::solve::<Board>(self.0, board, solver)
+    }
+
+    fn oriented(&self, board: &str, orientation: usize) -> String {
+        boards::oriented::<Board>(board, orientation)
+    }
+
+    fn fresh(
+        &self,
+        seed: u64,
+        index: u64,
+        budgets: &Budgets,
+    ) -> Result<Option<String>, SearchError> {
+        let recipe = |profile, random: &mut _| suite::recipe(self.0, profile, index, random);
+        boards::fresh::<Board>(self.0, &mut Random::new(seed, index), budgets, recipe, |_| true)
+    }
+
+    fn check_format(&self, lines: &mut Lines) -> Result<(), Rejection> {
         const PIECES: [(char, &str); 3] =
             [('R', "red marble"), ('B', "blue marble"), ('O', "hole")];
         let size = lines.numbers("the size line", 2)?;
@@ -44,24 +78,9 @@ impl Strict for Board {
             lines.require(seen, || format!("there is no {piece}"))
         })
     }
-}
 
-impl Shrink for Board {
-    fn simpler(&self) -> Vec<Canvas<Cell>> {
-        let canvas = self.canvas();
-        let rows = (1..canvas.rows - 1).map(|row| canvas.without(Some(row), None));
-        let cols = (1..canvas.cols - 1).map(|col| canvas.without(None, Some(col)));
-        // Walling off what the failure does not need leaves the way plain to see, and whole rows to drop.
-        let fill = |cell| if cell == Cell::Floor { Cell::Wall } else { cell };
-        rows.chain(cols)
-            .chain((0..canvas.cells.len()).map(|cell| canvas.with(cell..cell + 1, fill)))
-            .collect()
-    }
-}
-
-impl Explain for Board {
-    fn check_moves(&self, moves: &[Direction], _: Option<u64>) -> Result<(), String> {
-        let boards: Vec<_> = replay(self, moves).collect();
+    fn check_moves(&self, case: &Case, moves: &[Direction]) -> Result<(), String> {
+        let boards: Vec<_> = replay(&boards::parse::<Board>(case.board()), moves).collect();
         let letters = letters(moves);
         match &boards[..] {
             _ if boards.len() <= moves.len() => {
@@ -72,23 +91,63 @@ impl Explain for Board {
         }
     }
 
-    fn explain(
-        &self,
-        problem: Problem,
-        moves: Option<&[Direction]>,
-    ) -> Outcome<(String, Vec<Direction>)> {
+    fn explain(&self, board: &str, moves: Option<&[Direction]>) -> Option<Explanation> {
+        let board = boards::parse::<Board>(board);
         if let Some(moves) = moves {
-            return Ok((format!("The right moves are {}:", letters(moves)), moves.to_vec()));
+            let sentence = format!("The right moves are {}:", letters(moves));
+            return Some(boards::explanation(&board, sentence, moves));
         }
         let unlimited = Solver::new(Options::new(Depth::Unlimited).threads(1).moves(true));
-        let moves = unlimited.solve(self)?.moves.unwrap_or_default();
+        let moves = unlimited.solve(&board).ok()?.moves.unwrap_or_default();
         let sentence = match moves.len() {
             0 => "No tilts drop the red marble without the blue one, however many.".into(),
-            tilts => format!(
-                "The shortest way has {tilts} tilts, and only {} are allowed:",
-                problem.depth
-            ),
+            tilts => {
+                format!(
+                    "The shortest way has {tilts} tilts, and only {} are allowed:",
+                    self.0.depth
+                )
+            }
         };
-        Ok((sentence, moves))
+        Some(boards::explanation(&board, sentence, &moves))
+    }
+
+    fn simpler(&self, board: &str, skipped: usize) -> Candidates {
+        shrink::candidates::<Board, _>(board, skipped, |rows, cols| {
+            // Walling off what the failure does not need leaves the way plain to see, and whole
+            // rows to drop.
+            let fill = |cell| if cell == Cell::Floor { Cell::Wall } else { cell };
+            halvings(1..rows - 1)
+                .map(|rows| Edit::Remove(rows, 0..0))
+                .chain(halvings(1..cols - 1).map(|cols| Edit::Remove(0..0, cols)))
+                .chain(halvings(0..rows * cols).map(move |cells| Edit::Change(cells, fill)))
+        })
+    }
+
+    fn suite(&self) -> Suite {
+        suite::of(self.0)
+    }
+
+    fn mistakes(&self) -> Vec<Mistake> {
+        mistakes::of(self.0)
+    }
+
+    /// The board has a dozen states and no way, so only a search that visits them again is slow.
+    fn cuts(&self) -> Vec<Cut> {
+        let board = "5 7\n#######\n#R..###\n#...#O#\n#..B###\n#######\n".into();
+        let advice = "skip a pair of positions of the marbles that has been visited before";
+        vec![Cut { board, advice: Some(advice) }]
+    }
+
+    fn package(&self) -> Contents {
+        package::contents(self.0)
+    }
+
+    fn group(&self, case: &Case) -> Outcome<&'static str> {
+        package::group(case)
+    }
+
+    #[cfg(feature = "xtask")]
+    fn choose(&self, part: crate::judge::choose::Part) -> Outcome {
+        suite::choose(self, part)
     }
 }

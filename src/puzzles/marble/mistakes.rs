@@ -1,15 +1,18 @@
 //! What goes wrong in marble solutions.
 
-use super::{Board, Cell, problems};
+use super::{Cell, problems};
 use crate::game::Problem;
-use crate::judge::mistakes::{Mistake, Mistakes, Varies};
+use crate::judge::mistakes::{Form, Mistake, Varies, catalogue};
 use crate::{Depth, Direction};
-use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+enum Flaw {
     /// The most tilts, where the problem has another limit or none.
     Limit(usize),
+    /// The limit is tested on the state before, so the first state past it is looked at too.
+    LateLimit,
+    /// The same, in a search that keeps no visited set and skips only the tilts that move nothing.
+    LateLimitUnvisited,
     GivesUpOnBlue,
     SkipsRestOnBlue,
     PlaysOnAfterBlue,
@@ -145,12 +148,17 @@ const MIXED_KEY: &str =
 
 const LIMITED: &[(Flaw, Varies, &str)] = &[
     (Limit(11), Varies::Not, "an 11th tilt is allowed"),
+    (LateLimit, Varies::ByOrder, LATE_LIMIT),
+    (LateLimitUnvisited, Varies::ByRotation, LATE_LIMIT),
     (Limit(9), Varies::Not, "only 9 tilts are allowed, not 10"),
     (Limit(12), Varies::Not, "a 12th tilt is allowed"),
     (Limit(usize::MAX), Varies::Not, "the limit of 10 tilts is missing"),
     (QueueTooSmall(100), Varies::ByOrder, SMALL_QUEUE),
     (QueueTooSmall(250), Varies::Not, SMALL_QUEUE),
 ];
+
+const LATE_LIMIT: &str =
+    "an 11th tilt is allowed: the limit is tested too late, so the first way of 11 tilts is tried";
 
 const UNLIMITED: &[(Flaw, Varies, &str)] = &[
     (Limit(10), Varies::Not, "the limit of 10 tilts is left in, but this problem has none"),
@@ -181,51 +189,49 @@ const LETTERS: &[(Flaw, Varies, &str)] = &[
     (LettersReversed, Varies::Not, "the moves are printed in reverse order"),
 ];
 
-impl Mistakes for Board {
-    type Flaw = Flaw;
-
-    fn flaws(problem: Problem) -> Vec<(Flaw, Varies, &'static str)> {
-        let mut flaws =
-            [COMMON, if problem.depth == Depth::Unlimited { UNLIMITED } else { LIMITED }].concat();
-        if problem != problems::POSSIBLE {
-            flaws.push((
-                FirstWayFound,
-                Varies::ByOrder,
-                "a depth-first search prints the first way that it finds, not the shortest",
-            ));
-        }
-        flaws.extend(LETTERS.iter().filter(|_| problem.prints_moves()));
-        flaws
+pub fn of(problem: Problem) -> Vec<Mistake> {
+    let mut flaws =
+        [COMMON, if problem.depth == Depth::Unlimited { UNLIMITED } else { LIMITED }].concat();
+    if problem != problems::POSSIBLE {
+        flaws.push((
+            FirstWayFound,
+            Varies::ByOrder,
+            "a depth-first search prints the first way that it finds, not the shortest",
+        ));
     }
+    flaws.extend(LETTERS.iter().filter(|_| problem.prints_moves()));
+    catalogue(flaws, move |form, board| output(problem, board, form))
+}
 
-    fn output_with(&self, problem: Problem, mistake: &Mistake<Flaw>) -> String {
-        let limit = match (mistake.flaw, problem.depth) {
-            (Limit(limit), _) => limit,
-            (_, Depth::Moves(moves)) => moves as usize,
-            (_, Depth::Unlimited) => usize::MAX,
-        };
-        let (mut search, start) = FaultySearch::new(self, mistake, limit);
-        let way = if matches!(mistake.flaw, DepthFirstSeen | FirstWayFound) {
-            search.depth_first(start, &mut Vec::new())
-        } else {
-            search.breadth_first(start)
-        };
-        let number = problem.number(way.as_ref().map(|way| way.len() as u64));
-        let Some(mut way) = way.filter(|_| problem.prints_moves()) else {
-            return format!("{number}\n");
-        };
-        // For down, left, right and up.
-        let letters = match mistake.flaw {
-            LettersUpsideDown => ['U', 'L', 'R', 'D'],
-            LettersMirrored => ['D', 'R', 'L', 'U'],
-            LettersTransposed => ['R', 'U', 'D', 'L'],
-            _ => Direction::ALL.map(Direction::letter),
-        };
-        if mistake.flaw == LettersReversed {
-            way.reverse();
+fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
+    let limit = match (form.flaw, problem.depth) {
+        (Limit(limit), _) => limit,
+        (_, Depth::Moves(moves)) => moves as usize,
+        (_, Depth::Unlimited) => usize::MAX,
+    };
+    let (mut search, start) = FaultySearch::new(board, form, limit);
+    let way = match form.flaw {
+        DepthFirstSeen | FirstWayFound => search.depth_first(start, &mut Vec::new()),
+        LateLimitUnvisited => {
+            search.breadth_first(start).or_else(|| search.first_way(start, limit + 1)?)
         }
-        format!("{number}\n{}\n", way.iter().map(|&way| letters[way as usize]).collect::<String>())
+        _ => search.breadth_first(start),
+    };
+    let number = problem.number(way.as_ref().map(|way| way.len() as u64));
+    let Some(mut way) = way.filter(|_| problem.prints_moves()) else {
+        return format!("{number}\n");
+    };
+    // For down, left, right and up.
+    let letters = match form.flaw {
+        LettersUpsideDown => ['U', 'L', 'R', 'D'],
+        LettersMirrored => ['D', 'R', 'L', 'U'],
+        LettersTransposed => ['R', 'U', 'D', 'L'],
+        _ => Direction::ALL.map(Direction::letter),
+    };
+    if form.flaw == LettersReversed {
+        way.reverse();
     }
+    format!("{number}\n{}\n", way.iter().map(|&way| letters[way as usize]).collect::<String>())
 }
 
 /// The cells of red and of blue. A marble that is off the board is on cell 0, a wall.
@@ -242,7 +248,7 @@ enum Tilt {
 }
 
 struct FaultySearch<'a> {
-    mistake: &'a Mistake<Flaw>,
+    form: &'a Form<Flaw>,
     limit: usize,
     cols: usize,
     cells: Vec<Cell>,
@@ -250,26 +256,36 @@ struct FaultySearch<'a> {
 }
 
 impl<'a> FaultySearch<'a> {
-    fn new(board: &Board, mistake: &'a Mistake<Flaw>, limit: usize) -> (Self, State) {
-        let mut cells: Vec<_> = board.cells().collect();
-        let cols = board.cols();
+    fn new(board: &str, form: &'a Form<Flaw>, limit: usize) -> (Self, State) {
+        let (_, grid) = board.split_once('\n').expect("a board starts with its size");
+        let cols = grid.find('\n').expect("a board has rows");
+        let cell = |symbol| match symbol {
+            b'\n' => None,
+            b'#' => Some(Cell::Wall),
+            b'O' => Some(Cell::Hole),
+            b'R' => Some(Cell::Red),
+            b'B' => Some(Cell::Blue),
+            _ => Some(Cell::Floor),
+        };
+        let mut cells: Vec<_> = grid.bytes().filter_map(cell).collect();
+        let rows = cells.len() / cols;
         let find = |marble| cells.iter().position(|&cell| cell == marble).unwrap_or(GONE);
         let start =
-            (find(Cell::Red), if mistake.flaw == BlueIgnored { GONE } else { find(Cell::Blue) });
-        let known = match mistake.flaw {
-            SquareOnly => board.rows().min(cols) - 1,
+            (find(Cell::Red), if form.flaw == BlueIgnored { GONE } else { find(Cell::Blue) });
+        let known = match form.flaw {
+            SquareOnly => rows.min(cols) - 1,
             ArrayTooSmall => 8,
             _ => usize::MAX,
         };
         for (at, cell) in cells.iter_mut().enumerate() {
-            let blocked = mistake.flaw == StartsAreWalls && matches!(cell, Cell::Red | Cell::Blue);
-            if blocked || (at / cols).max(at % cols) >= known {
+            let blocked = form.flaw == StartsAreWalls && matches!(cell, Cell::Red | Cell::Blue);
+            if blocked || known < usize::MAX && (at / cols).max(at % cols) >= known {
                 *cell = Cell::Wall;
             }
         }
-        let mut search = Self { mistake, limit, cols, seen: vec![false; KEYS], cells };
+        let mut search = Self { form, limit, cols, seen: vec![false; KEYS], cells };
         let (row, col) = (start.1 / cols, start.1 % cols);
-        let askew = mistake.flaw == StartSeenAskew && col < board.rows() && row < cols;
+        let askew = form.flaw == StartSeenAskew && col < rows && row < cols;
         search.is_new(if askew { (start.0, col * cols + row) } else { start });
         (search, start)
     }
@@ -279,7 +295,7 @@ impl<'a> FaultySearch<'a> {
         let cols = self.cols;
         let rows = count / cols;
         let by_height = |cell: usize| cell / cols * rows + cell % cols;
-        let keys = match self.mistake.flaw {
+        let keys = match self.form.flaw {
             SeenByWidth => [red * cols * cols + blue; 2],
             SeenByHeight => [red * rows * rows + blue; 2],
             CellsByHeight => [by_height(red) * 100 + by_height(blue); 2],
@@ -296,7 +312,7 @@ impl<'a> FaultySearch<'a> {
     }
 
     fn roll(&self, mut cell: usize, way: Direction, obstacle: usize) -> usize {
-        let drops = !self.mistake.hits(RollsOverHole, way);
+        let drops = !self.form.hits(RollsOverHole, way);
         while cell != GONE && !(drops && self.cells[cell] == Cell::Hole) {
             let next = cell.wrapping_add_signed(self.step(way));
             if self.cells[next] == Cell::Wall || next == obstacle {
@@ -312,9 +328,9 @@ impl<'a> FaultySearch<'a> {
     }
 
     fn tilt(&mut self, from: State, way: Direction) -> Tilt {
-        let mistake = self.mistake;
+        let form = self.form;
         let step = self.step(way);
-        let has = |flaw| mistake.hits(flaw, way);
+        let has = |flaw| form.hits(flaw, way);
         let mut red = self.roll(from.0, way, if has(RedRollsFirst) { from.1 } else { GONE });
         let mut blue = self.roll(from.1, way, if has(BlueRollsFirst) { from.0 } else { GONE });
         let red_leads = (from.0 > from.1) == (step > 0);
@@ -352,33 +368,55 @@ impl<'a> FaultySearch<'a> {
     }
 
     fn breadth_first(&mut self, start: State) -> Option<Vec<Direction>> {
-        let mut queue = VecDeque::from([(start, Vec::new())]);
-        let mut queued = 1;
-        while let Some((state, path)) =
-            queue.pop_front().filter(|(_, path)| path.len() < self.limit)
-        {
-            for way in self.mistake.order {
-                let longer = || [&path[..], &[way]].concat();
-                match (self.tilt(state, way), self.mistake.flaw) {
-                    (Tilt::Won, _) => return Some(longer()),
+        let flaw = self.form.flaw;
+        let depths = self.limit.saturating_add(usize::from(flaw == LateLimit));
+        // Each state with its depth, and the place in the queue and the tilt that it came from.
+        let mut queue = vec![(start, 0, None)];
+        let mut head = 0;
+        while let Some(&(state, depth, _)) = queue.get(head).filter(|entry| entry.1 < depths) {
+            for way in self.form.order {
+                match (self.tilt(state, way), flaw) {
+                    (Tilt::Won, _) => {
+                        let steps =
+                            std::iter::successors(Some((head, way)), |step| queue[step.0].2);
+                        let mut path: Vec<_> = steps.map(|(_, way)| way).collect();
+                        path.reverse();
+                        return Some(path);
+                    }
                     (Tilt::BlueDropped, GivesUpOnBlue) => return None,
                     (Tilt::BlueDropped, SkipsRestOnBlue) => break,
-                    (Tilt::Rests(_), QueueTooSmall(room)) if queued == room => {}
+                    (Tilt::Rests(_), QueueTooSmall(room)) if queue.len() == room => {}
                     (Tilt::Rests(next), _) if self.is_new(next) => {
-                        queue.push_back((next, longer()));
-                        queued += 1;
+                        if depth == self.limit {
+                            return None;
+                        }
+                        queue.push((next, depth + 1, Some((head, way))));
                     }
                     _ => {}
                 }
             }
+            head += 1;
         }
         None
     }
 
+    /// Follows the first way of so many tilts that all move something. `None` if there is no such
+    /// way, and `Some(None)` if it does not win.
+    fn first_way(&mut self, state: State, tilts: usize) -> Option<Option<Vec<Direction>>> {
+        self.form.order.into_iter().find_map(|way| match self.tilt(state, way) {
+            Tilt::Won => Some(Some(vec![way])),
+            Tilt::Rests(next) if next != state && tilts == 1 => Some(None),
+            Tilt::Rests(next) if next != state => {
+                Some(self.first_way(next, tilts - 1)?.map(|rest| [&[way], &rest[..]].concat()))
+            }
+            _ => None,
+        })
+    }
+
     fn depth_first(&mut self, state: State, path: &mut Vec<Direction>) -> Option<Vec<Direction>> {
         let mut best: Option<Vec<Direction>> = None;
-        for way in self.mistake.order {
-            if path.len() >= self.limit || (best.is_some() && self.mistake.flaw == FirstWayFound) {
+        for way in self.form.order {
+            if path.len() >= self.limit || (best.is_some() && self.form.flaw == FirstWayFound) {
                 break;
             }
             path.push(way);

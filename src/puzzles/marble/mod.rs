@@ -9,7 +9,10 @@ mod mistakes;
 mod package;
 mod problems;
 mod profiles;
+#[cfg(any(test, feature = "xtask"))]
+mod shapes;
 mod suite;
 mod workloads;
 
+pub use judging::MarbleJudge;
 use tiltbench_engine::marble::{Board, Cell, Generator};

@@ -1,13 +1,13 @@
 //! What goes wrong in 2048 solutions.
 
-use super::{Board, problems};
+use super::problems;
 use crate::game::Problem;
-use crate::judge::mistakes::{Mistake, Mistakes, Varies, opposite};
+use crate::judge::mistakes::{Form, Mistake, Varies, catalogue, opposite};
 use crate::{Depth, Direction};
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+enum Flaw {
     MergesAgain,
     MergesBackwards,
     WrongEnd,
@@ -57,6 +57,13 @@ pub enum Flaw {
 }
 
 use Flaw::*;
+
+impl Flaw {
+    /// Whether it changes what a move does, and not which moves are tried. Those are listed first.
+    fn is_in_the_slide(self) -> bool {
+        self as u8 <= MarksKept as u8 || self == FullLineLosesLast
+    }
+}
 
 const MARK_KEPT: &str = "the mark on a merged tile is not reset for the next row or column";
 const NOT_RESTORED: &str = "the board is not restored between branches";
@@ -192,48 +199,33 @@ const AT_DEPTH_5: &[(Flaw, Varies, &str)] = &[
     ),
 ];
 
-impl Mistakes for Board {
-    type Flaw = Flaw;
+pub fn of(problem: Problem) -> Vec<Mistake> {
+    let flaws = [CATALOGUE, if problem == problems::HARD { &[] } else { AT_DEPTH_5 }].concat();
+    catalogue(flaws, move |form, board| output(problem, board, form))
+}
 
-    fn flaws(problem: Problem) -> Vec<(Flaw, Varies, &'static str)> {
-        [CATALOGUE, if problem == problems::HARD { &[] } else { AT_DEPTH_5 }].concat()
+fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
+    let depth = if let Depth::Moves(moves) = problem.depth { moves as usize } else { 0 };
+    let depth =
+        depth + usize::from(form.flaw == MoveTooMany) - usize::from(form.flaw == MoveTooFew);
+    let mut numbers = board.split_ascii_whitespace().map(|word| word.parse().expect("it is valid"));
+    let size = numbers.next().expect("a board starts with its size") as usize;
+    let lost = |cell: usize| form.flaw == ArrayTooSmall && (cell / size == 19 || cell % size == 19);
+    let mut cells: Cells =
+        numbers.enumerate().map(|(cell, tile)| if lost(cell) { 0 } else { tile }).collect();
+    let mut search =
+        FaultySearch { form, size, best: 0, seen: HashSet::default(), records: vec![0; depth + 1] };
+    if matches!(form.flaw, RotationSkipped | RotationKept | RotationKeptAndPassedOn) {
+        search.visit_rotating(&cells, depth, 0);
+    } else {
+        search.visit(&mut cells, depth, [None; 2]);
     }
-
-    fn suits_faulty_solvers(&self, problem: Problem) -> bool {
-        problem != problems::HARD || self.size() <= 5
-    }
-
-    fn output_with(&self, problem: Problem, mistake: &Mistake<Flaw>) -> String {
-        let depth = if let Depth::Moves(moves) = problem.depth { moves as usize } else { 0 };
-        let depth = depth + usize::from(mistake.flaw == MoveTooMany)
-            - usize::from(mistake.flaw == MoveTooFew);
-        let size = self.size();
-        let lost =
-            |cell: usize| mistake.flaw == ArrayTooSmall && (cell / size == 19 || cell % size == 19);
-        let mut cells: Cells = self
-            .tiles()
-            .enumerate()
-            .map(|(cell, tile)| if lost(cell) { 0 } else { tile as u32 })
-            .collect();
-        let mut search = FaultySearch {
-            mistake,
-            size,
-            best: 0,
-            seen: HashSet::default(),
-            records: vec![0; depth + 1],
-        };
-        if matches!(mistake.flaw, RotationSkipped | RotationKept | RotationKeptAndPassedOn) {
-            search.visit_rotating(&cells, depth, 0);
-        } else {
-            search.visit(&mut cells, depth, [None; 2]);
-        }
-        let answer = match mistake.flaw {
-            StopsAt2048 => search.best.min(2048),
-            SixteenBits => search.best.min(16384),
-            _ => search.best,
-        };
-        format!("{answer}\n")
-    }
+    let answer = match form.flaw {
+        StopsAt2048 => search.best.min(2048),
+        SixteenBits => search.best.min(16384),
+        _ => search.best,
+    };
+    format!("{answer}\n")
 }
 
 type Cells = Vec<u32>;
@@ -241,34 +233,31 @@ type Cells = Vec<u32>;
 type Latest = [Option<Direction>; 2];
 
 struct FaultySearch<'a> {
-    mistake: &'a Mistake<Flaw>,
+    form: &'a Form<Flaw>,
     size: usize,
     best: u32,
-    seen: HashSet<(Cells, usize, Latest)>,
+    /// The [`fingerprint`] of each position that has been searched.
+    seen: HashSet<u64>,
     /// The largest tile seen with each number of moves left.
     records: Vec<u32>,
 }
 
 impl FaultySearch<'_> {
     fn visit(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
-        let flaw = self.mistake.flaw;
+        let flaw = self.form.flaw;
         let size = self.size;
-        let top = largest(cells);
-        let readable = |&(cell, _): &(usize, &u32)| {
-            flaw != LastLineUnread || (cell / size).max(cell % size) < size - 1
-        };
-        if flaw != StartIgnored && (flaw != OnlyAtFullDepth || left == 0) {
-            self.best = cells
-                .iter()
-                .enumerate()
-                .filter(readable)
-                .fold(self.best, |best, (_, &tile)| best.max(tile));
+        let (top, sum) = largest_and_sum(cells);
+        if flaw == LastLineUnread {
+            let rows = cells.chunks(size).take(size - 1);
+            self.best = rows.fold(self.best, |best, row| best.max(largest(&row[..size - 1])));
+        } else if flaw != StartIgnored && (flaw != OnlyAtFullDepth || left == 0) {
+            self.best = self.best.max(top);
         }
         if left == 0 {
             return;
         }
         let needs_all = matches!(flaw, TailNotCleared | CutByDepthRecord | TableIgnoresDepth);
-        if !needs_all && cells.iter().sum::<u32>() < 2 * self.best {
+        if !needs_all && sum < 2 * self.best {
             return;
         }
         let doublings = match flaw {
@@ -281,8 +270,8 @@ impl FaultySearch<'_> {
         self.records[left] = self.records[left].max(top);
         // The table and the true bound only make this quicker, where the flaw lets them be exact.
         let key = || {
-            (
-                cells.clone(),
+            fingerprint(
+                cells,
                 if flaw == TableIgnoresDepth { 0 } else { left },
                 match flaw {
                     NeverRepeats | NeverReverses => [last, None],
@@ -299,7 +288,7 @@ impl FaultySearch<'_> {
     }
 
     fn branch(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
-        let Mistake { flaw, order, .. } = *self.mistake;
+        let Form { flaw, order, .. } = *self.form;
         let greedy = (flaw == Greedy)
             .then(|| order.into_iter().rev().max_by_key(|&way| largest(&self.slide(cells, way))))
             .flatten();
@@ -307,7 +296,7 @@ impl FaultySearch<'_> {
             let mut next = self.slide(cells, way);
             let count = |cells: &Cells| cells.iter().filter(|&&tile| tile != 0).count();
             let skipped = match flaw {
-                LeftOut => self.mistake.only == Some(way),
+                LeftOut => self.form.only == Some(way),
                 Greedy => greedy != Some(way),
                 NeverRepeats => last == Some(way),
                 NeverReverses => last == Some(opposite(way)),
@@ -338,11 +327,11 @@ impl FaultySearch<'_> {
     /// The search of a program that has one slide, and rotates the board for the others. The board
     /// comes rotated by `turns` quarters.
     fn visit_rotating(&mut self, cells: &Cells, left: usize, mut turns: usize) {
-        let Mistake { flaw, order, .. } = *self.mistake;
-        let top = largest(cells);
+        let Form { flaw, order, .. } = *self.form;
+        let (top, sum) = largest_and_sum(cells);
         self.best = self.best.max(top);
-        let can_gain = top << left > self.best && cells.iter().sum::<u32>() >= 2 * self.best;
-        if !can_gain || !self.seen.insert((cells.clone(), left, [Some(order[turns]), None])) {
+        let can_gain = top << left > self.best && sum >= 2 * self.best;
+        if !can_gain || !self.seen.insert(fingerprint(cells, left, [Some(order[turns]), None])) {
             return;
         }
         for more in 0..4 {
@@ -359,14 +348,17 @@ impl FaultySearch<'_> {
 
     fn slide(&self, cells: &Cells, way: Direction) -> Cells {
         let size = self.size;
-        let has = |flaw| self.mistake.hits(flaw, way);
-        let mut next = cells.clone();
-        let flaw = match self.mistake.flaw {
+        let has = |flaw| self.form.hits(flaw, way);
+        let flaw = match self.form.flaw {
             AlwaysFromStart => {
                 matches!(way, Direction::Down | Direction::Right).then_some(WrongEnd)
             }
             flaw => has(flaw).then_some(flaw),
         };
+        if !flaw.is_some_and(Flaw::is_in_the_slide) {
+            return slide_rightly(cells, size, way);
+        }
+        let mut next = cells.clone();
         let mut carried = false;
         let mut marks = 0;
         let mut line = Vec::with_capacity(size);
@@ -392,7 +384,49 @@ impl FaultySearch<'_> {
 }
 
 fn largest(cells: &[u32]) -> u32 {
-    cells.iter().copied().max().unwrap_or(0)
+    largest_and_sum(cells).0
+}
+
+fn largest_and_sum(cells: &[u32]) -> (u32, u32) {
+    cells.iter().fold((0, 0), |(top, sum), &tile| (top.max(tile), sum.wrapping_add(tile)))
+}
+
+/// Stands for a position in the table. Two that shared one could only spoil a guess at a mistake,
+/// never a verdict.
+fn fingerprint(cells: &[u32], left: usize, latest: Latest) -> u64 {
+    let mix =
+        |hash: u64, value: u64| (hash.rotate_left(26) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let [last, earlier] = latest.map(|way| way.map_or(4, |way| way as u64));
+    let start = mix(1, (left as u64) << 8 | last << 4 | earlier);
+    cells.iter().fold(start, |hash, &tile| mix(hash, tile.into()))
+}
+
+/// Most flaws leave most moves right, so this is where the faulty solvers spend their time.
+fn slide_rightly(cells: &[u32], size: usize, way: Direction) -> Cells {
+    let (mut start, along, across) = match way {
+        Direction::Up => (0, size, 1),
+        Direction::Down => (size * (size - 1), size.wrapping_neg(), 1),
+        Direction::Left => (0, 1, size),
+        Direction::Right => (size - 1, usize::MAX, size),
+    };
+    let mut next = vec![0; cells.len()];
+    for _ in 0..size {
+        let (mut from, mut to, mut mergeable) = (start, start, 0);
+        for _ in 0..size {
+            let tile = cells[from];
+            from = from.wrapping_add(along);
+            if tile != 0 && tile == mergeable {
+                next[to.wrapping_sub(along)] = 2 * tile;
+                mergeable = 0;
+            } else if tile != 0 {
+                next[to] = tile;
+                mergeable = tile;
+                to = to.wrapping_add(along);
+            }
+        }
+        start += across;
+    }
+    next
 }
 
 /// No tile of that size has merged, or there would be a larger, so their number has grown.

@@ -11,4 +11,5 @@ pub mod shards;
 mod suite;
 mod workloads;
 
+pub use judging::TilesJudge;
 use tiltbench_engine::tiles::{Board, Generator};

@@ -5,7 +5,7 @@ use super::*;
 const QUICK: &str = "--quick --time-limit 60s";
 
 fn judge_c(source: impl AsRef<[u8]>) -> Value {
-    Desk::with("a.c", source).judge(&format!("13460 a.c {QUICK}"))
+    UserFolder::with("a.c", source).judge(&format!("13460 a.c {QUICK}"))
 }
 
 fn after(statements: &str) -> String {
@@ -25,23 +25,25 @@ fn a_file_in_place_of_a_stream_is_named() {
     let absolute = r#"freopen("/no/such/input.txt", "r", stdin);"#;
     assert_has(&judge_c(after(absolute)), "hint", "opens /no/such/input.txt");
 
-    let desk = Desk::with("a.c", after(output)).and("result.txt", "the user's own");
-    let ran = desk.judge_in_words(&format!("13460 a.c {QUICK}")).fails(1, "answer to result.txt");
+    let folder = UserFolder::with("a.c", after(output)).and("result.txt", "the user's own");
+    let ran = folder.judge_in_words(&format!("13460 a.c {QUICK}")).fails(1, "answer to result.txt");
     assert!(!ran.out.contains("Why"), "{ran:?}");
-    assert_eq!(desk.read("result.txt"), "the user's own");
+    assert_eq!(folder.read("result.txt"), "the user's own");
 
-    let desk = Desk::with("a.py", format!("import sys\nsys.stdin = open('in.txt')\n{MOVES}"));
-    assert_has(&desk.judge(&format!("15644 a.py {QUICK}")), "hint", "opens in.txt");
-    let desk = desk.and("in.txt", "3 5\n#####\n#ROB#\n#####\n");
+    let folder =
+        UserFolder::with("a.py", format!("import sys\nsys.stdin = open('in.txt')\n{MOVES}"));
+    assert_has(&folder.judge(&format!("15644 a.py {QUICK}")), "hint", "opens in.txt");
+    let folder = folder.and("in.txt", "3 5\n#####\n#ROB#\n#####\n");
     let python = if cfg!(windows) { "python" } else { "python3" };
-    assert_has(&desk.judge(&format!("15644 {QUICK} -- {python} a.py")), "hint", "opens in.txt");
+    assert_has(&folder.judge(&format!("15644 {QUICK} -- {python} a.py")), "hint", "opens in.txt");
 }
 
 #[test]
 fn a_file_that_is_only_for_use_at_home_is_not_blamed() {
     let if_there = r#"if (fopen("input.txt", "r")) freopen("input.txt", "r", stdin);"#;
-    let desk = Desk::with("a.c", after(if_there)).and("input.txt", "3 5\n#####\n#ROB#\n#####\n");
-    assert_accepted(&desk.judge("13460 a.c --tests two.txt --time-limit 60s"));
+    let folder =
+        UserFolder::with("a.c", after(if_there)).and("input.txt", "3 5\n#####\n#ROB#\n#####\n");
+    assert_accepted(&folder.judge("13460 a.c --tests two.txt --time-limit 60s"));
 
     let guarded = "#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif";
     assert_no_hint(&judge_c(after(&format!("{guarded}\nreturn 3;"))), "runtime-error");
@@ -57,6 +59,17 @@ fn extra_text_is_blamed_only_if_the_answers_are_right() {
     assert_no_hint(&judge_c(labelled.replace("tilt > 10", "tilt > 9")), "wrong-answer");
     let every_number = r#"puts("-1 1 2 3 4 5 6 7 8 9 10");"#;
     assert_no_hint(&judge_c(printing(every_number)), "wrong-answer");
+}
+
+#[test]
+fn judge_and_check_both_name_a_byte_order_mark() {
+    let report =
+        judge_c(rewritten(MARBLE_IN_C, PRINTS, &format!(r#"printf("\357\273\277"); {PRINTS}"#)));
+    assert_eq!(report["verdict"], "wrong-answer");
+    assert_has(&report, "hint", "byte order mark");
+    let folder = UserFolder::with("board", report["input"].as_str().unwrap());
+    crate::run_in(folder.path(), "check 13460 board -", report["actual"].as_str().unwrap())
+        .fails(1, "byte order mark");
 }
 
 #[test]
@@ -77,7 +90,8 @@ fn faults_of_the_text_are_blamed_only_if_they_are_the_cause() {
         assert_has(&judge_c(secure), "hint", "use scanf in its place");
     }
 
-    let python = |source: &[u8]| Desk::with("a.py", source).judge(&format!("13460 a.py {QUICK}"));
+    let python =
+        |source: &[u8]| UserFolder::with("a.py", source).judge(&format!("13460 a.py {QUICK}"));
     let legacy = python(b"print(1)\n\n# \xb1\xb8\xbd\xbd\n");
     assert_eq!(legacy["verdict"], "compile-error");
     assert_has(&legacy, "hint", "not UTF-8");

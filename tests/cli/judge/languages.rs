@@ -14,9 +14,18 @@ public class 구슬탈출 {
 }"##;
 
 /// Checks that a program which is right on `two.txt` passes, and gets these seconds and mebibytes.
-fn assert_runs(desk: &Desk, arguments: &str, language: &str, limits: [u64; 2]) {
-    let mut judge = desk.command(&format!("13460 {arguments} --tests two.txt"));
-    let report = report(judge.env("LC_ALL", "C"));
+fn assert_runs(folder: &UserFolder, arguments: &str, language: &str, limits: [u64; 2]) {
+    let mut judge = folder.command(&format!("13460 {arguments} --tests two.txt"));
+    // Each of these gets some right program rejected, if it is passed on.
+    let settings = [
+        ("LC_ALL", "C"),
+        ("FORCE_COLOR", "1"),
+        ("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"),
+        ("NODE_OPTIONS", "--input-type=module"),
+        ("PYTHONIOENCODING", "utf-16"),
+        ("GOOS", "plan9"),
+    ];
+    let report = report(judge.envs(settings));
     assert_accepted(&report);
     assert!(report["passed"] == 2 && report["language"] == language, "{report}");
     assert_eq!(report["time_limit_seconds"], limits[0] as f64);
@@ -27,6 +36,7 @@ fn assert_runs(desk: &Desk, arguments: &str, language: &str, limits: [u64; 2]) {
 fn c_and_cpp_are_built_under_the_first_standard_that_takes_them() {
     let cases = [
         ("a.c", "", "c11"),
+        ("a.c", "old(n) { for (int i = 0; i < n; i++) later(); } later() { return; }", "c11"),
         ("a.c", "#include <cstdio>", "c++17"),
         ("a.cpp", "", "c++17"),
         ("a.cpp", "#include <cstddef>\nusing namespace std; int byte; int *use = &byte;", "c++14"),
@@ -35,28 +45,35 @@ fn c_and_cpp_are_built_under_the_first_standard_that_takes_them() {
     // The last two need a compiler that knows C++20, and many on Windows are older.
     let probe = ["-std=c++2a", "-E", "-x", "c++", "-"];
     let is_old = Command::new("g++").args(probe).output().is_ok_and(|it| !it.status.success());
-    let count = if cfg!(windows) && is_old { 3 } else { cases.len() };
+    let count = if cfg!(windows) && is_old { 4 } else { cases.len() };
     for (file, start, standard) in cases.into_iter().take(count) {
-        assert_runs(&Desk::with(file, format!("{start}\n{MARBLE_IN_C}")), file, standard, [2, 512]);
+        assert_runs(
+            &UserFolder::with(file, format!("{start}\n{MARBLE_IN_C}")),
+            file,
+            standard,
+            [2, 512],
+        );
     }
 }
 
 #[test]
 fn the_user_can_choose_the_standard() {
-    let desk =
-        Desk::with("a.txt", format!("static_assert(__cplusplus == 201402L, \"\");\n{MARBLE_IN_C}"));
-    let text = desk.judge_in_words(&format!("13460 a.txt --lang C++14 {TWO}")).ok();
+    let folder = UserFolder::with(
+        "a.txt",
+        format!("static_assert(__cplusplus == 201402L, \"\");\n{MARBLE_IN_C}"),
+    );
+    let text = folder.judge_in_words(&format!("13460 a.txt --lang C++14 {TWO}")).ok();
     assert!(text.contains("as c++14"), "{text}");
-    let mut newer = desk.command(&format!("13460 a.txt --lang c++20 {TWO}"));
+    let mut newer = folder.command(&format!("13460 a.txt --lang c++20 {TWO}"));
     assert_eq!(report(&mut newer)["verdict"], "compile-error");
     assert_eq!(report(newer.env("CXX", "c++ -std=c++14"))["language"], "c++14");
-    desk.judge_in_words("13460 a.txt --lang cobol").fails(2, "c++14, c++20");
+    folder.judge_in_words("13460 a.txt --lang cobol").fails(2, "c++14, c++20");
 }
 
 #[test]
 fn the_complaint_is_that_of_the_nearest_standard() {
     let report =
-        Desk::with("a.c", "#include <cstdio>\nint main() { mistyped; }").judge("13460 a.c");
+        UserFolder::with("a.c", "#include <cstdio>\nint main() { mistyped; }").judge("13460 a.c");
     assert_has(&report, "actual", "mistyped");
 }
 
@@ -64,9 +81,9 @@ fn the_complaint_is_that_of_the_nearest_standard() {
 fn a_source_with_a_byte_order_mark_is_decoded_and_finds_its_headers() {
     let text = "\u{feff}// 구슬\n#include \"own.h\"\n";
     let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_runs(&Desk::with("a.c", wide).and("own.h", MARBLE_IN_C), "a.c", "c11", [2, 512]);
+    assert_runs(&UserFolder::with("a.c", wide).and("own.h", MARBLE_IN_C), "a.c", "c11", [2, 512]);
     let legacy = [b"/* \xb1\xb8\xbd\xbd */", MARBLE_IN_C.as_bytes()].concat();
-    assert_runs(&Desk::with("a.c", legacy), "a.c", "c11", [2, 512]);
+    assert_runs(&UserFolder::with("a.c", legacy), "a.c", "c11", [2, 512]);
 }
 
 #[test]
@@ -76,7 +93,12 @@ fn rust() {
         println!("{}", if text.contains("ROB") { 1 } else { -1 });
     }"#;
     if is_installed("rustc") {
-        assert_runs(&Desk::with("13460 풀이.rs", source), "'13460 풀이.rs'", "rust2021", [2, 512]);
+        assert_runs(
+            &UserFolder::with("13460 풀이.rs", source),
+            "'13460 풀이.rs'",
+            "rust2021",
+            [2, 528],
+        );
     }
 }
 
@@ -89,24 +111,24 @@ fn go() {
             fmt.Println(2*strings.Count(string(text), "ROB") - 1)
         }"#;
     if is_installed("go") {
-        assert_runs(&Desk::with("a_test.go", source), "a_test.go", "go", [4, 1024]);
+        assert_runs(&UserFolder::with("a_test.go", source), "a_test.go", "go", [4, 1024]);
     }
 }
 
 #[test]
 fn java_with_a_korean_name_in_any_locale() {
     if is_installed("javac") {
-        assert_runs(&Desk::with("a.java", JAVA), "a.java", "java", [5, 1040]);
+        assert_runs(&UserFolder::with("a.java", JAVA), "a.java", "java", [5, 1040]);
     }
 }
 
 #[test]
 fn java_gets_five_seconds_for_12094_only() {
-    let desk = Desk::with("one.txt", "1\n2\n");
+    let folder = UserFolder::with("one.txt", "1\n2\n");
     for (problem, seconds) in [("12100", 3.0), ("12094", 5.0)] {
         let arguments =
             format!("{problem} --lang java --tests one.txt -- '{}' solve 2048", crate::program());
-        assert_eq!(desk.judge(&arguments)["time_limit_seconds"], seconds);
+        assert_eq!(folder.judge(&arguments)["time_limit_seconds"], seconds);
     }
 }
 
@@ -114,17 +136,29 @@ fn java_gets_five_seconds_for_12094_only() {
 fn kotlin() {
     let source = r#"fun main() = println(if ("ROB" in System.`in`.reader().readText()) 1 else -1)"#;
     if is_installed("kotlinc") {
-        assert_runs(&Desk::with("13460.kt", source), "13460.kt", "kotlin", [5, 1040]);
+        assert_runs(&UserFolder::with("13460.kt", source), "13460.kt", "kotlin", [5, 1040]);
+    }
+}
+
+#[test]
+fn c_sharp() {
+    let source = r#"using System; using System.Linq; using System.Numerics;
+        class 구슬 { static void Main() {
+            var lines = Console.In.ReadToEnd().Split();
+            Console.WriteLine(new BigInteger(lines.Any(line => line.Contains("ROB")) ? 1 : -1));
+        } }"#;
+    if is_installed("mcs") {
+        assert_runs(&UserFolder::with("풀이 1.cs", source), "'풀이 1.cs'", "c#", [5, 1040]);
     }
 }
 
 #[test]
 fn python_and_pypy() {
     let source = "import sys\nassert sys.implementation.name == NAME\nprint(1 if 'ROB' in sys.stdin.read() else -1)";
-    let desk = |name| Desk::with("a.py", source.replace("NAME", name));
-    assert_runs(&desk("'cpython'"), "a.py", "python3", [8, 1056]);
+    let folder = |name| UserFolder::with("a.py", source.replace("NAME", name));
+    assert_runs(&folder("'cpython'"), "a.py", "python3", [8, 1056]);
     if is_installed("pypy3") {
-        assert_runs(&desk("'pypy'"), "a.py --lang pypy3", "pypy3", [8, 1152]);
+        assert_runs(&folder("'pypy'"), "a.py --lang pypy3", "pypy3", [8, 1152]);
     }
 }
 
@@ -141,37 +175,37 @@ fn node_reads_standard_input_under_each_of_its_names() {
     ];
     if is_installed("node") {
         for (file, source) in sources {
-            assert_runs(&Desk::with(file, source), file, "node", [8, 1024]);
+            assert_runs(&UserFolder::with(file, source), file, "node", [8, 1024]);
         }
     }
 }
 
 #[test]
 fn a_program_may_be_a_command_in_one_argument() {
-    let desk = Desk::with("unused", "");
+    let folder = UserFolder::with("unused", "");
     let program = format!("\"{}\" solve 13460", crate::program());
-    assert_accepted(&report(desk.command(&format!("13460 {TWO}")).arg(program)));
+    assert_accepted(&report(folder.command(&format!("13460 {TWO}")).arg(program)));
 }
 
 #[cfg(unix)]
 #[test]
 fn a_built_program_needs_no_folder_in_its_name() {
-    let desk = Desk::with("a.c", MARBLE_IN_C);
-    let built = Command::new("cc").args(["a.c", "-o", "test"]).current_dir(desk.path()).status();
+    let folder = UserFolder::with("a.c", MARBLE_IN_C);
+    let built = Command::new("cc").args(["a.c", "-o", "test"]).current_dir(folder.path()).status();
     assert!(built.unwrap().success());
-    assert_accepted(&desk.judge(&format!("13460 test {TWO}")));
+    assert_accepted(&folder.judge(&format!("13460 test {TWO}")));
 }
 
 #[test]
 fn a_missing_tool_is_an_error_with_advice_and_no_verdict() {
-    let desk = Desk::with("a.cpp", MARBLE);
+    let folder = UserFolder::with("a.cpp", MARBLE);
     let without_tools = |mut command: Command| {
         let child = command.env("PATH", "").env_remove("CXX").spawn().unwrap();
         finish(child).fails(2, "cannot find a C++ compiler")
     };
-    let ran = without_tools(command(desk.path(), "judge 13460 a.cpp"));
+    let ran = without_tools(command(folder.path(), "judge 13460 a.cpp"));
     assert!(ran.out.is_empty() && ran.err.contains("help: To get a C++ compiler"), "{ran:?}");
-    let report = json(&without_tools(desk.command("13460 a.cpp")).out);
+    let report = json(&without_tools(folder.command("13460 a.cpp")).out);
     assert!(report["verdict"].is_null());
     assert_has(&report, "hint", "install");
 
@@ -183,8 +217,8 @@ fn a_missing_tool_is_an_error_with_advice_and_no_verdict() {
 #[cfg(unix)]
 #[test]
 fn a_stand_in_for_a_compiler_gives_no_verdict() {
-    let desk =
-        Desk::with("a.cpp", MARBLE).and("stub", "echo install the developer tools >&2; exit 1");
-    let child = desk.command("13460 a.cpp --quick").env("CXX", "sh stub").spawn().unwrap();
+    let folder = UserFolder::with("a.cpp", MARBLE)
+        .and("stub", "echo install the developer tools >&2; exit 1");
+    let child = folder.command("13460 a.cpp --quick").env("CXX", "sh stub").spawn().unwrap();
     finish(child).fails(2, "does not start: install the developer tools");
 }

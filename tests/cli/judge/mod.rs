@@ -5,6 +5,7 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod processes;
 mod replay;
+mod speed;
 mod verdicts;
 #[cfg(windows)]
 mod windows;
@@ -19,7 +20,7 @@ const MARBLE_IN_C: &str = include_str!("../../programs/marble.c");
 const TILES: &str = include_str!("../../programs/tiles.cpp");
 const MOVES: &str = include_str!("../../programs/marble_moves.py");
 
-/// Flags for the two boards that every [`Desk`] has.
+/// Flags for the two boards that every [`UserFolder`] has.
 const TWO: &str = "--tests two.txt --time-limit 60s";
 
 /// The line of [`MARBLE_IN_C`] that reads, and the one that prints.
@@ -27,9 +28,9 @@ const READS: &str = "if (!fread(text, 1, sizeof text - 1, stdin)) return 1;";
 const PRINTS: &str = r#"printf("%d\n", solve(text));"#;
 
 /// A folder with a user's files. `two.txt` has two marble boards, whose answers are 1 and -1.
-struct Desk(tempfile::TempDir);
+struct UserFolder(tempfile::TempDir);
 
-impl Desk {
+impl UserFolder {
     fn with(file: &str, contents: impl AsRef<[u8]>) -> Self {
         let boards = "3 5\n#####\n#ROB#\n#####\n3 5\n#####\n#RBO#\n#####\n";
         Self(tempfile::tempdir().unwrap()).and("two.txt", boards).and(file, contents)

@@ -2,7 +2,7 @@ use super::*;
 use crate::run;
 
 fn judge(problem: &str, file: &str, source: &str, flags: &str) -> Value {
-    Desk::with(file, source).judge(&format!("{problem} {file} {flags}"))
+    UserFolder::with(file, source).judge(&format!("{problem} {file} {flags}"))
 }
 
 #[test]
@@ -71,43 +71,60 @@ fn wrong_programs_get_a_small_valid_board_and_their_mistake() {
 #[test]
 fn a_second_fault_leaves_the_nearest_mistake_whatever_tests_ran() {
     let source = rewritten(MARBLE_IN_C, "step < 0", "step > 0");
-    let desk = Desk::with("a.c", rewritten(&source, "tilt > 10", "tilt > 9"));
-    let report = desk.judge("13460 a.c --time-limit 60s --quick --threads 1");
+    let folder =
+        UserFolder::with("a.c", rewritten(&source, "return tilt;", "return tilt == 7 ? 6 : tilt;"));
+    let report = folder.judge("13460 a.c --time-limit 60s --quick --threads 1");
     assert_has(&report, "likely_mistake", "probably");
     assert_has(&report, "likely_mistake", "wrong marble");
-    let again = desk.judge("13460 a.c --time-limit 60s --threads 8");
+    let again = folder.judge("13460 a.c --time-limit 60s --threads 8");
     assert_eq!(report["likely_mistake"], again["likely_mistake"]);
 }
 
 #[test]
-fn a_heavy_test_comes_early_and_shows_the_need_for_pruning() {
-    // On a large board it computes for ever, so it is too slow on any machine.
-    let source = rewritten(TILES, "DEPTH = 5", "DEPTH = 10");
-    let search = "search(board, top, DEPTH);";
-    let source = rewritten(&source, search, &format!("for (volatile int i = n; i > 10;);{search}"));
-    let report = judge("12094", "a.cpp", &source, "--time-limit 1s --quick");
-    assert!(report["verdict"] == "time-limit" && report["passed"].as_u64() <= Some(12), "{report}");
-    assert_has(&report, "reason", "its answers were right so far");
-    assert_has(&report, "hint", "needs pruning");
+fn a_limit_that_is_tested_too_late_is_caught_in_any_order_of_directions() {
+    // With no visited set, only a search whose very first way of 11 tilts wins shows the fault.
+    let source = rewritten(MARBLE, "!seen[red][blue]", "red != from_red || blue != from_blue");
+    let source = rewritten(&source, "if (tilt > LIMIT) break;", "");
+
+    let source = rewritten(
+        &source,
+        "if (red != from_red || blue != from_blue) seen",
+        "if (red == from_red && blue == from_blue) continue;
+         if (tilt > LIMIT) return puts(\"-1\"), 0;
+         seen",
+    );
+    for order in ["1, -10, -1, 10", "10, -1, 1, -10"] {
+        let report = judge(
+            "13460",
+            "a.cpp",
+            &rewritten(&source, "-10, 10, -1, 1", order),
+            "--quick --time-limit 60s",
+        );
+        assert!(report["actual"] == "11\n" && report["expected"] == "-1\n", "{report}");
+    }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_program_near_the_limit_is_warned() {
-    // It goes by its own processor time, which no load changes.
-    let spin =
-        format!(r#"{READS} while (strstr(text, "ROB") && clock() < 0.82 * CLOCKS_PER_SEC);"#);
-    let source = rewritten(MARBLE_IN_C, READS, &spin);
-    let desk = Desk::with("a.c", format!("#include <time.h>\n{source}"));
-    let text = desk.judge_in_words("13460 a.c --tests two.txt --time-limit 1s").ok();
-    assert!(text.contains("Warning") && text.contains("% of the limit"), "{text}");
+fn a_mistake_that_does_not_predict_new_boards_is_not_named() {
+    // It has the mistake on exactly the boards from which a mistake is guessed.
+    let quick = include_str!("../../../src/puzzles/marble/suites/13460-quick.txt");
+    let source = format!(r#"static const char *QUICK = R"({quick})";{MARBLE_IN_C}"#);
+    let source = rewritten(&source, "tilt > 10", "tilt > (strstr(QUICK, input) ? 9 : 10)");
+    let report = judge("13460", "a.cpp", &source, "--quick --time-limit 60s");
+    assert!(report["verdict"] == "wrong-answer" && report["likely_mistake"].is_null(), "{report}");
+    let always = rewritten(MARBLE_IN_C, "tilt > 10", "tilt > 9");
+    assert_has(
+        &judge("13460", "a.c", &always, "--quick --time-limit 60s"),
+        "likely_mistake",
+        "only 9",
+    );
 }
 
 #[test]
 fn drawings_fit_the_terminal() {
     let board = run("gen 12100 --seed 1", "").ok();
-    let desk = Desk::with("board.txt", board);
-    let mut solve = command(desk.path(), "solve 12100 --show board.txt");
+    let folder = UserFolder::with("board.txt", board);
+    let mut solve = command(folder.path(), "solve 12100 --show board.txt");
     let drawing = finish(solve.env("COLUMNS", "40").spawn().unwrap()).ok();
     assert!(drawing.lines().all(|line| line.chars().count() <= 40), "{drawing}");
     assert!(drawing.contains("start, columns 1-") && drawing.contains("-20"), "{drawing}");
@@ -120,11 +137,11 @@ fn a_crash_is_shrunk_drawn_and_saved() {
         "search(board, top, DEPTH);",
         "if (n > 6 && board.cell[0][0]) return 3;\n search(board, top, DEPTH);",
     );
-    let desk = Desk::with("a.cpp", source);
-    let ran = desk.judge_in_words("12100 a.cpp --quick --save kept").fails(1, "Runtime error");
+    let folder = UserFolder::with("a.cpp", source);
+    let ran = folder.judge_in_words("12100 a.cpp --quick --save kept").fails(1, "Runtime error");
     let status = if cfg!(windows) { "exit code: 3" } else { "exit status: 3" };
     assert!(ran.out.contains(status) && ran.out.contains("Why"), "{ran:?}");
-    let saved = desk.read("kept/12100-1.in");
+    let saved = folder.read("kept/12100-1.in");
     assert_eq!(saved.replace(['0', ' '], "").split_whitespace().collect::<Vec<_>>(), ["7", "2"]);
 }
 

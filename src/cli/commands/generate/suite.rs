@@ -3,22 +3,17 @@
 use super::{Args, note_written};
 use crate::cli::flags::boards::BoardFlags;
 use crate::cli::output;
-use crate::cli::puzzles::{Supported, for_puzzle};
+use crate::judge::Judge;
 use crate::judge::export::{FileLayout, Folder};
 use crate::judge::package::{self, Package};
 use crate::judge::selection::{self, Selection, Shortfall};
-use crate::system::failure::require_time;
-use crate::system::failure::{Outcome, refuse};
+use crate::puzzles::judge_of;
+use crate::system::failure::{Outcome, refuse, require_time};
 use crate::text::units;
 use std::path::Path;
-use tiltbench_engine::search::Budgets;
-use tiltbench_engine::search::Pool;
+use tiltbench_engine::search::{Budgets, Pool};
 
 pub fn run(args: &Args, root: &Path) -> Outcome {
-    for_puzzle!(args.puzzle, write_suite(args, root))
-}
-
-fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     if !args.puzzle.is_judged() {
         return refuse("--suite needs a problem's number, such as 12100 or 13460");
     }
@@ -36,12 +31,13 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     }
     let (threads, budgets) = args.search.allot(0, 0)?;
     let pool = &Pool::new(threads);
+    let judge = &*judge_of(args.puzzle);
     if args.package {
-        return write_package::<B>(args, root, pool, &budgets);
+        return write_package(judge, args, root, pool, &budgets);
     }
     let cases = match args.count {
         Some(_) => {
-            let selection = select::<B>(args, pool, &budgets)?;
+            let selection = select(judge, args, pool, &budgets)?;
             if let Some(Shortfall { caught, catalogued, needed }) = selection.shortfall {
                 output::note(format_args!(
                     "these tests catch every form of {caught} of the {catalogued} catalogued mistakes; --count {needed} catches all"
@@ -49,10 +45,11 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
             }
             selection.smallest_first()
         }
-        None => selection::whole_suite::<B>(args.puzzle, pool, &budgets)?,
+        None => selection::whole_suite(judge, pool, &budgets)?,
     };
     let count = cases.len() as u64;
     let folder = Folder::open(root, args.layout, count, &budgets)?;
+    folder.require_apart(0..count, args.search.trace.as_deref())?;
     folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
     for (case, index) in cases.iter().zip(0..) {
         require_time(&budgets, format_args!("after {index} of {count} tests"))?;
@@ -62,9 +59,9 @@ fn write_suite<B: Supported>(args: &Args, root: &Path) -> Outcome {
     Ok(())
 }
 
-fn select<B: Supported>(args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<Selection<B>> {
+fn select(judge: &dyn Judge, args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<Selection> {
     let count = args.count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
-    let selection = Selection::<B>::of(args.puzzle, count, pool, budgets)?;
+    let selection = Selection::of(judge, count, pool, budgets)?;
     let all = selection.catchers.len() + selection.others.len();
     if args.count.is_some() && all < count {
         output::note(format_args!("the suite has only {}", units::counted(all as u64, "test")));
@@ -72,14 +69,15 @@ fn select<B: Supported>(args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<
     Ok(selection)
 }
 
-fn write_package<B: Supported>(
+fn write_package(
+    judge: &dyn Judge,
     args: &Args,
     root: &Path,
     pool: &Pool,
     budgets: &Budgets,
 ) -> Outcome {
-    let package = Package::new(args.puzzle, &select::<B>(args, pool, budgets)?)?;
-    package.write(root, args.force, budgets)?;
+    let package = Package::new(judge, &select(judge, args, pool, budgets)?)?;
+    package.write(root, args.force, args.search.trace.as_deref(), budgets)?;
     let tests = units::counted(package.test_count(), "test");
     output::note(format_args!(
         "wrote a package with {tests}, samples included, to {}",

@@ -2,9 +2,9 @@
 
 use super::Board;
 use crate::game::Problem;
+use crate::judge::boards;
 use crate::judge::case::Case;
-use crate::judge::package::{Contents, Packaged, WrongSolution};
-use crate::system::failure::Outcome;
+use crate::judge::package::{Contents, WrongSolution};
 
 const WRONG_SOLUTIONS: [WrongSolution; 3] = [
     WrongSolution {
@@ -27,31 +27,29 @@ const WRONG_SOLUTIONS: [WrongSolution; 3] = [
     },
 ];
 
-impl Packaged for Board {
-    const GROUPS: &[&str] = &["smallest-boards", "no-larger-tile", "merges", "largest-boards"];
-
-    fn contents(problem: Problem) -> Contents {
-        let title = format!("Sliding Tiles in {} Moves", problem.depth);
-        let fill = |template: &str| {
-            template.replace("@TITLE@", &title).replace("@MOVES@", &problem.depth.to_string())
-        };
-        Contents {
-            statement: fill(include_str!("statement.tex")),
-            samples: include_str!("samples.txt"),
-            input_validator: include_str!("input_validator.cpp"),
-            output_validator: None,
-            solution: fill(include_str!("solution.cpp")),
-            wrong_solutions: WRONG_SOLUTIONS.into(),
-            title,
-        }
+pub fn contents(problem: Problem) -> Contents {
+    let title = format!("Sliding Tiles in {} Moves", problem.depth);
+    let fill = |template: &str| {
+        template.replace("@TITLE@", &title).replace("@MOVES@", &problem.depth.to_string())
+    };
+    Contents {
+        statement: fill(include_str!("statement.tex")),
+        groups: &["smallest-boards", "no-larger-tile", "merges", "largest-boards"],
+        samples: include_str!("samples.txt"),
+        input_validator: include_str!("input_validator.cpp"),
+        output_validator: None,
+        solution: fill(include_str!("solution.cpp")),
+        wrong_solutions: WRONG_SOLUTIONS.into(),
+        title,
     }
+}
 
-    fn group(case: &Case<Self>) -> Outcome<&'static str> {
-        Ok(match case.board.size() {
-            ..=2 => "smallest-boards",
-            20.. => "largest-boards",
-            _ if case.solution.answer == Some(case.board.largest()) => "no-larger-tile",
-            _ => "merges",
-        })
+pub fn group(case: &Case) -> &'static str {
+    let largest = boards::parse::<Board>(case.board()).largest();
+    match case.size.rows {
+        ..=2 => "smallest-boards",
+        20.. => "largest-boards",
+        _ if case.solution.answer == Some(largest) => "no-larger-tile",
+        _ => "merges",
     }
 }

@@ -4,10 +4,12 @@
 use super::relatives;
 use super::watchdog::{self, Watchdog};
 use crate::system::platform::Ended;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
-use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -29,99 +31,94 @@ pub fn find_program(word: &OsStr) -> Option<OsString> {
 /// A regular file that needs no folder, where the system has such files.
 pub fn file_in_memory() -> Option<File> {
     #[cfg(target_os = "linux")]
-    {
-        use std::os::fd::FromRawFd;
-        // SAFETY: the name ends in a zero.
-        let file = unsafe { libc::memfd_create(c"input".as_ptr(), libc::MFD_CLOEXEC) };
-        // SAFETY: the descriptor is new, and nothing else owns it.
-        (file >= 0).then(|| unsafe { File::from_raw_fd(file) })
-    }
+    return rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC).ok().map(File::from);
     #[cfg(not(target_os = "linux"))]
     None
 }
 
 /// Whether a read would return at once. It waits a while for that.
 pub fn is_readable(pipe: &io::PipeReader, within: Duration) -> bool {
-    let mut watched = libc::pollfd { fd: pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-    // SAFETY: the pointer is to one live pollfd.
-    let _ = retry(|| unsafe { libc::poll(&raw mut watched, 1, within.as_millis() as libc::c_int) });
-    watched.revents != 0
+    let within = Timespec::try_from(within).ok();
+    retry_on_intr(|| poll(&mut [PollFd::new(pipe, PollFlags::IN)], within.as_ref())) == Ok(1)
+}
+
+/// The system's hard limit on a stack, in bytes.
+pub fn most_stack() -> Option<u64> {
+    process::getrlimit(Resource::Stack).maximum
 }
 
 /// A child process and all that it starts.
 #[derive(Clone)]
-pub struct Family {
-    leader: libc::pid_t,
+pub struct ProcessTree {
+    leader: Pid,
     /// In the environment of each of them, even one that leaves the group and loses its parent.
     #[cfg_attr(target_os = "macos", allow(dead_code))]
     mark: String,
 }
 
-/// The families that have not been reaped.
+/// The trees that have not been reaped.
 struct Living {
-    families: Vec<Family>,
+    trees: Vec<ProcessTree>,
     watchdog: Watchdog,
 }
 
 impl Living {
     fn tell_watchdog(&mut self) {
-        self.watchdog.watch(self.families.iter().map(|family| family.leader));
+        self.watchdog.watch(self.trees.iter().map(ProcessTree::id));
     }
 }
 
 fn living() -> MutexGuard<'static, Living> {
     static LIVING: LazyLock<Mutex<Living>> =
-        LazyLock::new(|| Mutex::new(Living { families: Vec::new(), watchdog: Watchdog::new() }));
+        LazyLock::new(|| Mutex::new(Living { trees: Vec::new(), watchdog: Watchdog::new() }));
     LIVING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Stops every child while `action` runs. A terminal's Ctrl-Z does not reach their groups.
 pub(super) fn with_children_stopped(action: impl FnOnce()) {
     let living = living();
-    living.families.iter().for_each(|family| family.signal(libc::SIGSTOP));
+    living.trees.iter().for_each(|tree| tree.signal(Signal::STOP));
     action();
-    living.families.iter().for_each(|family| family.signal(libc::SIGCONT));
+    living.trees.iter().for_each(|tree| tree.signal(Signal::CONT));
 }
 
 /// Starts a process in a group of its own, with a stack of `stack` bytes if that is given.
-pub fn spawn(command: &mut Command, stack: Option<u64>) -> io::Result<(Child, Family)> {
+pub fn spawn(command: &mut Command, stack: Option<u64>) -> io::Result<(Child, ProcessTree)> {
     if let Some(stack) = stack {
         // The child inherits our limits. Setting them in the child would take a fork, which is slow.
-        for (resource, wanted) in [(libc::RLIMIT_STACK, stack), (libc::RLIMIT_CORE, 0)] {
-            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: the pointers are to a live rlimit.
-            unsafe {
-                if libc::getrlimit(resource, &raw mut limit) == 0 {
-                    limit.rlim_cur = wanted.min(limit.rlim_max);
-                    libc::setrlimit(resource, &raw const limit);
-                }
-            }
+        for (resource, wanted) in [(Resource::Stack, stack), (Resource::Core, 0)] {
+            let maximum = process::getrlimit(resource).maximum;
+            let current = Some(wanted.min(maximum.unwrap_or(wanted)));
+            let _ = process::setrlimit(resource, Rlimit { current, maximum });
         }
     }
     let mut living = living();
     let mark = living.watchdog.new_mark();
     let child = command.env(watchdog::MARK_VARIABLE, &mark).process_group(0).spawn()?;
-    let family = Family { leader: child.id() as libc::pid_t, mark };
-    living.families.push(family.clone());
+    let tree = ProcessTree { leader: Pid::from_child(&child), mark };
+    living.trees.push(tree.clone());
     living.tell_watchdog();
-    Ok((child, family))
+    Ok((child, tree))
 }
 
-impl Family {
-    pub fn kill(&self) {
-        self.signal(libc::SIGKILL);
+impl ProcessTree {
+    /// The child's number, which is also that of its group.
+    fn id(&self) -> i32 {
+        self.leader.as_raw_nonzero().get()
     }
 
-    fn signal(&self, signal: libc::c_int) {
+    pub fn kill(&self) {
+        self.signal(Signal::KILL);
+    }
+
+    fn signal(&self, signal: Signal) {
         /// One may fork between our look and our signal, so we look again.
         const MOST_LOOKS: usize = 16;
-        let send = |target| {
-            // SAFETY: kill only reads its arguments.
-            unsafe { libc::kill(target, signal) };
-        };
+        // A process that has ended meanwhile needs no signal, so errors do not matter.
+        let send = |id| _ = Pid::from_raw(id).map(|target| process::kill_process(target, signal));
         let mut reached = self.descendants();
-        send(-self.leader);
-        send(self.leader);
+        let _ = process::kill_process_group(self.leader, signal);
+        send(self.id());
         let mut found = reached.clone();
         for _ in 0..MOST_LOOKS {
             if found.is_empty() {
@@ -135,49 +132,46 @@ impl Family {
     }
 
     #[cfg(not(target_os = "macos"))]
-    fn descendants(&self) -> Vec<libc::pid_t> {
-        relatives::of(self.leader, &format!("{}={}", watchdog::MARK_VARIABLE, self.mark))
+    fn descendants(&self) -> Vec<i32> {
+        relatives::of(self.id(), &format!("{}={}", watchdog::MARK_VARIABLE, self.mark))
     }
 
     /// The others in the child's group.
     #[cfg(target_os = "macos")]
-    fn descendants(&self) -> Vec<libc::pid_t> {
+    fn descendants(&self) -> Vec<i32> {
         let mut group = [0; 256];
         let bytes = size_of_val(&group) as libc::c_int;
         // SAFETY: the call writes at most `bytes` bytes of process numbers.
-        unsafe { libc::proc_listpgrppids(self.leader, group.as_mut_ptr().cast(), bytes) };
-        group.into_iter().filter(|&process| process > 0 && process != self.leader).collect()
+        unsafe { libc::proc_listpgrppids(self.id(), group.as_mut_ptr().cast(), bytes) };
+        group.into_iter().filter(|&process| process > 0 && process != self.id()).collect()
     }
 
     /// Waits until the child has ended. It stays unreaped, so its number is nobody else's yet.
     pub fn await_end(&self) {
-        // SAFETY: all zeros is a valid siginfo_t, and the pointer is to that live value.
-        let _ = retry(|| unsafe {
-            let mut info = std::mem::zeroed();
-            libc::waitid(
-                libc::P_PID,
-                self.leader as libc::id_t,
-                &raw mut info,
-                libc::WEXITED | libc::WNOWAIT,
-            )
-        });
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let _ = retry_on_intr(|| process::waitid(WaitId::Pid(self.leader), options));
     }
 
     /// Collects a child that has ended or been killed.
     pub fn reap(&self, _child: Child) -> io::Result<Ended> {
         let mut living = living();
-        living.families.retain(|family| family.leader != self.leader);
+        living.trees.retain(|tree| tree.leader != self.leader);
         living.tell_watchdog();
         drop(living);
 
         let mut status = 0;
         // SAFETY: all zeros is a valid rusage.
         let [mut usage, mut own]: [libc::rusage; 2] = unsafe { std::mem::zeroed() };
+        // rustix has no call that tells what a process used.
         // SAFETY: the pointers are to live values of the right types.
-        unsafe {
-            retry(|| libc::wait4(self.leader, &raw mut status, 0, &raw mut usage))?;
-            libc::getrusage(libc::RUSAGE_SELF, &raw mut own);
+        while unsafe { libc::wait4(self.id(), &raw mut status, 0, &raw mut usage) } < 0 {
+            let error = io::Error::last_os_error();
+            if error.kind() != io::ErrorKind::Interrupted {
+                return Err(error);
+            }
         }
+        // SAFETY: the pointer is to a live rusage.
+        unsafe { libc::getrusage(libc::RUSAGE_SELF, &raw mut own) };
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         Ok(Ended {
@@ -191,7 +185,7 @@ impl Family {
 
     /// Whether the child has a core or is waiting for one, where a `/proc` tells.
     pub fn wants_core(&self) -> bool {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", self.leader));
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.id()));
         threads.into_iter().flatten().flatten().any(|thread| {
             let status = std::fs::read(thread.path().join("status")).unwrap_or_default();
             String::from_utf8_lossy(&status).contains("\nState:\tR")
@@ -200,31 +194,21 @@ impl Family {
 
     /// The bytes that the child and its descendants hold now.
     pub fn memory(&self) -> u64 {
-        self.descendants().into_iter().chain([self.leader]).map(resident_bytes).sum()
+        self.descendants().into_iter().chain([self.id()]).map(resident_bytes).sum()
     }
 }
 
 #[cfg(not(target_os = "macos"))]
-fn resident_bytes(process: libc::pid_t) -> u64 {
+fn resident_bytes(process: i32) -> u64 {
     super::machine::kibibytes(&format!("/proc/{process}/status"), "VmRSS").unwrap_or(0)
 }
 
 #[cfg(target_os = "macos")]
-fn resident_bytes(process: libc::pid_t) -> u64 {
+fn resident_bytes(process: i32) -> u64 {
     // SAFETY: all zeros is a valid rusage_info_v2, and that is the flavour asked for.
     unsafe {
         let mut usage: libc::rusage_info_v2 = std::mem::zeroed();
         libc::proc_pid_rusage(process, libc::RUSAGE_INFO_V2, (&raw mut usage).cast());
         usage.ri_resident_size
     }
-}
-
-fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
-    while call() < 0 {
-        let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
-    }
-    Ok(())
 }

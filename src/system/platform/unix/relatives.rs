@@ -1,11 +1,10 @@
 //! Finding in `/proc` what a child has started, from any thread, and even after leaving it.
 
-use libc::pid_t;
 use std::fs;
 
 /// The living processes that are in the leader's group, descend from it, or have `mark` as an entry
 /// of their environment.
-pub fn of(leader: pid_t, mark: &str) -> Vec<pid_t> {
+pub fn of(leader: i32, mark: &str) -> Vec<i32> {
     let mut found = Vec::new();
     for process in started_after(leader) {
         let Some((parent, group)) = parent_and_group(process) else { continue };
@@ -21,10 +20,10 @@ pub fn of(leader: pid_t, mark: &str) -> Vec<pid_t> {
 }
 
 /// Oldest first. Numbers are given out in rising order, and start again at some limit.
-fn started_after(leader: pid_t) -> Vec<pid_t> {
-    let age = |process: pid_t| process.wrapping_sub(leader) as u32;
+fn started_after(leader: i32) -> Vec<i32> {
+    let age = |process: i32| process.wrapping_sub(leader) as u32;
     let names = fs::read_dir("/proc").into_iter().flatten().flatten().map(|it| it.file_name());
-    let mut all: Vec<pid_t> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    let mut all: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let newest = load.split_whitespace().last().and_then(|number| number.parse().ok());
     // Some containers make that file up, so every higher number counts whatever it says.
@@ -35,7 +34,7 @@ fn started_after(leader: pid_t) -> Vec<pid_t> {
 }
 
 /// `None` for a process that has ended.
-fn parent_and_group(process: pid_t) -> Option<(pid_t, pid_t)> {
+fn parent_and_group(process: i32) -> Option<(i32, i32)> {
     let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
     // The program's name comes before, in brackets, and may hold anything.
     let after_name = stat.rsplit(|&byte| byte == b')').next()?;

@@ -56,7 +56,7 @@ impl Watchdog {
         shell.process_group(0).spawn()
     }
 
-    pub fn watch(&mut self, groups: impl Iterator<Item = libc::pid_t>) {
+    pub fn watch(&mut self, groups: impl Iterator<Item = i32>) {
         let line: String = groups.map(|group| format!("{group} ")).chain(["\n".into()]).collect();
         if let Some(input) = self.shell.as_mut().and_then(|shell| shell.stdin.as_mut()) {
             let _ = input.write_all(line.as_bytes());

@@ -55,15 +55,20 @@ pub fn is_readable(_pipe: &io::PipeReader, _within: Duration) -> bool {
     true
 }
 
+/// The system's hard limit on a stack. Here only a program's linker sets one.
+pub fn most_stack() -> Option<u64> {
+    None
+}
+
 /// A child process and all that it starts.
 #[derive(Clone)]
-pub struct Family {
+pub struct ProcessTree {
     job: Arc<OwnedHandle>,
     process: Arc<OwnedHandle>,
 }
 
 /// Starts a process in a job of its own. A stack's size is set when a program is linked.
-pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<(Child, Family)> {
+pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<(Child, ProcessTree)> {
     // SAFETY: null asks for default security and no name.
     let job = unsafe { jobs::CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
     if job.is_null() {
@@ -88,7 +93,7 @@ pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<(Child, F
     // which would otherwise look like a crash.
     let mut child = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
     let process = start_in(&job, &child).inspect_err(|_| drop(child.kill()))?;
-    Ok((child, Family { job: Arc::new(job), process: Arc::new(process) }))
+    Ok((child, ProcessTree { job: Arc::new(job), process: Arc::new(process) }))
 }
 
 /// Puts a suspended child into the job and lets it run.
@@ -104,13 +109,13 @@ fn start_in(job: &OwnedHandle, child: &Child) -> io::Result<OwnedHandle> {
     }
 }
 
-impl Family {
+impl ProcessTree {
     /// Waits for them to go, since no folder can be removed while a process runs in it or from it.
     pub fn kill(&self) {
-        let doomed: Vec<_> = self.members().collect();
+        let members: Vec<_> = self.members().collect();
         // SAFETY: the handle is open.
         unsafe { jobs::TerminateJobObject(self.job.as_raw_handle(), 1) };
-        for process in doomed {
+        for process in members {
             // SAFETY: the handle is open.
             unsafe { WaitForSingleObject(process.as_raw_handle(), DYING_MILLISECONDS) };
         }
@@ -125,8 +130,9 @@ impl Family {
     /// Collects a child that has ended or been killed.
     pub fn reap(&self, mut child: Child) -> io::Result<Ended> {
         let status = child.wait()?;
+        // SAFETY: that structure holds only integers, and is the one of this class.
         let times: jobs::JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
-            self.query(jobs::JobObjectBasicAccountingInformation);
+            unsafe { self.query(jobs::JobObjectBasicAccountingInformation) };
         let of_job =
             Duration::from_nanos((times.TotalUserTime + times.TotalKernelTime) as u64 * 100);
         // The job's clock moves in steps of 16 ms, which is more than most tests take.
@@ -148,14 +154,20 @@ impl Family {
     }
 
     fn members(&self) -> impl Iterator<Item = OwnedHandle> {
-        let members: Members = self.query(jobs::JobObjectBasicProcessIdList);
+        // SAFETY: `Members` holds only integers, and is laid out as this class's structure is.
+        let members: Members = unsafe { self.query(jobs::JobObjectBasicProcessIdList) };
         members.ids.into_iter().take(members.listed as usize).filter_map(open)
     }
 
-    fn query<T: Default>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
+    /// # Safety
+    ///
+    /// The system writes bytes into a `T`. So any bytes must be a valid `T`, and it must have the
+    /// layout and the alignment of the class's structure.
+    unsafe fn query<T: Default>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
         let mut answer = T::default();
         let length = size_of::<T>() as u32;
-        // SAFETY: the handle is open, and the call writes at most `length` bytes of plain numbers.
+        // SAFETY: the handle is open, and the call writes at most `length` bytes, which the
+        // caller vouches for.
         unsafe {
             jobs::QueryInformationJobObject(
                 self.job.as_raw_handle(),

@@ -7,28 +7,28 @@ use crate::game::Recipe;
 use std::ops::Range;
 
 /// Edits the free cells of a canvas.
-pub struct Painter<'a, B: Hunt> {
+pub struct Mutator<'a, B: Hunt> {
     pub canvas: Canvas<B::Cell>,
     pub recipe: &'a Recipe,
     pub random: &'a mut Random,
 }
 
-impl<B: Hunt> Painter<'_, B> {
-    /// The `idea` decides the kind of change and its values, but not its place or extent. So an
-    /// idea that has paid can be tried again. `donor` is another board of the same size.
-    pub fn change(&mut self, idea: u64, donor: &Canvas<B::Cell>) {
-        let idea = &mut Random::new(idea, 0);
+impl<B: Hunt> Mutator<'_, B> {
+    /// The `change_seed` decides the kind of change and its values, but not its place or extent. So a
+    /// change that has paid can be tried again. `donor` is another board of the same size.
+    pub fn change(&mut self, change_seed: u64, donor: &Canvas<B::Cell>) {
+        let change_seed = &mut Random::new(change_seed, 0);
         let palette = B::palette(self.recipe);
-        let values = [(); 4].map(|()| palette[idea.below(palette.len())]);
+        let values = [(); 4].map(|()| palette[change_seed.below(palette.len())]);
         let region = self.region();
-        match idea.below(16) {
+        match change_seed.below(16) {
             0..4 => {
                 let share = 0.5_f64.powi(self.random.below(4) as i32);
-                self.sprinkle(&region, values[0], share);
+                self.fill_some(&region, values[0], share);
             }
-            4 => self.touch(values[0]),
+            4 => self.set_one(values[0]),
             5..7 => self.replace(&region, values[0]),
-            7..9 => self.weave(&region, &values[..2 + idea.below(3)], idea),
+            7..9 => self.stripe(&region, &values[..2 + change_seed.below(3)], change_seed),
             9 => self.shuffle(&region),
             10 => self.repeat(&region),
             11 => self.copy(&region, donor, |cell| cell),
@@ -58,14 +58,14 @@ impl<B: Hunt> Painter<'_, B> {
         if length == side { 0..side } else { end.saturating_sub(length)..end }
     }
 
-    pub fn sprinkle(&mut self, region: &[usize], value: B::Cell, share: f64) {
+    pub fn fill_some(&mut self, region: &[usize], value: B::Cell, share: f64) {
         for &cell in region.iter().filter(|_| self.random.chance(share)) {
             self.canvas.cells[cell] = value;
         }
     }
 
     /// Sets a single cell.
-    fn touch(&mut self, value: B::Cell) {
+    fn set_one(&mut self, value: B::Cell) {
         let cells = self.free_cells();
         if let Some(&cell) = cells.get(self.random.below(cells.len())) {
             self.canvas.cells[cell] = value;
@@ -78,13 +78,13 @@ impl<B: Hunt> Painter<'_, B> {
         let old = self.canvas.cells[model];
         let cells: Vec<_> =
             region.iter().copied().filter(|&at| self.canvas.cells[at] == old).collect();
-        self.sprinkle(&cells, value, 1.0);
+        self.fill_some(&cells, value, 1.0);
     }
 
     /// Stripes, diagonals or checks.
-    fn weave(&mut self, region: &[usize], values: &[B::Cell], idea: &mut Random) {
-        let [down, across] = [[0, 1], [1, 0], [1, 1], [2, 1]][idea.below(4)];
-        let width = 1 + idea.below(2);
+    fn stripe(&mut self, region: &[usize], values: &[B::Cell], change_seed: &mut Random) {
+        let [down, across] = [[0, 1], [1, 0], [1, 1], [2, 1]][change_seed.below(4)];
+        let width = 1 + change_seed.below(2);
         for &cell in region {
             let phase = cell / self.canvas.cols * down + cell % self.canvas.cols * across;
             self.canvas.cells[cell] = values[phase / width % values.len()];

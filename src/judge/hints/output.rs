@@ -1,6 +1,7 @@
-//! A program whose answers are right, but come with a prompt, a label or a trace.
+//! A program whose answers are right, but come with a prompt, a label, a trace or an invisible mark.
 
-use crate::judge::case::{Case, Explain, lines};
+use crate::judge::Judge;
+use crate::judge::case::{BYTE_ORDER_MARK, Case, lines};
 use crate::judge::diagnosis::Printed;
 
 /// How many words may stand between the answer and the nearer end of the output.
@@ -13,13 +14,24 @@ enum Place {
     WordsAfter(usize),
 }
 
+pub fn byte_order_mark(output: &str) -> Option<String> {
+    // UTF-16's mark is two bytes that are not UTF-8, and its digits come with zero bytes.
+    let is_utf16 = output.starts_with("\u{fffd}\u{fffd}") && output.contains('\0');
+    (is_utf16 || output.contains(BYTE_ORDER_MARK)).then(|| {
+        "The output has an invisible byte order mark, so write plain UTF-8: not Python's \
+         utf-8-sig, and in C# `new UTF8Encoding(false)` in place of `Encoding.UTF8`."
+            .into()
+    })
+}
+
 /// The right answer must stand in the same place in every wrong output. A trace alone has many
 /// numbers, of which one is often right by chance.
-pub fn extra_text<B: Explain>(answers: &[Printed<B>]) -> Option<String> {
+pub fn extra_text(judge: &dyn Judge, answers: &[Printed]) -> Option<String> {
     let wrong: Vec<_> =
-        answers.iter().filter(|(case, output)| case.check(output).is_err()).collect();
+        answers.iter().filter(|(case, output)| case.check(judge, output).is_err()).collect();
     let mut places = (0..=FARTHEST).flat_map(|it| [Place::WordsAfter(it), Place::WordsBefore(it)]);
-    let fits_all = |place| wrong.iter().all(|(case, output)| has_answer(case, output, place));
+    let fits_all =
+        |place| wrong.iter().all(|(case, output)| has_answer(judge, case, output, place));
     (!wrong.is_empty() && places.any(fits_all)).then(|| {
         "The answer is right, but the program prints extra text with it, so remove prompts, labels \
          and debugging lines, or send them to standard error."
@@ -27,7 +39,7 @@ pub fn extra_text<B: Explain>(answers: &[Printed<B>]) -> Option<String> {
     })
 }
 
-fn has_answer<B: Explain>(case: &Case<B>, output: &str, place: Place) -> bool {
+fn has_answer(judge: &dyn Judge, case: &Case, output: &str, place: Place) -> bool {
     let words = words(output);
     let length = lines(&case.test.answer).len();
     let first = match place {
@@ -37,7 +49,7 @@ fn has_answer<B: Explain>(case: &Case<B>, output: &str, place: Place) -> bool {
     // Two right words on one line lack a line break, and have nothing extra.
     let has_extra = words.len() > length || length == 1;
     let answer = first.and_then(|first| words.get(first..first + length));
-    has_extra && answer.is_some_and(|answer| case.check(&answer.join("\n")).is_ok())
+    has_extra && answer.is_some_and(|answer| case.check(judge, &answer.join("\n")).is_ok())
 }
 
 /// Whole numbers and runs of letters, so that `answer=-1` and `정답:3회` come apart.

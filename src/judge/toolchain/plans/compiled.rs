@@ -1,6 +1,6 @@
 //! Rust and Go.
 
-use super::build_folder::{BuildFolder, Planned};
+use super::{BuildFolder, Planned};
 use crate::judge::toolchain::host::Host;
 use crate::judge::toolchain::tool;
 
@@ -16,13 +16,13 @@ fn plan_rust_for(build: &BuildFolder, targets_msvc: bool) -> Planned {
     let stack = build.host.stack_option(targets_msvc);
     compile.extend(stack.map(|option| format!("-Clink-arg={option}").into()));
     compile.extend(words!["-o", build.executable(), build.source_file()?]);
-    Ok(build.recipe(compile, words![build.executable()]))
+    Ok(build.plan(compile, words![build.executable()]))
 }
 
 pub fn plan_go(build: &BuildFolder) -> Planned {
     // Go reads meanings into a file's name, such as `_test` and `_windows`.
     let source = build.write("main.go", &build.source.bytes)?;
-    Ok(build.recipe(words!["build", "-o", build.executable(), source], words![build.executable()]))
+    Ok(build.plan(words!["build", "-o", build.executable(), source], words![build.executable()]))
 }
 
 #[cfg(test)]

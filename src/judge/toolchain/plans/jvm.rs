@@ -1,7 +1,7 @@
 //! Java and Kotlin.
 
-use super::build_folder::{BuildFolder, Planned};
-use crate::judge::toolchain::failure::BuildFailure;
+use super::{BuildFolder, Planned};
+use crate::judge::toolchain::BuildFailure;
 use crate::judge::toolchain::source::{Piece, Source};
 use crate::judge::toolchain::tool::Tool;
 use std::ffi::OsString;
@@ -36,14 +36,14 @@ pub fn plan_java(build: &BuildFolder) -> Planned {
     let encoding = if source.is_utf8() { "UTF-8" } else { "ISO-8859-1" };
     let mut compile = words!["-J-Dfile.encoding=UTF-8", "-J-XX:-UsePerfData", "-nowarn"];
     compile.extend(words!["-encoding", encoding, "-d", build.folder, file]);
-    Ok(build.recipe(compile, java_with(build, words!["-cp", build.folder, names.main])?))
+    Ok(build.plan(compile, java_with(build, words!["-cp", build.folder, names.main])?))
 }
 
 pub fn plan_kotlin(build: &BuildFolder) -> Planned {
     let file = build.write("Main.kt", &build.source.bytes)?;
     let jar = build.folder.join("solution.jar");
     let compile = words!["-nowarn", "-include-runtime", "-d", jar, file];
-    Ok(build.recipe(compile, java_with(build, words!["-jar", jar])?))
+    Ok(build.plan(compile, java_with(build, words!["-jar", jar])?))
 }
 
 fn is_in_name(letter: char) -> bool {

@@ -1,6 +1,6 @@
 //! Python and JavaScript, which are only checked before they run.
 
-use super::build_folder::{BuildFolder, Planned};
+use super::{BuildFolder, Planned};
 use crate::judge::toolchain::tool;
 use crate::system::failure::Failure;
 use std::path::Path;
@@ -21,7 +21,7 @@ pub fn plan_python(build: &BuildFolder) -> Planned {
         if build.tool.len() == 1 && real.is_file() { words![real] } else { build.tool.to_vec() };
     // `-I` keeps the user's own `token.py` from standing in for the library's.
     let check = words!["-I", "-c", PYTHON_CHECK, source];
-    Ok(build.recipe(check, [python, words!["-B", absolute]].concat()))
+    Ok(build.plan(check, [python, words!["-B", absolute]].concat()))
 }
 
 pub fn plan_node(build: &BuildFolder) -> Planned {
@@ -33,7 +33,7 @@ pub fn plan_node(build: &BuildFolder) -> Planned {
     // Node trusts this figure, and crashes if the real stack ends first.
     let kibibytes = (build.host.interpreter_stack() / 1024 * 15 / 16).min(65536);
     let run = words![format!("--stack-size={kibibytes}"), "--require", prelude, script];
-    Ok(build.recipe(words!["--check", script], build.tool_with(run)))
+    Ok(build.plan(words!["--check", script], build.tool_with(run)))
 }
 
 #[cfg(test)]
@@ -44,8 +44,8 @@ mod tests {
     #[test]
     fn node_is_promised_no_more_stack_than_it_has() {
         for (host, size) in [(Host::Debian, 65536), (Host::MacOs, 60480), (Host::Windows, 960)] {
-            let recipe = BuildFolder::show(host, "node", "node", plan_node);
-            assert!(recipe.contains(&format!("--stack-size={size} --require")), "{recipe}");
+            let plan = BuildFolder::show(host, "node", "node", plan_node);
+            assert!(plan.contains(&format!("--stack-size={size} --require")), "{plan}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! C and C++, with GCC, Clang or Microsoft's compiler.
 
-use super::build_folder::{BuildFolder, Planned, Recipe};
+use super::{BuildFolder, BuildPlan, Planned};
 use crate::judge::toolchain::host::Host;
 use crate::judge::toolchain::tool;
 use std::ffi::OsString;
@@ -8,6 +8,18 @@ use std::path::{Path, PathBuf};
 
 /// For the libraries that lack GCC's header of all headers, as Apple's and Microsoft's do.
 const ALL_HEADERS: &str = include_str!("stdc++.h");
+
+/// Old C that the original judge's compiler only warned of, and that GCC 14 and Clang 16 refuse.
+/// A compiler passes over the names that it does not know.
+const OLD_C: [&str; 7] = [
+    "-Wno-implicit-function-declaration",
+    "-Wno-implicit-int",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-pointer-types",
+    "-Wno-return-mismatch",
+    "-Wno-return-type",
+    "-Wno-declaration-missing-parameter-type",
+];
 
 pub fn plan(build: &BuildFolder) -> Planned {
     let name = Path::new(&build.tool[0]).file_stem().unwrap_or_default().to_ascii_lowercase();
@@ -40,12 +52,13 @@ fn neighbours(build: &BuildFolder) -> PathBuf {
 fn finish(build: &BuildFolder, steps: Vec<Vec<Vec<OsString>>>) -> Planned {
     build.write("include/bits/stdc++.h", ALL_HEADERS)?;
     let standard = own_standard(build).unwrap_or(build.standard).into();
-    Ok(Recipe { steps, command: words![build.executable()], standard })
+    Ok(BuildPlan { steps, command: words![build.executable()], standard })
 }
 
 fn plan_for_gnu(build: &BuildFolder, targets_msvc: bool) -> Planned {
     let object = build.folder.join("solution.o");
     let mut compile = words!["-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"];
+    compile.extend(OLD_C.iter().filter(|_| !is_cpp(build)).map(OsString::from));
     if own_standard(build).is_none() {
         // Old compilers know only the drafts' names, and new ones still take them.
         let version = match &build.standard[1..] {
@@ -144,7 +157,8 @@ mod tests {
         let program = format!("{ALL_HEADERS}\nstd::deque<std::bitset<3> > a; int b = INT_MAX;");
         for standard in ["-std=gnu++98", "-std=gnu++17"] {
             let check = words!["c++", standard, "-fsyntax-only", "-x", "c++", "-"];
-            let run = process::run(&check, &program, tool::COMPILER_LIMITS).unwrap();
+            let run =
+                process::run(process::command(&check), &program, tool::COMPILER_LIMITS).unwrap();
             assert!(run.succeeded(), "{}", run.errors);
         }
     }

@@ -39,25 +39,25 @@ impl Origin {
 
 /// How a board came about.
 #[derive(Clone, Copy)]
-pub struct Descent {
+pub struct Ancestry {
     pub origin: Origin,
     /// That of the last change.
-    pub idea: Option<u64>,
+    pub change_seed: Option<u64>,
 }
 
 #[derive(Clone)]
-pub struct Entry<B: Game> {
+pub struct Ranked<B: Game> {
     pub board: B,
-    pub descent: Descent,
+    pub ancestry: Ancestry,
     /// The runs that have been started, finished or not.
-    pub ordered: usize,
+    pub started: usize,
     /// The same for its rotations and mirror images, which the program may take differently.
     shape: Canvas<B::Cell>,
     timings: Vec<Timing>,
     time: Timing,
 }
 
-impl<B: Game> Entry<B> {
+impl<B: Game> Ranked<B> {
     pub fn time(&self) -> Timing {
         self.time
     }
@@ -84,12 +84,12 @@ impl<B: Game> Entry<B> {
 }
 
 /// Slowest first.
-pub struct Pool<B: Game> {
+pub struct Ranking<B: Game> {
     top: usize,
-    pub entries: Vec<Entry<B>>,
+    pub entries: Vec<Ranked<B>>,
 }
 
-impl<B: Game> Pool<B> {
+impl<B: Game> Ranking<B> {
     pub fn new(top: usize) -> Self {
         Self { top, entries: Vec::new() }
     }
@@ -98,12 +98,12 @@ impl<B: Game> Pool<B> {
         self.entries.iter().any(|entry| entry.board == *board)
     }
 
-    pub fn record(&mut self, board: B, descent: Descent, time: Timing) {
+    pub fn record(&mut self, board: B, ancestry: Ancestry, time: Timing) {
         let mut entry = match self.entries.iter().position(|entry| entry.board == board) {
             Some(rank) => self.entries.remove(rank),
             None => {
                 let shape = board.canvas().canonical();
-                Entry { board, descent, ordered: 1, shape, timings: Vec::new(), time }
+                Ranked { board, ancestry, started: 1, shape, timings: Vec::new(), time }
             }
         };
         entry.add(time);
@@ -114,7 +114,7 @@ impl<B: Game> Pool<B> {
         let mut ranks = 0..;
         self.entries.retain(|entry| {
             let is_high = ranks.next() < Some(self.top + SPARE);
-            origins.insert(entry.descent.origin) || is_high
+            origins.insert(entry.ancestry.origin) || is_high
         });
     }
 
@@ -126,14 +126,14 @@ impl<B: Game> Pool<B> {
         ranks.take(self.top).collect()
     }
 
-    pub fn leading(&self) -> impl Iterator<Item = &Entry<B>> {
+    pub fn leading(&self) -> impl Iterator<Item = &Ranked<B>> {
         self.leaders().into_iter().map(|rank| &self.entries[rank])
     }
 
     /// The ranks of the slowest board of each origin.
-    pub fn champions(&self) -> Vec<usize> {
+    pub fn best_of_origins(&self) -> Vec<usize> {
         let mut origins = HashSet::new();
-        let is_first = |&rank: &usize| origins.insert(self.entries[rank].descent.origin);
+        let is_first = |&rank: &usize| origins.insert(self.entries[rank].ancestry.origin);
         (0..self.entries.len()).filter(is_first).collect()
     }
 }

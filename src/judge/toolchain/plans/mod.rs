@@ -1,6 +1,12 @@
-//! What a recipe is made from, and what it is.
+//! For each kind of toolchain, the commands that build a source and the one that runs it.
 
-use crate::judge::toolchain::failure::BuildFailure;
+pub mod c_family;
+pub mod compiled;
+pub mod csharp;
+pub mod jvm;
+pub mod scripts;
+
+use crate::judge::toolchain::BuildFailure;
 use crate::judge::toolchain::host::Host;
 use crate::judge::toolchain::source::Source;
 use crate::system::failure::{Failure, Outcome};
@@ -19,7 +25,7 @@ pub struct BuildFolder<'a> {
 }
 
 #[derive(PartialEq)]
-pub struct Recipe {
+pub struct BuildPlan {
     /// Each step lists commands, of which one must succeed. They are tried in order.
     pub steps: Vec<Vec<Vec<OsString>>>,
     pub command: Vec<OsString>,
@@ -27,12 +33,12 @@ pub struct Recipe {
     pub standard: String,
 }
 
-pub type Planned = Result<Recipe, BuildFailure>;
+pub type Planned = Result<BuildPlan, BuildFailure>;
 
 impl BuildFolder<'_> {
-    /// A recipe of one step, which runs the tool with these arguments.
-    pub fn recipe(&self, arguments: Vec<OsString>, command: Vec<OsString>) -> Recipe {
-        Recipe {
+    /// A plan of one step, which runs the tool with these arguments.
+    pub fn plan(&self, arguments: Vec<OsString>, command: Vec<OsString>) -> BuildPlan {
+        BuildPlan {
             steps: vec![vec![self.tool_with(arguments)]],
             command,
             standard: self.standard.into(),
@@ -67,7 +73,7 @@ impl BuildFolder<'_> {
 
 #[cfg(test)]
 impl BuildFolder<'_> {
-    /// A recipe as text, a line for each command, with the folder left out.
+    /// A plan as text, a line for each command, with the folder left out.
     pub fn show(
         host: Host,
         tool: &str,
@@ -77,9 +83,9 @@ impl BuildFolder<'_> {
         let folder = tempfile::tempdir().unwrap();
         let tool: Vec<_> = tool.split(' ').map(OsString::from).collect();
         let source = &Source::of_text("a", "");
-        let recipe =
+        let plan =
             plan(&BuildFolder { host, tool: &tool, source, standard, folder: folder.path() });
-        let Recipe { steps, command, .. } = recipe.unwrap();
+        let BuildPlan { steps, command, .. } = plan.unwrap();
         let line = |words: &Vec<OsString>| format!("{}\n", words.join(" ".as_ref()).display());
         let text: String = steps.iter().flatten().chain([&command]).map(line).collect();
         text.replace(&folder.path().display().to_string(), "").replace('\\', "/")
