@@ -13,7 +13,8 @@ use crate::explore::chains::{Chains, Plan};
 use crate::explore::hunt::{self, HuntState, Hunted};
 use crate::explore::merge;
 use crate::explore::shard::Shard;
-use crate::game::{Problem, Size, Word, require_end};
+use crate::game::workload::Task;
+use crate::game::{Problem, Size, Word, check_settings};
 use crate::judge::toolchain::Dialect;
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::{Failure, Outcome, refuse};
@@ -64,6 +65,7 @@ Examples:
   tiltbench hunt 12094 --steps 2000 --seed 1 > slow.txt
   tiltbench hunt 12094 --against solution.cpp > slow.txt"
 )]
+#[command(mut_arg("time_limit", |flag| flag.help("The hunt's length, such as 30s or 2m [default: 60s]")))]
 pub struct Args {
     /// 2048, marble, or a problem: 12100, 12094, 13459, 13460, 15644 or 15653
     #[arg(value_parser = puzzles::parser(false), hide_possible_values = true)]
@@ -119,7 +121,7 @@ fn plan<B: Hunt>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
         return refuse(format_args!("the objective {word} is for the other puzzle"));
     };
     let terms = B::terms(objective, args.puzzle, args.search.depth)?;
-    require_end(args.search.techniques(), terms.depth)?;
+    check_settings::<B>(args.search.techniques(), terms.depth, Task::Solve)?;
     let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
     let recipe =
         boards.recipe::<B>(args.puzzle, args.size.or(Some(terms.usual_size)), terms.depth)?;
