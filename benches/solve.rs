@@ -1,7 +1,7 @@
 //! Whole solves, and reading, through the public interface.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use tiltbench::{Depth, Options, Puzzle, Random, Reader, Solver, marble, tiles};
+use tiltbench::{Depth, Kernel, Options, Puzzle, Random, Reader, Solver, marble, tiles};
 
 fn measure<B: Puzzle>(
     criterion: &mut Criterion,
@@ -28,9 +28,20 @@ fn measure<B: Puzzle>(
             session.solve_all(&boards, &mut solutions)
         });
     });
-    group.throughput(Throughput::Bytes(text.len() as u64));
-    group.bench_function("read", |bencher| {
-        bencher.iter(|| Reader::<B>::new(text.as_bytes()).count())
+    let forms = [
+        ("read", text.clone()),
+        ("read CRLF", text.replace('\n', "\r\n")),
+        ("read with blank lines", boards.iter().map(|board| format!("{board}\n")).collect()),
+    ];
+    for (name, text) in forms {
+        group.throughput(Throughput::Bytes(text.len() as u64));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| Reader::<B>::new(text.as_bytes()).count())
+        });
+    }
+    group.throughput(Throughput::Elements(count)).bench_function("generate", |bencher| {
+        bencher
+            .iter(|| (0..count).map(|index| board(&mut Random::new(1, index))).collect::<Vec<_>>())
     });
 }
 
@@ -58,5 +69,35 @@ fn solves(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, solves);
+/// The small marble search, with each kernel and with and without its visited set.
+fn marble_kernels(criterion: &mut Criterion) {
+    const COUNT: u64 = 20_000;
+    let generator = marble::Generator::new(10, 10, [1, 1, 1]).unwrap();
+    let boards: Vec<_> =
+        (0..COUNT).map(|index| generator.board(&mut Random::new(1, index))).collect();
+    let mut group = criterion.benchmark_group("marble kernel");
+    group.throughput(Throughput::Elements(COUNT));
+    for depth in [Depth::Moves(6), Depth::Moves(10), Depth::Unlimited] {
+        let lanes = Options::new(depth).threads(1);
+        let mut cases = vec![
+            ("lanes", lanes.clone()),
+            ("lanes with moves", lanes.clone().moves(true)),
+            ("queue", lanes.clone().kernel(Kernel::Scalar)),
+        ];
+        cases
+            .extend((depth != Depth::Unlimited).then(|| ("lanes without memo", lanes.memo(false))));
+        for (name, options) in cases {
+            let solver = Solver::new(options);
+            let (mut session, mut solutions) = (solver.session(), Vec::new());
+            group.bench_function(format!("depth {depth}/{name}"), |bencher| {
+                bencher.iter(|| {
+                    solutions.clear();
+                    session.solve_all(&boards, &mut solutions)
+                });
+            });
+        }
+    }
+}
+
+criterion_group!(benches, solves, marble_kernels);
 criterion_main!(benches);

@@ -58,7 +58,7 @@ pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> 
     let mut search = Search::new(board, context)
         .map_err(|budget| budget.ran_out(Known::NoWayWithin(0), Stats::default()))?;
     let mut answer = None;
-    for length in 1..=context.options().depth.limit() {
+    for length in (1..).take_while(|&length| length <= context.depth_limit()) {
         match search.try_all(length as usize) {
             Ok(Round::NotYet) => continue,
             Ok(Round::Won) => answer = Some(length),

@@ -5,7 +5,7 @@ mod crowd;
 mod depth_first;
 mod large;
 mod pair;
-mod small;
+pub mod small;
 #[cfg(test)]
 mod tests;
 
@@ -13,11 +13,16 @@ use super::{Board, naive};
 use crate::search::Context;
 use crate::search::naive::{count as count_naively, require_limit};
 use crate::{Census, Direction, Engine, Known, Puzzle, SearchError, Solution, Stats};
+use fearless_simd::Level;
 
-/// One thread does all of such a search, so it is not for threads that must share every board.
+/// How to solve small boards, if that is for the small search. One thread does all of such a
+/// search, so it is not for threads that must share every board.
 #[inline]
-fn is_small_search(board: &Board, context: &Context) -> bool {
-    small::fits(board) && context.helpers(false).is_none()
+fn small_search(context: &Context) -> Option<small::Settings> {
+    let techniques = &context.options().techniques;
+    let is_alone = !techniques.memo || context.helpers(false).is_none();
+    let is_wanted = techniques.engine == Engine::Fast && techniques.slide_tables && is_alone;
+    small::Settings::of(context).filter(|_| is_wanted)
 }
 
 impl Puzzle for Board {
@@ -51,7 +56,6 @@ impl Puzzle for Board {
         tilts.unwrap_or(u64::MAX)
     }
 
-    #[inline]
     fn solve_in(
         &self,
         context: &Context,
@@ -61,6 +65,10 @@ impl Puzzle for Board {
         let techniques = &context.options().techniques;
         if self.is_won() {
             Ok(Solution { answer: Some(0), moves: context.options().moves.then(Vec::new), stats })
+        } else if let Some(settings) = small_search(context).filter(|_| small::fits(self)) {
+            let solution = scratch.solve_one(self, settings);
+            context.credit(solution.stats.nodes);
+            Ok(solution)
         } else if techniques.engine == Engine::Naive || !techniques.slide_tables && !techniques.memo
         {
             naive::solve(self, context)
@@ -69,11 +77,32 @@ impl Puzzle for Board {
         } else if !techniques.memo {
             require_limit(context)?;
             depth_first::solve(self, context)
-        } else if is_small_search(self, context) {
-            Ok(small::solve(self, context, scratch))
         } else {
             large::solve(self, context)
         }
+    }
+
+    fn solve_all_in(
+        mut boards: &[&Self],
+        context: &Context,
+        scratch: &mut small::Scratch,
+        solutions: &mut Vec<Solution>,
+    ) -> Result<(), SearchError> {
+        let settings = small_search(context);
+        while let Some(first) = boards.first() {
+            context.in_time(|| first.known_at_once())?;
+            let small =
+                boards.iter().take(small::BOARDS).take_while(|board| small::fits(board)).count();
+            let solved = solutions.len();
+            if let Some(settings) = settings.filter(|_| small > 0) {
+                scratch.solve(Level::new(), &boards[..small], settings, solutions);
+                context.credit(solutions[solved..].iter().map(|found| found.stats.nodes).sum());
+            } else {
+                solutions.push(first.solve_in(context, scratch)?);
+            }
+            boards = &boards[solutions.len() - solved..];
+        }
+        Ok(())
     }
 
     fn count_in(
@@ -88,8 +117,8 @@ impl Puzzle for Board {
             || !context.options().techniques.slide_tables
         {
             count_naively(self, context)
-        } else if is_small_search(self, context) {
-            Ok(small::count(self, context, scratch))
+        } else if small::fits(self) && context.helpers(false).is_none() {
+            Ok(scratch.count(self, context))
         } else {
             large::count(self, context)
         }

@@ -65,7 +65,7 @@ fn marbles_agree_at_every_size_and_depth() {
 }
 
 /// The first of the shortest ways, by plain breadth-first search in alphabetical order.
-fn first_way(board: &marble::Board) -> Option<Vec<crate::Direction>> {
+pub fn first_way(board: &marble::Board) -> Option<Vec<crate::Direction>> {
     let mut seen = std::collections::HashSet::new();
     let mut queue = std::collections::VecDeque::from([(board.clone(), Vec::new())]);
     while let Some((board, path)) = queue.pop_front() {
