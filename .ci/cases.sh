@@ -18,20 +18,19 @@ expect() {
 
 for input in "$folder"/cases/*/*.in; do
     puzzle=$(basename "$(dirname "$input")")
-    flags=()
-    [[ $puzzle == marble ]] && flags=(--depth unlimited)
-    expect "$input" "$(xargs <"${input%.in}.out")" "$("$TILTBENCH" solve "$puzzle" "${flags[@]}" "$input" | xargs)"
+    expect "$input" "$(xargs <"${input%.in}.out")" "$("$TILTBENCH" solve "$puzzle" "$input" | xargs)"
 done
 
-for pasted in "$folder"/pasted "$folder"/pasted-more; do
+for pasted in "$folder"/pasted "$folder"/pasted-more "$folder"/pasted-again; do
     while IFS=$'\t' read -r file puzzle outcome expected; do
         status=0
         answers=$("$TILTBENCH" solve "$puzzle" "$pasted/$file" 2>"$errors" | xargs) || status=$?
-        if [[ $outcome == answers ]]; then
+        # "either" allows a refusal in place of the answers.
+        if [[ $outcome == answers || $outcome == either && $status -ne 2 ]]; then
             expect "$file" "0: $expected" "$status: $answers"
         else
             # Boards before the faulty one may be answered. A line that is expected must be named.
-            line=$(grep -oE '^line [0-9]+' <<<"$expected" || true)
+            line=$(grep -oE '^lines? [0-9]+' <<<"$expected" || true)
             expect "$file" "2: $line" "$status: $(grep -m 1 -oE "${line:-^$}\\b" "$errors" || true)"
         fi
     done < <(tail -n +2 "$pasted/expected.tsv")

@@ -94,6 +94,16 @@ const FORMS: &[Form] = &[
         let row = |row| format!("| {} |\n", cells(row).join(" | "));
         rows(text).map(row).collect::<String>().replacen('\n', "\n|---|:-:|\n", 1) + "\n"
     },
+    |text| format!("{:?}\n", text.lines().collect::<Vec<_>>()),
+    |text| {
+        let row = |row| format!("│ {} │\n", cells(row).join(" │ "));
+        format!("┌───┬───┐\n{}└───┴───┘\n", rows(text).map(row).collect::<String>())
+    },
+    |text| format!("{text}\n"),
+    |text| format!("\n \n{text}\n").replace('\n', "\r\n"),
+    |text| {
+        format!("=========\n= Board =\n=========\nCase 1: 4\nCase 2: 8\nCase 3: 2\n{text}\0\0\n")
+    },
 ];
 
 fn rows(text: &str) -> impl Iterator<Item = &str> {
@@ -171,7 +181,7 @@ proptest! {
         let random = &mut Random::new(seed, 0);
         assert_forms_read_alike(&tile_boards(random, 3), FORMS);
         assert_forms_read_alike(&marble_boards(random), &[FORMS, MARBLE_FORMS].concat());
-        assert_forms_read_alike(&tile_boards(random, 2), &[&FORMS[..9], &FORMS[24..25], &FORMS[26..31]].concat());
+        assert_forms_read_alike(&tile_boards(random, 2), &[&FORMS[..9], &FORMS[24..25], &FORMS[26..31], &FORMS[32..33]].concat());
     }
 
     #[test]
@@ -294,6 +304,16 @@ fn damaged_2048_boards_are_refused_with_line_and_cause() {
         (&"2 2 2 0 0\n".repeat(5), 1, "reads both as"),
         ("3 5\n#####\n#RBO#\n#####\n", 3, "marble board"),
         ("#####\n#RBO#\n#####\n", 2, "marble board"),
+        ("2\n1\u{0}6 16\n0 0\n", 2, "NUL byte"),
+        ("2\n2\0 16\n0 0\n", 2, "NUL byte"),
+        ("2\n1\u{1a}6 16\n0 0\n", 2, "no tile"),
+        (",0,1,2\n0,2,0,0\n1,0,0,0\n2,0,0,0\n", 1, "header"),
+        ("\t1\t2\n1\t2\t2\n2\t0\t0\n", 1, "header"),
+        ("|  | 0 | 1 |\n|---|---|---|\n| 0 | 2 | 2 |\n| 1 | 0 | 0 |\n", 1, "header"),
+        ("2\n2 2\n0 4\n\n#####\n#RBO#\n#####\n", 5, "lines 5 to 7 look like a marble board"),
+        ("2\n2 2\n0 4\n\n2/4/8\n0/0/2\n2/2/0\n", 5, "lines 5 to 7 look like a 2048 board"),
+        ("2\n2 2\n0 4\n\nr1: a=2 b=4 c=8\nr2: a=0 b=0 c=2\nr3: a=2 b=2 c=0\n", 5, "2048 board"),
+        ("2\n2 2\n0 4\n\n\"2\\n2 2\\n0 4\"\n", 5, "looks like a 2048 board"),
     ]);
 }
 
@@ -328,7 +348,25 @@ fn damaged_marble_boards_are_refused_with_line_and_cause() {
             "past the limit of 64",
         ),
         ("3\n2 2 2\n4 4 4\n8 8 8\n", 2, "2048 board"),
+        ("3 5\n#####\n#R\0BO#\n#####\n", 3, "NUL byte"),
     ]);
+}
+
+#[test]
+fn a_board_in_other_symbols_is_refused_between_two_good_ones() {
+    let good = "3 5\n#####\n#RBO#\n#####\n";
+    let rows = "#####\n#..B#\n#RO.#\n#####\n";
+    let with_walls = |wall| rows.replace('#', wall);
+    let others = ["X", "*", "%", "1 ", "W,", "█", "⬛"].map(with_walls).into_iter().chain([
+        each_line(&with_walls("X"), |line| format!("// {line}")),
+        with_walls("X").replace('\n', "\n\n"),
+        format!("b = {:?}\n", with_walls("X").lines().collect::<Vec<_>>()),
+        "..B\nRO.\n".into(),
+        "2 2 2\n4 4 4\n8 8 8\n".into(),
+    ]);
+    for other in others {
+        assert_refused::<marble::Board>(&[(&format!("{good}\n{other}\n{good}"), 6, "look")]);
+    }
 }
 
 fn assert_slip_is_refused<B: Puzzle>(boards: &[B], random: &mut Random) {
@@ -346,7 +384,9 @@ fn assert_slip_is_refused<B: Puzzle>(boards: &[B], random: &mut Random) {
 #[test]
 fn the_clean_path_takes_exactly_the_valid_boards() {
     fn count_accepted<B: Puzzle>(board: &B, replacements: &[u8]) -> usize {
-        let text = board.to_string();
+        let (rows, cols) = board.dimensions();
+        let form = FORMS[[0, 1, 34, 35][(rows + cols / 2) % 4]];
+        let text = form(&board.to_string());
         let changed = |at: usize, byte: u8| {
             // The vector code needs 128 bytes in view.
             let mut bytes = text.repeat(1 + 128usize.div_ceil(text.len())).into_bytes();
@@ -361,7 +401,7 @@ fn the_clean_path_takes_exactly_the_valid_boards() {
     let mut accepted = 0;
     for (rows, cols) in (3..=11).flat_map(|rows| (5..=11).map(move |cols| (rows, cols))) {
         let board = marble::Generator::new(rows, cols, [1, 1, 1]).unwrap().board(random);
-        accepted += count_accepted(&board, b"#.OR\nx");
+        accepted += count_accepted(&board, b"#.OR\n\rx");
     }
     assert!(accepted > 5000, "{accepted}");
     let every_tile: Vec<u64> = (0..49).map(|power| (1 << (power % 42)) >> 1).collect();

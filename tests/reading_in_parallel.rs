@@ -34,6 +34,7 @@ fn mixed_text(random: &mut Random, board: fn(&mut Random) -> String) -> String {
     let faulty = random.below(2 * BOARDS);
     let rarity = [10, 300, 5000][random.below(3)];
     let count = if random.below(2) == 0 { format!("{BOARDS}\n") } else { String::new() };
+    let between = ["", "\n", "\r\n\r\n"][random.below(3)];
     let write = |index| {
         let text = board(random);
         let rows = text.split_once('\n').unwrap().1;
@@ -44,7 +45,7 @@ fn mixed_text(random: &mut Random, board: fn(&mut Random) -> String) -> String {
             2 => format!("\n{rows}\n"),
             3 => format!("/*\n{text}*/\n\n"),
             4 => format!("b = {:?}\n", rows.lines().collect::<Vec<_>>()),
-            _ => text,
+            _ => text + between,
         }
     };
     count + &(0..BOARDS).map(write).collect::<String>()

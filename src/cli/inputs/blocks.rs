@@ -139,6 +139,12 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
 }
 
 fn in_sequence(path: &Path, block_size: usize) -> Supply {
+    // A pipe holds 64 KiB at first, and both ends would have to wake for each of those. This fails
+    // harmlessly for what is no pipe, and where the system allows no more.
+    #[cfg(target_os = "linux")]
+    if path == Path::new("-") && block_size > 1 << 14 {
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 4 * block_size);
+    }
     let (sender, receiver) = sync_channel(AHEAD);
     let own_path = path.to_owned();
     let spawned = std::thread::Builder::new().spawn(move || match pieces(&own_path, block_size) {

@@ -9,7 +9,8 @@
 //! parse the same ones itself. Otherwise it reads the bytes. So blocks change no reading.
 
 use super::grammar::Grammar;
-use super::{Extent, Format, ReadError, Reader, clean};
+use super::{CleanRows, Extent, Format, ReadError, Reader, clean};
+use fearless_simd::{Level, Simd, dispatch};
 use std::ops::Range;
 
 /// How many lines of a block that look like sizes are tried as the start of its clean boards.
@@ -29,27 +30,39 @@ pub struct Block<B> {
     clean: Option<(Range<usize>, BoardRun<B>, Extent)>,
 }
 
-impl<B: Format> Block<B> {
+impl<B> Block<B> {
     /// Call it through [`Format::parse_block`].
-    pub(crate) fn parse(bytes: Vec<u8>) -> Self {
+    pub(crate) fn parse(bytes: Vec<u8>) -> Self
+    where
+        B: CleanRows,
+    {
         let starts = (1..bytes.len()).filter(|&at| bytes[at - 1] == b'\n');
         let sizes = starts.filter(|&at| clean::size_line::<B>(&bytes[at..]).is_some());
-        let clean = sizes.take(TRIES).find_map(|start| clean_run(&bytes, start));
+        let run = |start| dispatch!(Level::new(), simd => clean_run(simd, &bytes, start));
+        let clean = sizes.take(TRIES).find_map(run);
         Self { bytes, clean }
     }
 }
 
-fn clean_run<B: Format>(bytes: &[u8], start: usize) -> Option<(Range<usize>, BoardRun<B>, Extent)> {
-    let mut rest = &bytes[start..];
-    let (_, mut last_size, after_first) = clean::board::<B>(rest, false)?;
-    let likely = rest.len() / (rest.len() - after_first.len()) * 9 / 8;
-    let (mut boards, mut ends) = (Vec::with_capacity(likely), Vec::with_capacity(likely));
-    while let Some((board, size, after)) = clean::board::<B>(rest, false) {
-        ends.push(ends.last().unwrap_or(&0) + size.rows as u64 + 1);
+#[inline(always)]
+fn clean_run<B: CleanRows, S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    start: usize,
+) -> Option<(Range<usize>, BoardRun<B>, Extent)> {
+    let (mut boards, mut ends) = (Vec::new(), Vec::new());
+    let (mut end, mut lines, mut last_size) = (start, 0, None);
+    while let Some((board, passed)) = clean::board::<B, S>(simd, &bytes[end..], false) {
+        if boards.is_empty() {
+            let likely = bytes.len() / passed.bytes * 9 / 8;
+            boards.reserve(likely);
+            ends.reserve(likely);
+        }
+        (end, lines, last_size) = (end + passed.bytes, lines + passed.lines, Some(passed.size));
         boards.push(board);
-        (last_size, rest) = (size, after);
+        ends.push(lines);
     }
-    Some((start..bytes.len() - rest.len(), BoardRun { boards, ends, lines_before: 0 }, last_size))
+    Some((start..end, BoardRun { boards, ends, lines_before: 0 }, last_size?))
 }
 
 type Runs<B> = Vec<BoardRun<B>>;

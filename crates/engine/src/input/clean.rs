@@ -1,21 +1,40 @@
-//! Boards in the exact format, read straight from the bytes.
+//! Boards in the exact format, read straight from the bytes. Lines may end in CRLF, and blank lines
+//! may stand between boards.
 //!
 //! This path reports no errors: whatever it declines goes to the grammar. It takes a board only if
-//! a size line or the end follows, since there the grammar would take the same board.
+//! a size line, a blank line or the end follows, since there the grammar would take the same board.
 
 use super::{Extent, Format};
+use fearless_simd::{Level, Simd, dispatch};
+
+/// A puzzle's rows in the exact format.
+pub trait CleanRows: Format {
+    /// The board whose rows start `text`, and the text after them.
+    fn from_clean_rows<S: Simd>(simd: S, size: Extent, text: &[u8]) -> Option<(Self, &[u8])>;
+}
+
+/// Where a board lay.
+#[derive(Clone, Copy)]
+pub struct Passed {
+    pub size: Extent,
+    /// The lines and the bytes up to the end of its last row, with the blank lines above it.
+    pub lines: u64,
+    pub bytes: usize,
+}
 
 /// A number of up to four digits, and the bytes after it.
-#[inline]
+#[inline(always)]
 fn number(bytes: &[u8]) -> Option<(usize, &[u8])> {
-    let digits = bytes.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count();
-    let value =
-        bytes[..digits].iter().fold(0, |value, digit| value * 10 + usize::from(digit - b'0'));
+    let (mut value, mut digits) = (0, 0);
+    while let Some(digit @ b'0'..=b'9') = bytes.get(digits).filter(|_| digits < 4) {
+        value = value * 10 + usize::from(digit - b'0');
+        digits += 1;
+    }
     (digits > 0).then(|| (value, &bytes[digits..]))
 }
 
 /// The bytes after the line break that starts these.
-#[inline]
+#[inline(always)]
 pub fn line_break(bytes: &[u8]) -> Option<&[u8]> {
     match bytes {
         [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(rest),
@@ -24,27 +43,38 @@ pub fn line_break(bytes: &[u8]) -> Option<&[u8]> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn size_line<B: Format>(bytes: &[u8]) -> Option<(Extent, &[u8])> {
     let (rows, rest) = number(bytes)?;
     let (cols, rest) = if B::IS_NUMERIC { (rows, rest) } else { number(rest.strip_prefix(b" ")?)? };
     Some((Extent { rows, cols }, line_break(rest)?))
 }
 
-/// The board that starts the bytes, its size, and the bytes after it. `may_end` lets those be none.
-#[inline]
-pub fn board<B: Format>(bytes: &[u8], may_end: bool) -> Option<(B, Extent, &[u8])> {
+/// The board that starts the bytes. `may_end` lets nothing follow it.
+#[inline(always)]
+pub fn board<B: CleanRows, S: Simd>(simd: S, bytes: &[u8], may_end: bool) -> Option<(B, Passed)> {
+    let (mut text, mut blank_lines) = (bytes, 0);
+    while let Some(rest) = line_break(text) {
+        (text, blank_lines) = (rest, blank_lines + 1);
+    }
     // A 1 may be a count of boards or an answer, which only the grammar can tell.
-    let (size, text) = size_line::<B>(bytes).filter(|(size, _)| size.rows > 1)?;
-    let (board, rest) = B::from_clean_rows(size, text)?;
-    (size_line::<B>(rest).is_some() || may_end && rest.is_empty()).then_some((board, size, rest))
+    let (size, text) = size_line::<B>(text).filter(|(size, _)| size.rows > 1)?;
+    let (board, rest) = B::from_clean_rows(simd, size, text)?;
+    let is_whole =
+        size_line::<B>(rest).is_some() || line_break(rest).is_some() || may_end && rest.is_empty();
+    let (lines, bytes) = (blank_lines + 1 + size.rows as u64, bytes.len() - rest.len());
+    is_whole.then_some((board, Passed { size, lines, bytes }))
+}
+
+/// Call it through [`Format::clean_board`].
+pub fn one_board<B: CleanRows>(bytes: &[u8], may_end: bool) -> Option<(B, Passed)> {
+    dispatch!(Level::new(), simd => board(simd, bytes, may_end))
 }
 
 /// Appends a number, and the byte that ends it.
 #[inline]
 pub fn write_number(number: u64, end: u8, out: &mut Vec<u8>) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-    out.push(end);
+    out.extend(itoa::Buffer::new().format(number).bytes().chain([end]));
 }
 
 /// Shows a board in the exact format.

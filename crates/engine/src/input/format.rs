@@ -1,5 +1,5 @@
-use super::Block;
 use super::line::{Class, Extent, Line};
+use super::{Block, Passed};
 use crate::BoardError;
 
 /// A puzzle's symbols and sizes, for the reader.
@@ -12,8 +12,8 @@ pub trait Format: Sized + Send + Sync + 'static {
     /// The cause and the mend, for an input whose boards are [`Class::Foreign`].
     const FOREIGN: [&str; 2];
 
-    /// The board whose rows start `text` in the exact format, and the text after them.
-    fn from_clean_rows(size: Extent, text: &[u8]) -> Option<(Self, &[u8])>;
+    /// The board that starts the bytes, if it is in the exact format. `may_end` lets nothing follow.
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)>;
 
     /// [`Block::parse`], compiled in this crate and so with its optimisation.
     fn parse_block(bytes: Vec<u8>) -> Block<Self>;

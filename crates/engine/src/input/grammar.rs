@@ -55,7 +55,7 @@ impl<B: Format> Grammar<'_, B> {
             if !matches!(board, Ok(None)) {
                 return board;
             }
-            self.margin.skip(&line);
+            self.margin.skip(&line)?;
             self.source.consume_through(&line);
         }
         Ok(self.margin.finish().map(|()| None)?)
@@ -71,6 +71,13 @@ impl<B: Format> Grammar<'_, B> {
             return Ok(Some(draft));
         }
         if line.starts_list(self.margin.open) {
+            // One cell more than a square is a list of the input's lines, with the size first.
+            if let Class::RowOrWhole(_, size) = line.class
+                && self.margin.open == 0
+                && line.left_open() == 0
+            {
+                return whole::<B>(line, size);
+            }
             // Brackets further out hold a list of boards.
             let has_strings = line.cells().count() > line.words().count();
             let own = (self.margin.open + line.openers()).min(if has_strings { 1 } else { 2 });

@@ -57,7 +57,7 @@ pub struct Line {
     pub fields: Vec<bool>,
     /// The line as the user sees it.
     text: String,
-    is_numeric: bool,
+    pub is_numeric: bool,
 }
 
 /// A run of characters between separators, or one cell of it.
@@ -218,7 +218,18 @@ impl Line {
     }
 
     pub fn error_at(&self, at: usize, cause: impl Into<String>, mend: &'static str) -> ReadError {
-        let mut error = ReadError::new(self.number, cause, mend);
+        // Whatever else seems wrong with such a line, that is the cause.
+        let (at, mut error) = match self.text.chars().position(|mark| mark == tidy::NUL) {
+            Some(at) => (
+                at,
+                ReadError::new(
+                    self.number,
+                    "the line has a NUL byte",
+                    "remove it; the file may be damaged",
+                ),
+            ),
+            None => (at, ReadError::new(self.number, cause, mend)),
+        };
         error.place = Some(Box::new((self.text.replace('\t', " "), at + 1)));
         error
     }

@@ -1,6 +1,7 @@
 //! What the reader has passed: boards, and between them notes, answers and the count at the top.
 
 use super::draft::Layout;
+use super::lookalike::Lookalikes;
 use super::tidy::{CLOSERS, OPENERS};
 use super::{Class, Extent, Format, Line, ReadError};
 use std::rc::Rc;
@@ -31,6 +32,7 @@ pub struct Margin {
     numbered: bool,
     skipped: usize,
     first_skipped: Vec<String>,
+    lookalikes: Option<Lookalikes>,
 }
 
 impl Margin {
@@ -38,7 +40,7 @@ impl Margin {
     pub fn pass(&mut self, boards: usize, last: BoardEnd) {
         self.last = Some(last);
         self.boards += boards as u64;
-        (self.above, self.note, self.open) = (None, None, 0);
+        (self.above, self.note, self.open, self.lookalikes) = (None, None, 0, None);
     }
 
     #[inline]
@@ -60,7 +62,9 @@ impl Margin {
         self.boards == 0 && self.count.is_none()
     }
 
-    pub fn skip(&mut self, line: &Rc<Line>) {
+    /// Passes a line that starts no board, unless it completes something that looks like one.
+    pub fn skip(&mut self, line: &Rc<Line>) -> Result<(), ReadError> {
+        self.lookalikes.get_or_insert_default().check(line)?;
         if line.class != Class::Blank || line.plain.contains(CLOSERS) {
             self.open = 0;
         }
@@ -68,7 +72,7 @@ impl Margin {
         self.open += brackets.matches(OPENERS).count();
         self.above = Some(Rc::clone(line));
         if line.class == Class::Blank {
-            return;
+            return Ok(());
         }
         if let Some(number) = line.lone_number().filter(|_| line.class != Class::Title) {
             if self.awaits_count() && line.prefix.is_empty() {
@@ -83,6 +87,7 @@ impl Margin {
             let more = if start.len() < line.text().len() { "…" } else { "" };
             self.first_skipped.push(format!("line {} \"{start}{more}\"", line.number));
         }
+        Ok(())
     }
 
     /// Checks the whole, at the end of the input.

@@ -16,13 +16,15 @@ mod format;
 mod grammar;
 mod line;
 mod lookahead;
+mod lookalike;
 mod margin;
 mod reader;
 mod table;
 mod tidy;
 
 pub use block::{Block, BoardRun};
-pub use clean::{line_break, print, write_number};
+pub(crate) use clean::{CleanRows, one_board};
+pub use clean::{Passed, line_break, print, write_number};
 pub use error::ReadError;
 pub use format::Format;
 pub use line::{Class, Extent, Line, Word, natural};

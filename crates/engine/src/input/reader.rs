@@ -2,7 +2,7 @@ use super::error::Halt;
 use super::grammar::{Grammar, make_line};
 use super::lookahead::Lookahead;
 use super::margin::Margin;
-use super::{Format, ReadError, clean};
+use super::{Format, ReadError};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
 use std::marker::PhantomData;
@@ -72,10 +72,10 @@ impl<'a, B: Format> Reader<'a, B> {
             return None;
         }
         let Grammar { source, margin, .. } = &mut self.grammar;
-        let clean = clean::board::<B>(source.unread(), source.ended || source.eager);
-        if let Some((board, size, rest)) = clean.filter(|_| margin.open == 0) {
-            source.consume_bytes(source.unread().len() - rest.len(), size.rows as u64 + 1);
-            margin.pass_clean(std::slice::from_ref(&board), size, source.consumed_lines);
+        let clean = B::clean_board(source.unread(), source.ended || source.eager);
+        if let Some((board, passed)) = clean.filter(|_| margin.open == 0) {
+            source.consume_bytes(passed.bytes, passed.lines);
+            margin.pass_clean(std::slice::from_ref(&board), passed.size, source.consumed_lines);
             return Some(Ok(board));
         }
         self.read_any(may_wait)

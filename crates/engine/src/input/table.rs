@@ -2,12 +2,18 @@
 
 use super::draft::{Draft, Layout, Started};
 use super::error::Halt;
-use super::line::{Class, Extent, Line};
+use super::line::{Class, Extent, Line, natural};
 use super::lookahead::Lookahead;
 use std::rc::Rc;
 
 /// The square table that starts at this line, or under it if it is a size.
 pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> Started {
+    if has_labels(source, line)? {
+        let cause = "this looks like the header of a table whose rows and columns are numbered";
+        let mend =
+            "save it without the header and the index, or give a size line if they are tiles";
+        Err(line.error(cause, mend))?;
+    }
     // Without a size, only a block of as many lines as fields shows which blank lines are rows.
     let side = line.fields.len();
     let may_start =
@@ -33,6 +39,21 @@ pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> S
         }
     }
     Ok(is_sizeless.then(|| Draft::new(line, Layout::Fields, Some(Extent::square(side)))))
+}
+
+/// Whether a line numbers the columns after an empty corner, and the next starts to number the rows.
+fn has_labels(source: &mut Lookahead, line: &Line) -> Result<bool, Halt> {
+    let ([false, labels @ ..], Some(first @ (0 | 1))) = (&line.fields[..], line.size_at(0)) else {
+        return Ok(false);
+    };
+    let is_numbered = line
+        .words()
+        .map(|word| natural(word.text))
+        .eq((first as u64..).take(labels.len()).map(Some));
+    let is_labelled = |row: Rc<Line>| {
+        row.fields.first() == Some(&true) && (first == 0 || row.size_at(0) <= Some(1))
+    };
+    Ok(is_numbered && source.after(line)?.is_some_and(is_labelled))
 }
 
 /// Whether a line has so many fields, and is no title.

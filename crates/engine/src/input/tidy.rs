@@ -10,12 +10,25 @@ pub fn is_separator(character: char) -> bool {
         || matches!(character, '[' | '{' | '(' | ']' | '}' | ')')
 }
 
+/// What stands for a NUL byte in a line.
+pub const NUL: char = '␀';
+
+/// The line as an editor shows it.
 pub fn visible(bytes: &[u8]) -> String {
+    // In UTF-16 without a byte-order mark, every other byte of a line of ASCII is NUL.
+    let is_wide = [bytes.first(), bytes.last()].contains(&Some(&0))
+        && bytes.windows(2).all(|two| two.contains(&0));
+    // Files get padded with NULs, and DOS ends them with Ctrl-Z.
+    let is_text = |byte: &u8| !matches!(byte, 0 | 0x1a);
+    let bytes = &bytes[..bytes.iter().rposition(is_text).map_or(0, |last| last + 1)];
+    let bytes = &bytes[bytes.iter().position(is_text).unwrap_or(0)..];
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             match character {
-                '\0' | '\u{1a}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+                '\0' if is_wide => {}
+                '\0' => text.push(NUL),
+                '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
                 ' '..='~' | '\t' => text.push(character),
                 // Editors "correct" three dots to this.
                 '…' => text.push_str("..."),
@@ -41,6 +54,10 @@ pub fn to_ascii(character: char) -> char {
         '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
         '‘' | '’' | '“' | '”' => '"',
         '−' | '–' => '-',
+        // Tables are drawn with these.
+        '│' | '┃' | '║' => '|',
+        '─' | '━' | '═' => '-',
+        '┌'..='╋' | '╒'..='╰' => '+',
         _ => '?',
     }
 }

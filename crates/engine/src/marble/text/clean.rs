@@ -1,21 +1,39 @@
 //! The rows of a board in the exact format.
 //!
-//! A small board is checked all at once: a bit for each byte, and a mask for each symbol.
+//! A small board is checked all at once, against a template for its size and its line breaks.
 
-use crate::input::{Extent, line_break};
+use crate::input::{CleanRows, Extent, line_break};
 use crate::marble::board::{BLUE, Board, Cells, FLOOR, HOLE, INLINE_CELLS, RED, WALL};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
-use std::array::from_fn;
-use std::sync::LazyLock;
+use fearless_simd::u8x64;
 
 const SIDE: usize = 10;
+/// The bytes that are checked at once. Ten rows of ten fit, with CRLF.
+const WINDOW: usize = 128;
 
-#[inline]
-pub fn rows(Extent { rows, cols }: Extent, text: &[u8]) -> Option<(Board, &[u8])> {
-    match small(rows, cols, text) {
-        Some(board) => Some((board, &text[rows * (cols + 1)..])),
-        None => row_by_row(rows, cols, text),
+impl CleanRows for Board {
+    #[inline(always)]
+    fn from_clean_rows<S: Simd>(simd: S, size: Extent, text: &[u8]) -> Option<(Self, &[u8])> {
+        let Extent { rows, cols } = size;
+        let is_small = (3..=SIDE).contains(&rows) && (3..=SIDE).contains(&cols);
+        let mut cells = [0; INLINE_CELLS];
+        if let Some(window) = text.first_chunk::<WINDOW>().filter(|_| is_small) {
+            let has_returns = usize::from(window[cols] == b'\r');
+            let stride = cols + 1 + has_returns;
+            if let Some(marbles) = TEMPLATES[has_returns][rows - 3][cols - 3].marbles(simd, window)
+            {
+                // Whatever a row copies past its end, the next one overwrites.
+                for row in 0..SIDE {
+                    cells[row * cols..][..SIDE].copy_from_slice(&window[row * stride..][..SIDE]);
+                }
+                let cells = Cells::from_buf_and_len(cells, rows * cols);
+                return Some((
+                    Self::from_checked(rows, cols, marbles, cells),
+                    &text[rows * stride..],
+                ));
+            }
+        }
+        row_by_row(rows, cols, text)
     }
 }
 
@@ -33,49 +51,61 @@ fn row_by_row(rows: usize, cols: usize, mut rest: &[u8]) -> Option<(Board, &[u8]
     Some((Board::from_symbols(rows, cols, cells).ok()?, rest))
 }
 
-/// For each size, the bytes that must be line feeds, and those that must be walls.
-static FRAMES: LazyLock<[[[u128; 2]; SIDE + 1]; SIDE + 1]> =
-    LazyLock::new(|| from_fn(|rows| from_fn(|cols| frame(rows.max(1), cols))));
-
-fn frame(rows: usize, cols: usize) -> [u128; 2] {
-    let starts = (0..rows).fold(0, |starts, row| starts | 1 << (row * (cols + 1)));
-    let top = (1 << cols) - 1;
-    [starts << cols, starts | starts << cols >> 1 | top | top << ((rows - 1) * (cols + 1))]
+/// What the rows of a board of one size must be. Each mask has a bit for each byte.
+#[derive(Clone, Copy)]
+struct Template {
+    /// The bytes of the border and of the line breaks.
+    bytes: [u8; WINDOW],
+    fixed: [u64; 2],
+    inner: [u64; 2],
 }
 
-/// A valid board of up to 10×10, from rows that each end in a bare line feed.
-/// With at most 64 inner cells, the marbles are within their limit.
-#[inline]
-fn small(rows: usize, cols: usize, text: &[u8]) -> Option<Board> {
-    let frame = *FRAMES.get(rows)?.get(cols).filter(|_| rows.min(cols) >= 3)?;
-    let text = text.first_chunk::<128>()?;
-    let own = (1u128 << (rows * (cols + 1))) - 1;
-    let marbles = dispatch!(Level::new(), simd => marbles(simd, text, frame, own))?;
-    let mut symbols = [0; INLINE_CELLS];
-    // Whatever a row copies past its end, the next one overwrites.
-    for row in 0..SIDE {
-        symbols[row * cols..][..SIDE].copy_from_slice(&text[row * (cols + 1)..][..SIDE]);
+/// With line feeds and with CRLF, by rows and by columns from 3 on.
+static TEMPLATES: [[[Template; SIDE - 2]; SIDE - 2]; 2] = {
+    let mut all = [[[Template::new(3, 3, 4); SIDE - 2]; SIDE - 2]; 2];
+    let mut at = 0;
+    while at < 2 * 8 * 8 {
+        let (has_returns, rows, cols) = (at / 64, at / 8 % 8 + 3, at % 8 + 3);
+        all[has_returns][rows - 3][cols - 3] = Template::new(rows, cols, cols + 1 + has_returns);
+        at += 1;
     }
-    let cells = Cells::from_buf_and_len(symbols, rows * cols);
-    Some(Board::from_checked(rows, cols, marbles, cells))
-}
+    all
+};
 
-#[inline(always)]
-fn marbles<S: Simd>(simd: S, text: &[u8; 128], frame: [u128; 2], own: u128) -> Option<[u8; 2]> {
-    let [breaks, border] = frame;
-    let (low, high) = (u8x64::from_slice(simd, &text[..64]), u8x64::from_slice(simd, &text[64..]));
-    macro_rules! find {
-        ($symbol:expr) => {
-            own & (u128::from(low.simd_eq($symbol).to_bitmask())
-                | u128::from(high.simd_eq($symbol).to_bitmask()) << 64)
-        };
+impl Template {
+    const fn new(rows: usize, cols: usize, stride: usize) -> Self {
+        let mut template = Self { bytes: [WALL; WINDOW], fixed: [0; 2], inner: [0; 2] };
+        let mut at = 0;
+        while at < rows * stride {
+            let (row, col) = (at / stride, at % stride);
+            if col >= cols {
+                template.bytes[at] = if col == stride - 1 { b'\n' } else { b'\r' };
+            }
+            let is_inner = 0 < row && row < rows - 1 && 0 < col && col < cols - 1;
+            template.inner[at / 64] |= (is_inner as u64) << (at % 64);
+            template.fixed[at / 64] |= (!is_inner as u64) << (at % 64);
+            at += 1;
+        }
+        template
     }
-    let walls = find!(WALL);
-    let holes = find!(HOLE);
-    let reds = find!(RED);
-    let blues = find!(BLUE);
-    let known = (walls | holes | reds | blues | find!(FLOOR)) == own & !breaks;
-    let framed = find!(b'\n') == breaks && walls & border == border;
-    (known && framed && reds != 0 && holes != 0)
-        .then_some([reds, blues].map(|marbles| marbles.count_ones() as u8))
+
+    /// The numbers of reds and of blues, if the text is a valid board. With at most 64 inner cells,
+    /// the marbles are within their limit.
+    #[inline(always)]
+    fn marbles<S: Simd>(&self, simd: S, text: &[u8; WINDOW]) -> Option<[u8; 2]> {
+        let (mut faults, mut holes, mut reds, mut blues) = (0, 0, 0, 0);
+        for half in 0..2 {
+            let bytes = u8x64::from_slice(simd, &text[64 * half..][..64]);
+            let wanted = u8x64::from_slice(simd, &self.bytes[64 * half..][..64]);
+            let inner = self.inner[half];
+            let [hole, red, blue] = [bytes.simd_eq(HOLE), bytes.simd_eq(RED), bytes.simd_eq(BLUE)];
+            let known = bytes.simd_eq(WALL) | bytes.simd_eq(FLOOR) | hole | red | blue;
+            faults |= inner & !known.to_bitmask();
+            faults |= self.fixed[half] & !bytes.simd_eq(wanted).to_bitmask();
+            holes |= inner & hole.to_bitmask();
+            reds += (inner & red.to_bitmask()).count_ones();
+            blues += (inner & blue.to_bitmask()).count_ones();
+        }
+        (faults == 0 && reds != 0 && holes != 0).then_some([reds as u8, blues as u8])
+    }
 }

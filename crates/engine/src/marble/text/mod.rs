@@ -5,7 +5,8 @@ mod clean;
 use super::board::{Board, Cells, HOLE, RED, WALL};
 use crate::BoardError;
 use crate::input::{
-    Block, Class, Extent, Format, Line, ReadError, Word, is_separator, only_board, write_number,
+    Block, Class, Extent, Format, Line, Passed, ReadError, Word, is_separator, one_board,
+    only_board, write_number,
 };
 use std::str::FromStr;
 
@@ -22,9 +23,8 @@ impl Format for Board {
     const FOREIGN: [&str; 2] =
         ["this looks like a 2048 board", "solve it as `2048`, not as marble"];
 
-    #[inline]
-    fn from_clean_rows(size: Extent, text: &[u8]) -> Option<(Self, &[u8])> {
-        clean::rows(size, text)
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)> {
+        one_board(bytes, may_end)
     }
 
     fn parse_block(bytes: Vec<u8>) -> Block<Self> {
@@ -96,9 +96,11 @@ impl Format for Board {
     fn write_text(&self, out: &mut Vec<u8>) {
         write_number(self.rows() as u64, b' ', out);
         write_number(self.cols() as u64, b'\n', out);
-        for row in self.symbols().chunks_exact(self.cols()) {
-            out.extend_from_slice(row);
-            out.push(b'\n');
+        let (cols, start) = (self.cols(), out.len());
+        out.resize(start + self.rows() * (cols + 1), b'\n');
+        let lines = out[start..].chunks_exact_mut(cols + 1);
+        for (line, row) in lines.zip(self.symbols().chunks_exact(cols)) {
+            line[..cols].copy_from_slice(row);
         }
     }
 

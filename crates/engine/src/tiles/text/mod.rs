@@ -5,7 +5,8 @@ mod clean;
 use super::board::{Board, code_of, tile_of};
 use crate::BoardError;
 use crate::input::{
-    Block, Class, Extent, Format, Line, ReadError, Word, natural, only_board, write_number,
+    Block, Class, Extent, Format, Line, Passed, ReadError, Word, natural, one_board, only_board,
+    write_number,
 };
 use std::str::FromStr;
 
@@ -22,9 +23,8 @@ impl Format for Board {
     const FOREIGN: [&str; 2] =
         ["this looks like a marble board", "solve it as `marble`, not as 2048"];
 
-    #[inline]
-    fn from_clean_rows(size: Extent, text: &[u8]) -> Option<(Self, &[u8])> {
-        clean::rows(size.rows, text)
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)> {
+        one_board(bytes, may_end)
     }
 
     fn parse_block(bytes: Vec<u8>) -> Block<Self> {
