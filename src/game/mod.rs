@@ -10,7 +10,7 @@ pub mod workload;
 
 pub use canvas::Canvas;
 pub use problem::{Prints, Problem, Size};
-pub use recipe::{Recipe, one_thread};
+pub use recipe::{Profiles, Recipe, one_thread};
 pub use settings::{Word, by_word, check_settings, require_end, saved_techniques};
 
 use crate::system::failure::Outcome;

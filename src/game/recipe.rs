@@ -2,6 +2,7 @@ use crate::game::{Game, Problem, Size, Word};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::{Depth, Options, Random, SearchError};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 use tiltbench_engine::search::Budgets;
 
 /// Everything besides the seed and the index that decides a board. Each puzzle reads the settings
@@ -50,7 +51,7 @@ impl Recipe {
         Self { profile: profile.word().into(), ..self }
     }
 
-    #[inline]
+    /// For each board, [`Profiles::of`] is much quicker.
     pub fn profile<P: Word>(&self) -> P {
         P::from_word(&self.profile).expect("the recipe was checked")
     }
@@ -112,6 +113,20 @@ impl Recipe {
             "found no {} board of the profile {}{answer} (board number {index})\n  help: there may be none; try another --size",
             self.size, self.profile,
         ))
+    }
+}
+
+/// A puzzle's profiles with their words, which clap would spell out again for each board.
+pub struct Profiles<P>(LazyLock<Vec<(String, P)>>);
+
+impl<P: Word + Copy> Profiles<P> {
+    pub const fn new() -> Self {
+        Self(LazyLock::new(|| P::value_variants().iter().map(|it| (it.word(), *it)).collect()))
+    }
+
+    #[inline]
+    pub fn of(&self, recipe: &Recipe) -> P {
+        self.0.iter().find(|(word, _)| *word == recipe.profile).expect("the recipe was checked").1
     }
 }
 

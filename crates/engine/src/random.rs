@@ -59,8 +59,28 @@ impl Random {
     /// True with the given probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        const SCALE: f64 = (1u64 << 53) as f64;
         (((self.draw() >> 11) as i64) as f64) < probability * SCALE
+    }
+
+    /// The same as [`chance`](Self::chance), for a probability that is used many times.
+    #[inline]
+    pub(crate) fn happens(&mut self, Chance(threshold): Chance) -> bool {
+        self.draw() >> 11 < threshold
+    }
+}
+
+const SCALE: f64 = (1u64 << 53) as f64;
+
+/// A probability in units of 2^-53. A whole number is below a real one exactly if it is below that
+/// rounded up.
+#[derive(Clone, Copy)]
+pub(crate) struct Chance(u64);
+
+impl Chance {
+    #[inline]
+    pub fn new(probability: f64) -> Self {
+        let whole = (probability * SCALE) as u64;
+        Self(whole + u64::from((whole as f64) < probability * SCALE))
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Board, Cell, Generator};
 use crate::game::annealing::{Landscape, Walk};
 use crate::game::{Canvas, Game};
 use crate::game::{Recipe, one_thread};
-use crate::{Depth, Random, SearchError, Session};
+use crate::{Depth, Kernel, Options, Random, SearchError, Session};
 use tiltbench_engine::marble::search::all_starts::{self, Start, Starts};
 use tiltbench_engine::search::Budgets;
 
@@ -44,7 +44,7 @@ pub fn board(
     let mut best = None;
     let mut most_tilts = 0;
     for steps in (0..walks).map(|walk| ((WALK_STEPS << walk) / cost).max(4)) {
-        let solver = budgets.solver(one_thread(Depth::Unlimited));
+        let solver = budgets.solver(one_at_a_time());
         let mut walk = Walk::new(Longest::new(recipe, &PROMISED, solver.session()), random)?;
         for step in 0..steps {
             if walk.score() > most_tilts {
@@ -64,12 +64,17 @@ pub fn board(
     else {
         return Ok(None);
     };
-    let moves = budgets.solver(one_thread(Depth::Unlimited).moves(true)).solve(&board)?.moves;
+    let moves = budgets.solver(one_at_a_time().moves(true)).solve(&board)?.moves;
     let mut skipped = moves.into_iter().flatten().take(surplus as usize);
     let later = skipped.try_fold(board, |board, way| board.tilt(way));
     // With several reds, some may have dropped on the way.
     let reds = |board: &Board| board.cells().filter(|&cell| cell == Cell::Red).count();
     Ok(later.filter(|board| reds(board) == recipe.pieces[0]))
+}
+
+/// For boards that each depend on the answer before. The vector kernel gains only on many at once.
+pub fn one_at_a_time() -> Options {
+    one_thread(Depth::Unlimited).kernel(Kernel::Scalar)
 }
 
 /// Whether one search can try every placement of the recipe's marbles.

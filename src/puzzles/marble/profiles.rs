@@ -2,10 +2,10 @@
 
 use super::long::{self, inner_cell};
 use super::{Board, Cell, Generator};
-use crate::game::{Canvas, Problem};
-use crate::game::{Game, Recipe, one_thread};
+use crate::game::{Canvas, Problem, Profiles};
+use crate::game::{Game, Recipe};
 use crate::system::failure::{Outcome, refuse};
-use crate::{Depth, Random, SearchError};
+use crate::{Random, SearchError};
 use tiltbench_engine::search::Budgets;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,6 +28,8 @@ pub enum Profile {
     Long,
 }
 
+static PROFILES: Profiles<Profile> = Profiles::new();
+
 /// The cells that may be drawn in looking for one board.
 const EFFORT: usize = 200_000;
 
@@ -36,7 +38,7 @@ pub fn check(recipe: &Recipe, problem: Problem) -> Outcome {
     if problem.is_judged() && recipe.pieces != [1; 3] {
         return recipe.past_limits::<Board>("one red marble, one blue and one hole");
     }
-    match (recipe.profile::<Profile>(), recipe.answer) {
+    match (PROFILES.of(recipe), recipe.answer) {
         (_, Some(answer @ (..=-2 | 0))) => {
             refuse(format_args!("--answer {answer} is neither -1 nor a number of tilts"))
         }
@@ -59,7 +61,7 @@ pub fn generate(
     random: &mut Random,
     budgets: &Budgets,
 ) -> Result<Option<Board>, SearchError> {
-    let profile: Profile = recipe.profile();
+    let profile = PROFILES.of(recipe);
     if profile == Profile::Uniform && recipe.answer.is_none() {
         return Ok(Some(plain(recipe, 0.2, random)));
     }
@@ -67,7 +69,7 @@ pub fn generate(
         return long::board(recipe, random, budgets);
     }
     let wanted = recipe.answer.or((profile == Profile::Unsolvable).then_some(-1));
-    let solver = budgets.solver(one_thread(Depth::Unlimited));
+    let solver = budgets.solver(long::one_at_a_time());
     let mut session = solver.session();
     // Where annealing can take over, rare answers are left to it.
     let may_anneal = profile == Profile::Uniform && recipe.density.is_none() && wanted > Some(0);
@@ -94,7 +96,7 @@ fn plain(recipe: &Recipe, walls: f64, random: &mut Random) -> Board {
 
 /// One candidate of the recipe's family.
 fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
-    let layout = match recipe.profile::<Profile>() {
+    let layout = match PROFILES.of(recipe) {
         Profile::Open => return Some(plain(recipe, 0.05, random)),
         Profile::Maze => {
             let mut layout = plain(recipe, 0.33, random).canvas();

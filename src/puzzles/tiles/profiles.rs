@@ -1,7 +1,7 @@
 //! The families of 2048 boards.
 
 use super::{Board, Generator};
-use crate::game::{Canvas, Problem};
+use crate::game::{Canvas, Problem, Profiles};
 use crate::game::{Game, Recipe, one_thread};
 use crate::system::failure::{Outcome, refuse};
 use crate::{Depth, Random, SearchError};
@@ -30,6 +30,8 @@ pub enum Profile {
     /// 2048: one large tile among small ones, so that the usual bound cuts nothing
     Slow,
 }
+
+static PROFILES: Profiles<Profile> = Profiles::new();
 
 /// The cells that may be drawn in looking for one board.
 const EFFORT: usize = 1_000_000;
@@ -72,7 +74,7 @@ pub fn check(recipe: &Recipe, problem: Problem) -> Outcome {
     if let Some(answer) = recipe.answer.filter(|&answer| answer < 1 || answer.count_ones() != 1) {
         return refuse(format_args!("--answer {answer} is no power of two"));
     }
-    match recipe.profile::<Profile>() {
+    match PROFILES.of(recipe) {
         Profile::ExactDepth | Profile::OneMore if recipe.depth.is_none() => {
             refuse("this profile needs a --depth that is a number")
         }
@@ -88,7 +90,7 @@ pub fn generate(
     random: &mut Random,
     budgets: &Budgets,
 ) -> Result<Option<Board>, SearchError> {
-    let profile: Profile = recipe.profile();
+    let profile = PROFILES.of(recipe);
     let is_picky = matches!(profile, Profile::Edge | Profile::ExactDepth | Profile::OneMore);
     if recipe.answer.is_none() && !is_picky {
         return Ok(draw(recipe, random));
@@ -156,7 +158,7 @@ pub fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
     let varied = |range: Range, random: &mut Random| {
         plain(range.part(random), (2 + random.below(9)) as f64 / 10.0, random)
     };
-    let canvas = match recipe.profile::<Profile>() {
+    let canvas = match PROFILES.of(recipe) {
         Profile::Uniform if recipe.answer.is_none() => return Some(plain(range, 0.9, random)),
         Profile::Sparse => return Some(plain(range, 0.1, random)),
         Profile::Dense if recipe.answer.is_none() => {

@@ -1,5 +1,6 @@
 use super::board::{BLUE, FLOOR, HOLE, RED, WALL};
 use super::{Board, Cells};
+use crate::random::Chance;
 use crate::{BoardError, Random};
 
 /// Makes random boards.
@@ -53,9 +54,12 @@ impl Generator {
         let (rows, cols) = (self.rows, self.cols);
         let mut symbols = Cells::from_elem(WALL, rows * cols);
         let cells = symbols.as_mut_slice();
+        // A copy stays in registers.
+        let (mut numbers, walls) = (random.clone(), Chance::new(self.walls));
         for row in cells.chunks_exact_mut(cols).take(rows - 1).skip(1) {
-            row[1..cols - 1].fill_with(|| if random.chance(self.walls) { WALL } else { FLOOR });
+            row[1..cols - 1].fill_with(|| if numbers.happens(walls) { WALL } else { FLOOR });
         }
+        *random = numbers;
         for (piece, count) in [RED, BLUE, HOLE].into_iter().zip(self.pieces) {
             let mut placed = 0;
             while placed < count {
@@ -67,6 +71,6 @@ impl Generator {
                 }
             }
         }
-        Board::from_symbols(rows, cols, symbols).expect("the settings were checked")
+        Board::from_checked(rows, cols, [self.pieces[0] as u8, self.pieces[1] as u8], symbols)
     }
 }

@@ -1,4 +1,5 @@
 use super::{Board, code_of};
+use crate::random::Chance;
 use crate::{BoardError, Random};
 
 /// Makes random boards, each with at least one tile.
@@ -51,7 +52,10 @@ impl Generator {
         let cells = self.size * self.size;
         let mut board = Board::empty(self.size);
         let codes = board.codes_mut();
-        codes.fill_with(|| tile(random) * u8::from(random.chance(self.fill)));
+        // A copy stays in registers.
+        let (mut numbers, fill) = (random.clone(), Chance::new(self.fill));
+        codes.fill_with(|| tile(&mut numbers) * u8::from(numbers.happens(fill)));
+        *random = numbers;
         if codes.iter().all(|&code| code == 0) {
             let cell = random.below(cells);
             codes[cell] = tile(random);
