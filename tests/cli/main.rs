@@ -6,6 +6,7 @@ mod checkpoints;
 mod compare;
 #[cfg(windows)]
 mod console;
+mod count;
 mod explore;
 mod folders;
 mod generate;

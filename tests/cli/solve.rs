@@ -44,7 +44,7 @@ fn count_prints_the_levels() {
     assert_eq!(run("count 2048 --depth unlimited", "2\n2 0\n0 0\n1\n4\n").ok(), "1 2 1\n1\n");
     assert_eq!(
         json(&run("count marble --format json", NO_WAY).ok()),
-        json(r#"{"levels":[1],"states":1}"#)
+        json(r#"{"levels":[1],"states":1,"total":1,"complete":true}"#)
     );
 }
 

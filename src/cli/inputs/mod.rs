@@ -158,12 +158,14 @@ pub fn search_all<B: Puzzle>(
 fn status(solver: &Solver, done: &AtomicU64) -> impl FnMut() -> Option<Status> {
     let mut last = 0;
     let mut busy = 0;
+    let mut count_line = super::reports::count::progress(solver);
     move || {
         let nodes: u64 = solver.nodes_by_thread().iter().sum();
         busy = if std::mem::replace(&mut last, nodes) == nodes { 0 } else { busy + 1 };
         let boards = units::counted(done.load(Relaxed), "board");
         let memory = units::bytes(solver.peak_memory() as u64);
         let message = format!("{boards} done, {} nodes, {memory}", units::quantity(nodes as f64));
+        let message = count_line().unwrap_or(message);
         (busy > 1).then_some(Status { done: None, message })
     }
 }

@@ -1,6 +1,7 @@
 //! Results as a terminal shows them.
 
 pub mod bench;
+pub mod count;
 pub mod explore;
 pub mod partial;
 pub mod slow;

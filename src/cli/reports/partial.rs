@@ -17,7 +17,7 @@ const OVERTIME: Duration = Duration::from_millis(500);
 enum Progress<'a> {
     Bracket(Bracket),
     NoWay { no_way_within: u64 },
-    Levels { levels: &'a [u64] },
+    Levels { levels: &'a [u64], total: u64, complete: bool },
 }
 
 #[derive(Serialize)]
@@ -47,7 +47,9 @@ pub fn result<B: Puzzle + Game>(
             Progress::Bracket(board.bracket(found, hints, solver.session::<B>().context())?)
         }
         Known::NoWayWithin(no_way_within) => Progress::NoWay { no_way_within },
-        Known::Levels(ref levels) => Progress::Levels { levels },
+        Known::Levels(ref levels) => {
+            Progress::Levels { levels, total: levels.iter().sum(), complete: false }
+        }
         _ => return None,
     };
     if format == Format::Json {
@@ -58,11 +60,7 @@ pub fn result<B: Puzzle + Game>(
             format!("at least {at_least}, at most {at_most}\n{moves}")
         }
         Progress::NoWay { no_way_within } => format!("no way within {no_way_within} moves"),
-        Progress::Levels { levels } => levels_in_line(levels),
+        Progress::Levels { levels, .. } => super::count::levels_in_line(levels),
     };
     Some(format!("Unfinished ({unfinished}): {text}\n"))
-}
-
-pub fn levels_in_line(levels: &[u64]) -> String {
-    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -20,12 +20,16 @@
 
 use super::crowd::Crowd;
 use super::pair::Pair;
-use crate::Budget;
 use crate::marble::Board;
 use crate::search::Context;
 use crate::search::levels::{self, Searchable, Space};
+use crate::{Budget, Direction};
 
 pub use levels::{count, solve};
+
+/// By axis and side.
+pub const DIRECTIONS: [[Direction; 2]; 2] =
+    [[Direction::Up, Direction::Down], [Direction::Left, Direction::Right]];
 
 impl Searchable for Board {
     fn space(&self, context: &Context) -> Result<Box<dyn Space>, Budget> {

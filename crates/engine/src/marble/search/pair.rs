@@ -4,7 +4,7 @@
 //! blue marble's track. A whole count visits a good share of them, so their visited set becomes a
 //! bitmap, which often fits the cache.
 
-use crate::Direction;
+use super::large::DIRECTIONS;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
 use crate::marble::tracks::{DROP, Tracks};
@@ -14,7 +14,7 @@ use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
 
 /// The end of a track, as the search's inner loop needs it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct End {
     /// The track that crosses it, or [`DROP`].
     crossing: u32,
@@ -33,6 +33,20 @@ struct End {
     /// With c, the last of its column, in place of a, they do not overlap. Up would move one marble
     /// and Down the other, so no other node ends there.
     reasons: u32,
+}
+
+impl End {
+    /// Whether a tilt to these two ends drops a marble, or the two share a track before or after it.
+    #[inline(always)]
+    fn is_awkward_with(self, other: Self) -> bool {
+        (self.crossing == other.crossing) | (self.crossing == DROP) | (other.crossing == DROP)
+    }
+
+    /// Whether the state after a tilt that is not awkward must be looked up.
+    #[inline(always)]
+    fn shares_a_reason_with(self, other: Self) -> bool {
+        self.reasons & other.reasons & REASON_BITS != 0
+    }
 }
 
 const REASONS: u32 = 4;
@@ -106,19 +120,13 @@ impl Pair {
         self.node(axis, red_track, if is_blue_first { self.blue_first } else { blue_track })
     }
 
-    /// The ends of the red marble's track and of the blue one's. `None` if a tilt drops a marble,
-    /// or if the two share a track before it or after it.
+    /// The ends of the red marble's track and of the blue one's.
     #[inline(always)]
-    fn plain_ends(&self, node: u64) -> Option<(&[End; 2], &[End; 2])> {
+    fn ends_of(&self, node: u64) -> [&[End; 2]; 2] {
         let (axis, red, blue) = self.parts(node);
         let red = &self.ends[2 * red + axis];
         // Marbles on one track are given the same ends, and so the same crossing.
-        let blue = self.ends.get(2 * blue + axis).unwrap_or(red);
-        let is_awkward = |side: usize| {
-            let [red, blue] = [red[side].crossing, blue[side].crossing];
-            (red == blue) | (red == DROP) | (blue == DROP)
-        };
-        (!(is_awkward(0) | is_awkward(1))).then_some((red, blue))
+        [red, self.ends.get(2 * blue + axis).unwrap_or(red)]
     }
 
     /// The marbles' cells at one end of any node, each [`DROP`] if it drops.
@@ -138,36 +146,57 @@ impl Pair {
         }
     }
 
-    /// Plays both tilts of up to [`GROUP`] nodes. Returns the mask of those that it left out, which
-    /// have no [plain ends](Self::plain_ends).
+    /// Plays both tilts of up to [`GROUP`] nodes, but for the [awkward](End::is_awkward_with) ones.
+    /// Returns the mask of those, which has two bits for each node.
     #[inline(always)]
     fn tilt_plainly(&self, nodes: &[u64], with_states: bool, children: &mut Children) -> u64 {
-        let (mut awkward, mut doubtful, mut count) = (0, 0u64, 0);
-        let mut reached = [[0; 2]; GROUP];
-        let mut reasons = [[(0, 0); 2]; GROUP];
-        for (at, &node) in nodes.iter().enumerate() {
-            let Some((red, blue)) = self.plain_ends(node) else {
-                awkward |= 1 << at;
-                continue;
-            };
-            let across = 1 - self.parts(node).0;
-            for (side, (red, blue)) in red.iter().zip(blue).enumerate() {
-                reached[count % GROUP][side] = self.node(across, red.crossing, blue.crossing);
-                reasons[count % GROUP][side] = (red.reasons, blue.reasons);
-            }
-            count += 1;
+        // The loads come first and alone, so that they overlap. The rest is vector arithmetic.
+        let (mut red, mut blue) = ([[End::default(); 2]; GROUP], [[End::default(); 2]; GROUP]);
+        let mut across = [[0; 2]; GROUP];
+        for (at, &node) in nodes.iter().enumerate().take(GROUP) {
+            let ends = self.ends_of(node);
+            (red[at], blue[at]) = (*ends[0], *ends[1]);
+            across[at] = [!node & 1 << self.column_bits; 2];
         }
-        children.keys[NODES].extend_from_slice(reached[..count].as_flattened());
+        let (red, blue, reached) =
+            (red.as_flattened(), blue.as_flattened(), across.as_flattened_mut());
+        let (mut awkward, mut doubtful) = (0, 0);
+        for at in 0..2 * GROUP {
+            reached[at] |= self.node(0, red[at].crossing, blue[at].crossing);
+            awkward |= u64::from(red[at].is_awkward_with(blue[at])) << at;
+            doubtful |= u64::from(red[at].shares_a_reason_with(blue[at])) << at;
+        }
+        let plain = !awkward;
+        match plain {
+            u64::MAX => children.keys[NODES].extend_from_slice(reached),
+            _ => children.keys[NODES].extend(ones(plain).map(|at| reached[at])),
+        }
         if with_states {
-            let reasons = reasons.as_flattened();
-            for (at, (red, blue)) in reasons.iter().enumerate() {
-                doubtful |= u64::from(red & blue & REASON_BITS != 0) << at;
-            }
-            let key = |at: usize| state_key((reasons[at].0 >> REASONS, reasons[at].1 >> REASONS));
-            children.keys[STATES].extend(ones(doubtful).map(key));
-            children.unique_states += 2 * count as u64 - u64::from(doubtful.count_ones());
+            let key =
+                |at: usize| state_key((red[at].reasons >> REASONS, blue[at].reasons >> REASONS));
+            children.keys[STATES].extend(ones(plain & doubtful).map(key));
+            children.unique_states += u64::from((plain & !doubtful).count_ones());
         }
-        awkward
+        awkward & u64::MAX >> (64 - 2 * nodes.len())
+    }
+
+    /// Shows `each` any one tilt, unless it loses. The tilts are numbered two for each node.
+    fn step(&self, nodes: &[u64], tilt: usize, pass: Pass, each: &mut dyn FnMut(Step)) {
+        let (from, side) = (tilt / 2, tilt % 2);
+        let (node, axis) = (nodes[from], self.parts(nodes[from]).0);
+        let direction = DIRECTIONS[axis][side];
+        let step = Step { from, direction, nodes: &[], state: &[], is_unique: false };
+        let [red, blue] = self.ends_of(node).map(|ends| ends[side]);
+        match self.state_at(node, side) {
+            (_, DROP) => {}
+            (DROP, _) => each(step),
+            state => each(Step {
+                nodes: &[self.node_of(1 - axis, state)],
+                state: &[state_key(state)][..usize::from(pass.with_states)],
+                is_unique: !red.is_awkward_with(blue) && !red.shares_a_reason_with(blue),
+                ..step
+            }),
+        }
     }
 }
 
@@ -194,36 +223,18 @@ impl Space for Pair {
             let awkward =
                 dispatch!(Level::new(), _ => self.tilt_plainly(nodes, pass.with_states, children));
             for at in ones(awkward) {
-                self.steps(&nodes[at..=at], pass, &mut |step| {
+                self.step(nodes, at, pass, &mut |step| {
                     children.won |= step.nodes.is_empty();
                     children.keys[NODES].extend(step.nodes);
                     children.keys[STATES].extend(step.state);
-                })?;
+                });
             }
         }
         Ok(())
     }
 
     fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
-        for (from, &node) in nodes.iter().enumerate() {
-            let axis = self.parts(node).0;
-            for direction in Direction::ALL.into_iter().filter(|way| way.axis() == axis) {
-                let side = direction.side();
-                let step = Step { from, direction, nodes: &[], state: &[], is_unique: false };
-                match self.state_at(node, side) {
-                    (_, DROP) => {}
-                    (DROP, _) => each(step),
-                    state => each(Step {
-                        nodes: &[self.node_of(1 - axis, state)],
-                        state: &[state_key(state)][..usize::from(pass.with_states)],
-                        is_unique: self.plain_ends(node).is_some_and(|(red, blue)| {
-                            red[side].reasons & blue[side].reasons & REASON_BITS == 0
-                        }),
-                        ..step
-                    }),
-                }
-            }
-        }
+        (0..2 * nodes.len()).for_each(|tilt| self.step(nodes, tilt, pass, each));
         Ok(())
     }
 }

@@ -6,11 +6,11 @@ use super::log::{Block, Level};
 use super::space::{Children, NODES, Pass, STATES, Space};
 use super::workers::{WORTH_SHARING, Workers};
 use crate::search::trace::{self, Label};
-use crate::search::visited_set::{Batch, KeyShape, PagePool, Part, VisitedSet, prefetch};
+use crate::search::visited_set::{Batch, KeyGrid, KeyShape, PagePool, Part, VisitedSet, prefetch};
 use crate::search::{Context, Lease};
 use crate::{Budget, Stats};
 
-/// The words in a block, unless one key is longer.
+/// About the most words in a block, unless one key is longer.
 const BLOCK_WORDS: usize = 512;
 /// The most words that one task expands, or that it gathers before it looks them up.
 const TASK_WORDS: usize = 4096;
@@ -30,7 +30,7 @@ struct Worker {
     children: Children,
     /// Keys that are about to be looked up.
     candidates: Vec<u64>,
-    /// New keys that do not fill a block yet, and the full blocks.
+    /// New keys that are too few for a block yet, and the blocks.
     new: [Vec<u64>; 2],
     blocks: [Vec<Block>; 2],
     new_keys: [u64; 2],
@@ -66,10 +66,14 @@ impl Worker {
         self.new_keys[kind] += ((new.len() - before) / width) as u64;
         self.looked_up_nodes += u64::from(kind == NODES) * (self.candidates.len() / width) as u64;
         self.candidates.clear();
-        let blocks = new.chunks_exact(BLOCK_WORDS.div_ceil(width) * width);
-        let left = if keep { blocks.remainder().len() } else { 0 };
-        self.blocks[kind].extend(blocks.filter(|_| keep).map(Block::from));
-        new.drain(..new.len() - left);
+        if !keep {
+            new.clear();
+        } else if new.len() >= BLOCK_WORDS / 8 {
+            let keys = new.len() / width;
+            let in_each = keys.div_ceil(new.len().div_ceil(BLOCK_WORDS));
+            self.blocks[kind].extend(new.chunks(in_each * width).map(Block::from));
+            new.clear();
+        }
         Ok(())
     }
 }
@@ -193,17 +197,30 @@ impl<'a> Frontier<'a> {
             }
         }
         next.states = self.total();
+        // Each round then takes one narrow band of rows from each thread's share of the grid.
+        if let Some(grid) = self.banded_grid() {
+            let shares = cluster.share().of * self.context.most_threads() as u64;
+            next.order_nodes_by(|node| grid.position(node).wrapping_mul(shares));
+        }
         self.level = next;
         self.moves += 1;
         Ok(false)
+    }
+
+    /// A node's children lie in nearby rows of a grid, so a round of nearby nodes stays in the cache.
+    /// With many threads a round is most of a level anyway, and ordering would hold them all up.
+    fn banded_grid(&self) -> Option<KeyGrid> {
+        let KeyShape::Grid(grid) = self.sets[NODES].shape() else { return None };
+        (self.context.most_threads() <= 8).then_some(grid)
     }
 
     /// How many words of nodes one round expands. Its candidates stay in the cache, or else they are
     /// a small part of the memory.
     fn round_words(&self) -> usize {
         let threads = self.context.most_threads();
-        let least =
-            (threads << 13).max(1 << 15).max(4 * threads * self.sets[NODES].shape().words());
+        // Each task's batch has a piece for each part, and both grow in number with the threads.
+        let least = ((threads * threads) << 10).clamp(1 << 15, threads << 15);
+        let least = least.max(4 * threads * self.sets[NODES].shape().words());
         let words = (self.sets[NODES].words() / 128).min(threads << 16).max(least);
         words.min(self.context.budgets().bytes() / 512).max(1)
     }
@@ -223,7 +240,7 @@ impl<'a> Frontier<'a> {
         // With several parts for each thread the work is even, and few grow at any one time. Far
         // fewer states than nodes are looked up, and each part should get many.
         let parts =
-            (8 * self.context.most_threads()).clamp(if kind == NODES { 64 } else { 16 }, 1024);
+            (16 * self.context.most_threads()).clamp(64, 1024) / if kind == NODES { 1 } else { 4 };
         self.sets.get_mut(kind).map_or(Ok(()), |set| set.divide_if_large(words, parts))
     }
 
@@ -231,9 +248,15 @@ impl<'a> Frontier<'a> {
     /// if there are several, and otherwise by part.
     fn expand(&mut self, uses: [Use; 2], until_won: bool) -> Result<(), Budget> {
         self.context.check()?;
-        let blocks = self.level.take(NODES, self.round_words());
+        let mut blocks = self.level.take(NODES, self.round_words());
+        if self.banded_grid().is_some() {
+            blocks.sort_by_key(|block| block.first().copied());
+        }
         let words = blocks.iter().map(|block| block.len()).sum();
-        let inputs = blocks.chunks(self.pieces_in_a_task(blocks.len(), words));
+        let in_a_task = self.pieces_in_a_task(blocks.len(), words);
+        // Each task frees its own blocks.
+        let mut blocks = Vec::from_iter(blocks.into_iter().map(Some));
+        let inputs = blocks.chunks_mut(in_a_task);
         self.prepare(NODES, inputs.len(), 2 * words)?;
         self.prepare(STATES, inputs.len(), 0)?;
         let Self { space, context, cluster, ref sets, .. } = *self;
@@ -248,11 +271,11 @@ impl<'a> Frontier<'a> {
                 let Worker { children, lease, .. } = worker;
                 let tried_before = children.moves_tried;
                 children.keys.iter_mut().for_each(Vec::clear);
-                for nodes in *blocks {
+                for nodes in blocks.iter_mut().filter_map(Option::take) {
                     for keys in &mut children.keys[..sets.len()] {
                         lease.reserve(keys, 4 * nodes.len())?;
                     }
-                    space.expand(nodes, pass, children)?;
+                    space.expand(&nodes, pass, children)?;
                 }
                 for (kind, (set, batch)) in
                     sets.iter().zip([&mut batches.0, &mut batches.1]).enumerate()

@@ -1,6 +1,6 @@
 //! A level, and the record of all levels so far.
 
-use super::Stop;
+use super::{NODES, Stop};
 use crate::search::{Budget, Lease};
 use std::sync::Arc;
 
@@ -42,6 +42,10 @@ impl Level {
         let mut lease = self.lease.another();
         lease.grow(self.lease.bytes())?;
         Ok(Self { states: self.states, keys: self.keys.clone(), lease })
+    }
+
+    pub(super) fn order_nodes_by(&mut self, rank: impl Fn(u64) -> u64) {
+        self.keys[NODES].sort_by_cached_key(|block| block.first().map(|&node| rank(node)));
     }
 
     /// Takes out blocks of one kind, until they have so many words or none are left.

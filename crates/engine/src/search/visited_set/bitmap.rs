@@ -30,9 +30,15 @@ impl Bitmap {
         let pages = self.pages.view();
         dispatch!(Level::new(), _ => {
             let unused = Cell::new(0);
-            let mut bits = [(&unused, 0); 64];
+            let (mut bits, mut next_bits) = (&mut [(&unused, 0); 64], &mut [(&unused, 0); 64]);
             let mut group: &[u64] = &[];
             for next in keys.chunks(64).chain([group]) {
+                for (found, &key) in next_bits.iter_mut().zip(next) {
+                    let column = key & ((1 << grid.column_bits) - 1);
+                    let number = ((key >> grid.column_bits) - first_row) * grid.columns + column;
+                    *found = (pages.word((number / 64) as usize), 1 << (number % 64));
+                    prefetch(found.0);
+                }
                 let is_clear = |&(word, bit): &(&Cell<u64>, u64)| word.get() & bit == 0;
                 let add_bit = |mask: u64, bit| mask << 1 | u64::from(is_clear(bit));
                 let mut was_clear = bits[..group.len()].iter().rfold(0, add_bit);
@@ -42,14 +48,9 @@ impl Bitmap {
                     was_clear ^= u64::from(word.get() & bit != 0) << at;
                     word.set(word.get() | bit);
                 }
-                for (found, &key) in bits.iter_mut().zip(next) {
-                    let column = key & ((1 << grid.column_bits) - 1);
-                    let number = ((key >> grid.column_bits) - first_row) * grid.columns + column;
-                    *found = (pages.word((number / 64) as usize), 1 << (number % 64));
-                    prefetch(found.0);
-                }
                 new.extend(ones(was_clear).map(|at| group[at]));
                 group = next;
+                std::mem::swap(&mut bits, &mut next_bits);
             }
         });
     }

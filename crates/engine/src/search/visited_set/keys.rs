@@ -75,6 +75,10 @@ impl KeyGrid {
         self.column_bits + self.rows.ilog2() + 1
     }
 
+    pub fn position(self, key: u64) -> u64 {
+        (key >> self.column_bits) * self.row_step()
+    }
+
     fn row_step(self) -> u64 {
         u64::MAX / self.rows
     }

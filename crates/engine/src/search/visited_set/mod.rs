@@ -31,7 +31,7 @@ mod table;
 mod tests;
 
 pub use batch::Batch;
-pub use keys::{KeyShape, Share};
+pub use keys::{KeyGrid, KeyShape, Share};
 pub use pages::{PagePool, prefetch};
 
 use super::{Budget, Hasher};

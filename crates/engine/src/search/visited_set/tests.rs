@@ -1,4 +1,4 @@
-use super::keys::{mix, unmix};
+use super::keys::{mix, part_of, unmix};
 use super::pages::{HUGE_PAGE_BYTES, PAGE_BYTES};
 use super::{Batch, KeyShape, PagePool, Share, Store, VisitedSet};
 use crate::Random;
@@ -167,4 +167,17 @@ fn a_set_fills_its_budget_and_gives_it_all_back() {
         drop(set);
         assert_eq!(memory.used_bytes(), 0);
     }
+}
+
+/// A rank's checkpoint holds the keys that it owns, so their owners may never change.
+#[test]
+fn the_owners_of_keys_are_pinned() {
+    let shapes =
+        [KeyShape::Short { bits: 41 }, KeyShape::grid(700, 1000), KeyShape::Long { words: 2 }];
+    let owners = shapes.map(|shape| {
+        let mut owners = [0; 2];
+        shape.positions(&[12_345, 678_910], &mut owners, |it| part_of(it, 1, 1000) as u32);
+        owners
+    });
+    assert_eq!(owners, [[170, 404], [17, 945], [222, 0]]);
 }

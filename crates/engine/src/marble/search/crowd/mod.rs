@@ -6,7 +6,7 @@
 mod packing;
 mod tilts;
 
-use crate::Direction;
+use super::large::DIRECTIONS;
 use crate::marble::Board;
 use crate::search::levels::{Children, NODES, Pass, STATES, Space, Step};
 use crate::search::visited_set::{KeyShape, ones};
@@ -108,8 +108,6 @@ impl Space for Crowd {
     }
 
     fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
-        const DIRECTIONS: [[Direction; 2]; 2] =
-            [[Direction::Up, Direction::Down], [Direction::Left, Direction::Right]];
         let width = self.0.packing.width();
         let buffers = &mut self.0.buffers();
         let [mut reached, mut state] = [Vec::new(), Vec::new()];

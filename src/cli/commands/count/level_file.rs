@@ -1,0 +1,283 @@
+//! The file that holds a count's levels: format version 1 of its checkpoint.
+//!
+//! A count can find states faster than a disk could take a copy of the whole visited set, so each
+//! level is appended once instead. All numbers are little-endian.
+//!
+//! ```text
+//!   file     = MAGIC, version: u64, commit, identity, level…
+//!   commit   = length: u64, CRC-32
+//!   identity = bytes: u64, rank: u64, ranks: u64, the board as text, CRC-32
+//!   level    = bytes: u64, states: u64, block…, CRC-32
+//!   block    = kind of key: u8, bytes in each word: u8, words: u32, the words
+//! ```
+//!
+//! `bytes` counts what lies between it and the CRC, and each CRC covers the rest of its line. Only
+//! the commit is ever rewritten, and only once that `length` of the file is on the disk. So what
+//! lies past it was cut off by a kill, and any fault before it is damage.
+
+use crc32fast::Hasher;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use tiltbench_engine::search::Lease;
+use tiltbench_engine::search::levels::{Block, Level};
+
+const MAGIC: &[u8; 16] = b"tiltbench count\n";
+const VERSION: u64 = 1;
+const COMMIT_AT: u64 = 24;
+const IDENTITY_AT: u64 = 36;
+/// What a record takes besides the `bytes` that it states.
+const FRAME: u64 = 12;
+const BLOCK_HEADER: usize = 6;
+const BUFFER: usize = 1 << 18;
+
+pub trait Storage: Read + Write + Seek + Send {}
+
+impl<T: Read + Write + Seek + Send> Storage for T {}
+
+/// Whose levels a file holds.
+pub struct Identity {
+    pub rank: u64,
+    pub ranks: u64,
+    pub board: String,
+}
+
+fn invalid<T>(cause: impl Into<String>) -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause.into()))
+}
+
+fn damaged<T>(cause: &str) -> io::Result<T> {
+    invalid(format!("it is damaged: {cause}"))
+}
+
+fn with_crc(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// A whole file of no levels.
+pub fn empty(identity: &Identity) -> Vec<u8> {
+    let numbers = [16 + identity.board.len() as u64, identity.rank, identity.ranks];
+    let record = with_crc(
+        [numbers.map(u64::to_le_bytes).as_flattened(), identity.board.as_bytes()].concat(),
+    );
+    let commit = with_crc((IDENTITY_AT + record.len() as u64).to_le_bytes().into());
+    [&MAGIC[..], &VERSION.to_le_bytes(), &commit, &record].concat()
+}
+
+/// Records that so much of the file is complete.
+pub fn commit(file: &mut impl Storage, length: u64) -> io::Result<()> {
+    file.seek(SeekFrom::Start(COMMIT_AT))?;
+    file.write_all(&with_crc(length.to_le_bytes().into()))
+}
+
+/// Reads one record, and never past its end.
+struct Record<'a> {
+    input: BufReader<&'a mut dyn Storage>,
+    crc: Hasher,
+    left: u64,
+}
+
+impl<'a> Record<'a> {
+    /// `end` is where its CRC ends.
+    fn at(file: &'a mut dyn Storage, start: u64, end: u64) -> io::Result<Self> {
+        file.seek(SeekFrom::Start(start))?;
+        let input = BufReader::with_capacity((end - start).min(BUFFER as u64) as usize, file);
+        Ok(Self { input, crc: Hasher::new(), left: end - start - 4 })
+    }
+
+    fn read_into(&mut self, bytes: &mut Vec<u8>, count: u64) -> io::Result<()> {
+        let Some(left) = self.left.checked_sub(count) else { return damaged("a length is wrong") };
+        self.left = left;
+        bytes.resize(count as usize, 0);
+        self.input.read_exact(bytes)?;
+        self.crc.update(bytes);
+        Ok(())
+    }
+
+    fn number(&mut self, bytes: u64) -> io::Result<u64> {
+        let mut digits = Vec::new();
+        self.read_into(&mut digits, bytes)?;
+        Ok(digits.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        let mut stated = [0; 4];
+        self.input.read_exact(&mut stated)?;
+        match u32::from_le_bytes(stated) == self.crc.finalize() {
+            true => Ok(()),
+            false => damaged("a checksum does not match"),
+        }
+    }
+}
+
+pub struct LevelFile {
+    storage: Box<dyn Storage>,
+    /// Where each level starts, and where the last one ends.
+    offsets: Vec<u64>,
+}
+
+impl LevelFile {
+    /// Levels alone, for a file that nobody else will read.
+    pub fn bare(storage: impl Storage + 'static) -> Self {
+        Self { storage: Box::new(storage), offsets: vec![0] }
+    }
+
+    /// Finds the committed levels. Their contents are checked when they are read.
+    pub fn open(mut storage: impl Storage + 'static) -> io::Result<(Self, Identity)> {
+        let mut head = Vec::new();
+        (&mut storage).take(IDENTITY_AT).read_to_end(&mut head)?;
+        let Some(rest) = head.strip_prefix(MAGIC) else {
+            return invalid("it is no checkpoint of `count`");
+        };
+        match rest.first_chunk().map(|&version| u64::from_le_bytes(version)) {
+            Some(VERSION) if head.len() as u64 == IDENTITY_AT => {}
+            Some(newer @ 2..) => {
+                return invalid(format!(
+                    "it has format version {newer}, newer than this program's {VERSION}"
+                ));
+            }
+            _ => return damaged("its header is incomplete"),
+        }
+        let mut commit = Record::at(&mut storage, COMMIT_AT, IDENTITY_AT)?;
+        let length = commit.number(8)?;
+        commit.finish()?;
+        if storage.seek(SeekFrom::End(0))? < length {
+            return damaged("it is cut short");
+        }
+
+        let mut offsets = Vec::new();
+        let mut start = IDENTITY_AT;
+        while offsets.is_empty() || start < length {
+            let bytes = Record::at(&mut storage, start, start + FRAME)?.number(8)?;
+            start = (start + FRAME).saturating_add(bytes);
+            if start > length {
+                return damaged("a length is wrong");
+            }
+            offsets.push(start);
+        }
+        let mut record = Record::at(&mut storage, IDENTITY_AT, offsets[0])?;
+        let [_, rank, ranks] = [record.number(8)?, record.number(8)?, record.number(8)?];
+        let mut board = Vec::new();
+        record.read_into(&mut board, record.left)?;
+        record.finish()?;
+        let identity =
+            Identity { rank, ranks, board: String::from_utf8_lossy(&board).into_owned() };
+        Ok((Self { storage: Box::new(storage), offsets }, identity))
+    }
+
+    pub fn levels(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// Forgets all but so many levels, and returns the length of those.
+    pub fn keep(&mut self, levels: usize) -> u64 {
+        self.offsets.truncate(levels + 1);
+        self.offsets[levels]
+    }
+
+    /// Returns the new length.
+    pub fn append(&mut self, level: &Level) -> io::Result<u64> {
+        let of_kind =
+            |kind: u8| level.keys()[usize::from(kind)].iter().map(move |block| (kind, block));
+        let blocks = || of_kind(0).chain(of_kind(1));
+        let widths = Vec::from_iter(blocks().map(|(_, block)| width_of(block)));
+        let sizes =
+            blocks().zip(&widths).map(|((_, block), width)| BLOCK_HEADER + block.len() * width);
+        let bytes = 8 + sizes.sum::<usize>() as u64;
+
+        let start = self.offsets[self.levels()];
+        self.storage.seek(SeekFrom::Start(start))?;
+        let mut crc = Hasher::new();
+        let mut buffer = [bytes, level.states].map(u64::to_le_bytes).concat();
+        for ((kind, block), width) in blocks().zip(widths) {
+            buffer.extend([kind, width as u8]);
+            buffer.extend((block.len() as u32).to_le_bytes());
+            encode(block, width, &mut buffer);
+            if buffer.len() >= BUFFER {
+                crc.update(&buffer);
+                self.storage.write_all(&buffer)?;
+                buffer.clear();
+            }
+        }
+        crc.update(&buffer);
+        buffer.extend(crc.finalize().to_le_bytes());
+        self.storage.write_all(&buffer)?;
+        self.offsets.push(start + bytes + FRAME);
+        Ok(start + bytes + FRAME)
+    }
+
+    /// `None` if the level does not fit the memory budget.
+    pub fn read(&mut self, number: usize, lease: Lease) -> io::Result<Option<Level>> {
+        let mut record =
+            Record::at(&mut *self.storage, self.offsets[number], self.offsets[number + 1])?;
+        record.number(8)?;
+        let mut level = Level::new(record.number(8)?, lease);
+        let mut bytes = Vec::new();
+        while record.left > 0 {
+            let header = record.number(BLOCK_HEADER as u64)?;
+            let (kind, width, words) = (header as u8, (header >> 8) as u8, header >> 16);
+            if kind > 1 || !(1..=8).contains(&width) || words > BUFFER as u64 {
+                return damaged("a block's header is wrong");
+            }
+            record.read_into(&mut bytes, words * u64::from(width))?;
+            if level.append(kind.into(), &mut vec![decode(&mut bytes, width.into())]).is_err() {
+                return Ok(None);
+            }
+        }
+        record.finish().map(|()| Some(level))
+    }
+}
+
+/// The bytes that its largest word needs.
+fn width_of(block: &[u64]) -> usize {
+    block.iter().fold(1, |bits, word| bits | word).ilog2() as usize / 8 + 1
+}
+
+/// Each word is stored whole, and the next one overwrites its high bytes, which are zero.
+fn encode(words: &[u64], width: usize, out: &mut Vec<u8>) {
+    let mut at = out.len();
+    out.resize(at + words.len() * width + 8, 0);
+    let bytes = &mut out[..];
+    for word in words {
+        *bytes[at..].first_chunk_mut().expect("there is room") = word.to_le_bytes();
+        at += width;
+    }
+    out.truncate(at);
+}
+
+fn decode(bytes: &mut Vec<u8>, width: usize) -> Block {
+    let words = bytes.len() / width;
+    bytes.extend([0; 8]);
+    let whole =
+        |at: usize| u64::from_le_bytes(*bytes[at * width..].first_chunk().expect("it is padded"));
+    (0..words).map(|at| whole(at) & u64::MAX >> (64 - 8 * width)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tiltbench_engine::search::Budgets;
+
+    const SAVED: &[u8] = include_bytes!("../../../../tests/saved/count-v1-crowd.checkpoint");
+
+    fn read_whole(bytes: &[u8]) -> io::Result<usize> {
+        let (mut file, _) = LevelFile::open(io::Cursor::new(bytes.to_vec()))?;
+        for number in 0..file.levels() {
+            file.read(number, Budgets::unlimited().lease())?;
+        }
+        Ok(file.levels())
+    }
+
+    #[test]
+    fn every_changed_byte_and_every_cut_is_noticed() {
+        let levels = read_whole(SAVED).unwrap();
+        assert_eq!(read_whole(&[SAVED, b"a level that a kill cut off"].concat()).unwrap(), levels);
+        for at in 0..SAVED.len() {
+            assert!(read_whole(&SAVED[..at]).is_err(), "{at}");
+            for flipped in [1, 0x80] {
+                let mut bytes = SAVED.to_vec();
+                bytes[at] ^= flipped;
+                assert!(read_whole(&bytes).is_err(), "{at}");
+            }
+        }
+    }
+}
