@@ -48,7 +48,6 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-
 pub fn merge<B: Hunt, T: ShardResult>(
     files: impl IntoIterator<Item = impl Borrow<Saved>>,
     budgets: &Budgets,

@@ -11,7 +11,7 @@ pub mod workload;
 pub use canvas::Canvas;
 pub use problem::{Prints, Problem, Size};
 pub use recipe::{Profiles, Recipe, one_thread};
-pub use settings::{Word, by_word, check_settings, require_end, saved_techniques};
+pub use settings::{Word, by_word, check_settings, saved_techniques};
 
 use crate::system::failure::Outcome;
 use crate::{Puzzle, Random, SearchError};
@@ -25,8 +25,7 @@ pub trait Game: Puzzle {
     const PROBLEMS: &[Problem];
     /// The largest board of those problems, which is also the default.
     const LARGEST: Size;
-    /// What plays the moves, if no vector kernel does.
-    const OWN_KERNEL: Option<&str>;
+
     /// Whether a solve cuts branches and keeps a transposition table.
     const IS_BRANCH_AND_BOUND: bool;
     /// About how many bytes a cell takes as text.

@@ -106,7 +106,7 @@ pub fn check_settings<B: Game>(techniques: Techniques, depth: Depth, task: Task)
 }
 
 /// Refuses a search that could never end, before any input is read.
-pub fn require_end(techniques: Techniques, depth: Depth) -> Outcome {
+fn require_end(techniques: Techniques, depth: Depth) -> Outcome {
     if depth != Depth::Unlimited || !techniques.needs_depth_limit() {
         return Ok(());
     }

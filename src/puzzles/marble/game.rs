@@ -13,7 +13,6 @@ use tiltbench_engine::search::{Budgets, Techniques};
 impl Game for Board {
     const PROBLEMS: &[Problem] = &[FREE, POSSIBLE, FEWEST, MOVES, UNLIMITED];
     const LARGEST: Size = Size::square(10);
-    const OWN_KERNEL: Option<&str> = Some("slide tables");
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = false;
     const CELL_BYTES: usize = 2;

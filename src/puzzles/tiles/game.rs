@@ -14,7 +14,6 @@ use tiltbench_engine::tiles::search::TileSearch;
 impl Game for Board {
     const PROBLEMS: &[Problem] = &[FREE, EASY, HARD];
     const LARGEST: Size = Size::square(20);
-    const OWN_KERNEL: Option<&str> = None;
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = true;
     const CELL_BYTES: usize = 5;

@@ -12,7 +12,7 @@ use crate::game::workload::Task;
 use crate::game::{Problem, picture};
 use crate::system::failure::{Failure, Outcome};
 use crate::text::{json_line, units};
-use crate::{SearchError, Session, Solution, Stats, tiles};
+use crate::{SearchError, Session, Solution, Stats};
 use serde::Serialize;
 use shard::ShardFlags;
 use std::path::PathBuf;
@@ -97,13 +97,13 @@ fn solve<B: Game>(args: &Args) -> Outcome {
     };
     let unfinished = |board: &B, error: &SearchError| {
         let &SearchError::Unfinished { stats, .. } = error else { return None };
-        let stats = args.stats.then(|| args.json_stats::<B>(stats, started.elapsed()));
+        let stats = args.stats.then(|| args.json_stats(stats, started.elapsed()));
         args.partial.then(|| partial::result(board, error, &solver, args.format, stats))?
     };
     let outcome = inputs::search_all(&args.files, &solver, &mut totals, work, unfinished);
     let was_stopped = matches!(outcome, Err(Failure::Budget(_) | Failure::Interrupted(_)));
     if args.stats && (!args.times_each_board() || was_stopped) {
-        args.say_totals::<B>(&totals, started.elapsed(), solver.threads());
+        args.say_totals(&totals, started.elapsed(), solver.threads());
     }
     outcome
 }
@@ -116,7 +116,7 @@ fn solve_shard(args: &Args) -> Outcome {
     let has_own_stats =
         args.times_each_board() && args.sharding.shard.is_none() && totals.boards > 0;
     if args.stats && !has_own_stats {
-        args.say_totals::<tiles::Board>(&totals, started.elapsed(), searched.threads);
+        args.say_totals(&totals, started.elapsed(), searched.threads);
     }
     let result = searched.result?;
     if args.sharding.shard.is_some() {
@@ -130,7 +130,7 @@ fn solve_shard(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn say_totals<B: Game>(&self, totals: &Answered, time: Duration, threads: usize) {
+    fn say_totals(&self, totals: &Answered, time: Duration, threads: usize) {
         let total = totals.stats;
         let seconds = time.as_secs_f64();
         output::say(format_args!(
@@ -143,7 +143,7 @@ impl Args {
             units::exact(total.table_probes),
             units::exact(total.cuts),
             units::seconds(seconds),
-            self.kernel::<B>(),
+            self.search.techniques().kernel_name(),
         ));
     }
 
@@ -198,10 +198,6 @@ impl Args {
         self.moves || self.show || self.puzzle.prints_moves()
     }
 
-    fn kernel<B: Game>(&self) -> &'static str {
-        B::OWN_KERNEL.unwrap_or(self.search.techniques().kernel_name())
-    }
-
     fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> JsonResult {
         let moves = solution.moves.as_deref();
         let replay =
@@ -210,18 +206,18 @@ impl Args {
             answer: self.puzzle.number(solution.answer),
             moves: self.wants_moves().then(|| moves.map(picture::letters)),
             boards: self.show.then(|| replay().collect()),
-            stats: time.map(|time| self.json_stats::<B>(solution.stats, time)),
+            stats: time.map(|time| self.json_stats(solution.stats, time)),
         }
     }
 
-    fn json_stats<B: Game>(&self, stats: Stats, time: Duration) -> JsonStats {
+    fn json_stats(&self, stats: Stats, time: Duration) -> JsonStats {
         JsonStats {
             nodes: stats.nodes,
             table_probes: stats.table_probes,
             table_hits: stats.table_hits,
             cuts: stats.cuts,
             time_seconds: time.as_secs_f64(),
-            kernel: self.kernel::<B>(),
+            kernel: self.search.techniques().kernel_name(),
         }
     }
 }

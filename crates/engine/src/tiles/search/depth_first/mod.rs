@@ -164,7 +164,7 @@ impl<'a> DepthFirst<'a> {
             }
             let best = expander.incumbent.best;
             let searched = expander.search(node, stack, |child, left, stats| {
-                if uses_memo { tables.is_new(child, left, shared, stats) } else { Ok(true) }
+                if uses_memo { tables.should_search(child, left, shared, stats) } else { Ok(true) }
             });
             self.note_rise(best, expander.incumbent.best, trail);
             searched?;

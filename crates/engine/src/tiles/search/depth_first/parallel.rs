@@ -65,7 +65,7 @@ impl DepthFirst<'_> {
         shared.add(&start);
         // In the order of one thread, so that they learn of a good tile no later than it would.
         let children = start.stack.drain(..).rev().collect();
-        fan_out::in_order(Some(pool), 1, children, |child| {
+        fan_out::spawn_in_order(Some(pool), 1, children, |child| {
             let mut worker = self.new_worker(child, shared.best.load(Relaxed));
             worker.expander.shares_search = true;
             while self.goes_on(shared, &worker) {

@@ -1,7 +1,8 @@
 //! The transposition table: the positions that have been searched, and with how many moves left.
 //!
 //! Different move sequences often reach the same position. Before the search queues a position, it
-//! calls [`Tables::is_new`], which hashes the cells and looks them up:
+//! calls [`Tables::should_search`], which hashes the cells and looks them up, except near the
+//! leaves:
 //!
 //! ```text
 //!   not there, or there with fewer moves left ─► enter it, and search it
@@ -21,12 +22,13 @@ use crate::search::{Budget, Context, Hasher, Lease};
 use crossbeam_utils::CachePadded;
 use std::sync::{Mutex, PoisonError};
 
-/// A thread's own table, and what it needs to look positions up in that or in the shared one.
+/// A task's own table, and what it needs to look positions up in that or in the shared one.
 pub struct Tables {
     own: TranspositionTable,
     hasher: Hasher,
     key: Vec<u64>,
-    /// The user gave a size. A thread's own table would add to it, so only the shared one is used.
+    /// The user gave a size. Own tables would add to it, so where there is a shared table, only that
+    /// is used.
     is_sized: bool,
 }
 
@@ -43,7 +45,7 @@ impl Tables {
 
     /// Enters a position with so many moves left, and says whether it needs to be searched.
     #[inline]
-    pub fn is_new(
+    pub fn should_search(
         &mut self,
         grid: &Grid,
         left: u64,
@@ -106,7 +108,7 @@ impl SharedTable {
     }
 }
 
-/// No path that fits in memory is as long as a greater depth, so that limits nothing.
+/// Depths from `u32::MAX` up count as unlimited: no path so long would fit in memory.
 fn is_limited(depth: u64) -> bool {
     depth < u32::MAX.into()
 }
