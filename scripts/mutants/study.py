@@ -166,7 +166,7 @@ class Study:
         command = [self.tiltbench, "judge", problem, str(library.with_suffix(".c"))]
         return subprocess.run(command, capture_output=True, check=False).returncode == 1
 
-    def tally(self, solution: Solution, most: int | None) -> Counter[str]:
+    def tally(self, solution: Solution, most: int) -> Counter[str]:
         problem = solution.problem
         original = self.build(solution.lines)
         if self.search(problem, original) != "right\n":
@@ -196,7 +196,7 @@ def main() -> None:
     parser.add_argument("solutions", nargs="*", type=Path, help="default: all in solutions/")
     parser.add_argument("--tiltbench", default="tiltbench", help="the program whose suites are measured")
     parser.add_argument("--folder", type=Path, default=Path("target/mutants"), help="for its files")
-    parser.add_argument("--most", type=int, help="mutants drawn from each solution; default: all")
+    parser.add_argument("--most", type=int, default=170, help="mutants drawn from each solution")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     # Some solutions keep a long queue on the stack.
