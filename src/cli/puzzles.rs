@@ -1,11 +1,10 @@
-//! The table of puzzles. A new one is entered in [`for_puzzle`] and in [`PUZZLES`].
+//! The table of puzzles. A new one is entered in [`for_puzzle`], in [`PUZZLES`] and in
+//! [`judge_of`](crate::puzzles::judge_of).
+
 use crate::explore::Hunt;
 use crate::game::{Game, Problem, Word};
-
 use crate::{marble, tiles};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
-pub use crate::explore::Hunt as Supported;
 
 /// Each puzzle's problems, its own name first.
 pub const PUZZLES: [&[Problem]; 2] = [tiles::Board::PROBLEMS, marble::Board::PROBLEMS];

@@ -2,7 +2,7 @@
 
 use super::case::{self, Case};
 use super::report::{Evidence, Report};
-use super::runner::{Attempt, Runner};
+use super::runner::{Attempt, TestRunner};
 use super::shrink::shrink;
 use super::verdict::Verdict;
 use super::{Judge, diagnosis, hints, strict, suite};
@@ -14,15 +14,20 @@ use std::time::Duration;
 
 /// What more runs of a program have shown about its failure.
 #[derive(Default)]
-struct Cause {
+struct FailureCause {
     hint: Option<String>,
     likely_mistake: Option<String>,
 }
 
 /// Runs the program some more, to find the cause and to shrink the board. No test counts as
 /// passed. After an interrupt, the report has what was known by then.
-pub fn report_failure(runner: &Runner, mut case: Case, mut attempt: Attempt) -> Outcome<Report> {
-    let Cause { hint, likely_mistake } = unless_interrupted(find_cause(runner, &case, &attempt))?;
+pub fn report_failure(
+    runner: &TestRunner,
+    mut case: Case,
+    mut attempt: Attempt,
+) -> Outcome<Report> {
+    let FailureCause { hint, likely_mistake } =
+        unless_interrupted(find_cause(runner, &case, &attempt))?;
     let blames_board = attempt.verdict.depends_on_board() && hint.is_none();
     if blames_board {
         unless_interrupted(shrink(runner, &mut case, &mut attempt))?;
@@ -41,7 +46,7 @@ fn unless_interrupted<T: Default>(outcome: Outcome<T>) -> Outcome<T> {
     }
 }
 
-fn find_cause(runner: &Runner, case: &Case, attempt: &Attempt) -> Outcome<Cause> {
+fn find_cause(runner: &TestRunner, case: &Case, attempt: &Attempt) -> Outcome<FailureCause> {
     let judge = runner.judge;
     let mut hint = hints::byte_order_mark(&attempt.run.output);
     if hint.is_none() {
@@ -51,7 +56,7 @@ fn find_cause(runner: &Runner, case: &Case, attempt: &Attempt) -> Outcome<Cause>
         hint = hints::does_not_repeat(runner, case)?;
     }
     if hint.is_some() || attempt.verdict != Verdict::WrongAnswer {
-        return Ok(Cause { hint, likely_mistake: None });
+        return Ok(FailureCause { hint, likely_mistake: None });
     }
     // Always the same boards, so that the finding does not depend on which tests ran.
     let small = suite::Quick::of(judge)?.small;
@@ -59,7 +64,7 @@ fn find_cause(runner: &Runner, case: &Case, attempt: &Attempt) -> Outcome<Cause>
     let mut answers = diagnosis::answered(&small, &outputs);
     let failing = (case, attempt.run.output.as_str());
     if let Some(hint) = hints::extra_text(judge, &[&answers[..], &[failing]].concat()) {
-        return Ok(Cause { hint: Some(hint), likely_mistake: None });
+        return Ok(FailureCause { hint: Some(hint), likely_mistake: None });
     }
     if strict::is_valid(judge, case.board()) && small.iter().all(|it| it.board() != case.board()) {
         answers.push(failing);
@@ -67,12 +72,12 @@ fn find_cause(runner: &Runner, case: &Case, attempt: &Attempt) -> Outcome<Cause>
     let ask = |cases: &[Case]| outputs_on(runner, cases);
     let likely_mistake =
         diagnosis::diagnose(judge, &judge.mistakes(), runner.pool, &answers, &ask)?;
-    Ok(Cause { hint: None, likely_mistake })
+    Ok(FailureCause { hint: None, likely_mistake })
 }
 
 /// What the program prints, where it gives an answer. A slow program must not hold up its verdict,
 /// so the list ends once it has computed for as long as its limit, not counting its start-up.
-fn outputs_on(runner: &Runner, cases: &[Case]) -> Outcome<Vec<Option<String>>> {
+fn outputs_on(runner: &TestRunner, cases: &[Case]) -> Outcome<Vec<Option<String>>> {
     let times = Mutex::new(Vec::<Duration>::new());
     let is_last = |attempt: &Attempt| {
         let mut times = times.lock().unwrap_or_else(PoisonError::into_inner);

@@ -53,7 +53,6 @@ impl Case {
 }
 
 /// Whether some output is right for a board, given its solution.
-
 pub fn is_right<B: Puzzle>(problem: Problem, board: &B, solution: &Solution, output: &str) -> bool {
     let wins = |moves: &[Direction]| {
         let last = moves.iter().try_fold(board.clone(), |board, &way| board.apply(way));

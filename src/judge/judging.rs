@@ -6,8 +6,8 @@
 
 use super::analysis::report_failure;
 use super::case::Case;
-use super::report::{Evidence, Passed, Report};
-use super::runner::{Attempt, MEMORY_LIMIT, Runner};
+use super::report::{Evidence, PassedTests, Report};
+use super::runner::{Attempt, MEMORY_LIMIT, TestRunner};
 use super::suite::{self, QUICK_TESTS, Quick};
 use super::toolchain::{BuildFailure, Dialect, Program, Runtime, Submission};
 use super::verdict::Verdict;
@@ -40,7 +40,7 @@ const CLOSE_TO_LIMIT: f64 = 0.8;
 const WIND_DOWN: Duration = Duration::from_secs(5);
 
 /// Hunts for so long, and returns the boards on which the program failed or was slowest.
-pub type BriefHunt<'a> = &'a (dyn Fn(Runner, Duration) -> Outcome<Vec<String>> + Sync);
+pub type BriefHunt<'a> = &'a (dyn Fn(TestRunner, Duration) -> Outcome<Vec<String>> + Sync);
 
 pub struct Request<'a> {
     pub judge: &'a dyn Judge,
@@ -85,15 +85,16 @@ pub fn judge(request: &Request, activity: &Activity) -> Result<Report, BuildFail
         program => program?,
     };
     let mut stages = stages?;
-    let usual = Runner::new(request.judge, &program, &request.pool, &activity.runs);
-    let runner = Runner {
+    let usual = TestRunner::new(request.judge, &program, &request.pool, &activity.runs);
+    let runner = TestRunner {
         time_limit: request.time_limit.unwrap_or(usual.time_limit),
         memory_limit: request.memory_limit.unwrap_or(usual.memory_limit),
         ..usual
     };
     activity.tests.store(stages.len() as u64, Relaxed);
     interrupt::wind_down_within(WIND_DOWN);
-    let mut judging = Judging { request, runner, passed: Passed::default(), failures: Vec::new() };
+    let mut judging =
+        Judging { request, runner, passed: PassedTests::default(), failures: Vec::new() };
     judging.run_stages(&mut stages)?;
     judging.stress()?;
     let hunted = judging.hunt()?;
@@ -153,8 +154,8 @@ struct Failed {
 /// A program on its way through the tests.
 struct Judging<'a> {
     request: &'a Request<'a>,
-    runner: Runner<'a>,
-    passed: Passed,
+    runner: TestRunner<'a>,
+    passed: PassedTests,
     failures: Vec<Failed>,
 }
 
@@ -236,7 +237,7 @@ impl Judging<'_> {
         let is_wrong = |attempt: &Attempt| attempt.verdict.depends_on_board();
         let deadline = Some(Instant::now() + LAST_LOOK);
         let attempts =
-            Runner { time_limit, ..self.runner }.try_until(&cases, deadline, &is_wrong)?;
+            TestRunner { time_limit, ..self.runner }.try_until(&cases, deadline, &is_wrong)?;
         for (case, attempt) in cases.into_iter().zip(attempts) {
             if attempt.verdict == Verdict::Accepted || is_wrong(&attempt) {
                 self.record(case, attempt);
@@ -337,7 +338,8 @@ impl Judging<'_> {
         } else if attempt.verdict.depends_on_board() {
             if attempt.run.time() * QUICK_TESTS as u32 > 2 * OPENING_TIME {
                 (self.request.note)(format!(
-                    "{}; looking for the cause and for a smaller board, and Ctrl-C gives the verdict now",
+                    "{}; looking for the cause and for a smaller board, and \
+                     Ctrl-C gives the verdict now",
                     attempt.verdict.title().to_lowercase()
                 ));
             }

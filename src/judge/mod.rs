@@ -98,5 +98,5 @@ pub trait Judge: Sync {
 
     /// Chooses some of the boards in the puzzle's `suites/` anew.
     #[cfg(feature = "xtask")]
-    fn choose(&self, part: choose::Part) -> Outcome;
+    fn choose(&self, part: choose::SuitePart) -> Outcome;
 }

@@ -1,7 +1,7 @@
 //! The verdict with its evidence. These fields are the JSON.
 
 use super::export::Test;
-use super::runner::Runner;
+use super::runner::TestRunner;
 use super::verdict::Verdict;
 use crate::game::picture::Picture;
 use crate::system::process::Run;
@@ -16,7 +16,7 @@ pub struct Report {
     /// False after an interrupt.
     pub complete: bool,
     #[serde(flatten)]
-    pub passed: Passed,
+    pub passed: PassedTests,
     pub time_limit_seconds: f64,
     pub memory_limit_bytes: u64,
     /// The language or standard that a source was built as.
@@ -39,7 +39,7 @@ impl Report {
         Self {
             verdict: Some(Verdict::Accepted),
             complete: true,
-            passed: Passed::default(),
+            passed: PassedTests::default(),
             time_limit_seconds: time_limit.as_secs_f64(),
             memory_limit_bytes: memory_limit,
             language: None,
@@ -51,7 +51,7 @@ impl Report {
         }
     }
 
-    pub fn of(runner: &Runner) -> Self {
+    pub fn of(runner: &TestRunner) -> Self {
         let language = runner.program.built_as.clone();
         Self { language, ..Self::under(runner.time_limit, runner.memory_limit) }
     }
@@ -59,7 +59,7 @@ impl Report {
 
 /// The tests that passed before the failure.
 #[derive(Default, Serialize)]
-pub struct Passed {
+pub struct PassedTests {
     #[serde(rename = "passed")]
     pub count: u64,
     pub slowest_seconds: f64,
@@ -70,7 +70,7 @@ pub struct Passed {
     pub fastest: Option<Duration>,
 }
 
-impl Passed {
+impl PassedTests {
     pub fn add(&mut self, test: Test, run: &Run) {
         self.count += 1;
         self.fastest = Some(self.fastest.map_or(run.time(), |time| time.min(run.time())));

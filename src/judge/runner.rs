@@ -28,7 +28,7 @@ pub struct Attempt {
 }
 
 #[derive(Clone, Copy)]
-pub struct Runner<'a> {
+pub struct TestRunner<'a> {
     pub judge: &'a dyn Judge,
     pub program: &'a Program,
     /// Each of its threads runs one test at a time.
@@ -39,7 +39,7 @@ pub struct Runner<'a> {
     pub runs: &'a AtomicU64,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> TestRunner<'a> {
     /// Under the problem's limits, with the language's allowances.
     pub fn new(
         judge: &'a dyn Judge,

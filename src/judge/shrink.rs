@@ -1,7 +1,7 @@
 //! Making a failing board small, while it still fails.
 
 use super::case::{self, Case};
-use super::runner::{Attempt, Runner};
+use super::runner::{Attempt, TestRunner};
 use super::{boards, strict};
 use crate::game::{Canvas, Game};
 use crate::system::failure::Outcome;
@@ -62,7 +62,7 @@ pub fn halvings(all: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 
 /// Replaces a failure by the simplest with the same verdict that a few seconds find. A board that
 /// is within the problem's limits stays within them.
-pub fn shrink(runner: &Runner, case: &mut Case, attempt: &mut Attempt) -> Outcome {
+pub fn shrink(runner: &TestRunner, case: &mut Case, attempt: &mut Attempt) -> Outcome {
     let judge = runner.judge;
     let clock = Stopwatch::start();
     let solver =

@@ -71,7 +71,7 @@ pub fn assert_quick_tests_tell(judge: &dyn Judge) {
             |cases: &[Case]| Ok(cases.iter().map(|it| Some(it.test.answer.clone())).collect());
         let outputs: Vec<_> = faulty(&suited).unwrap();
         let answers = answered(&suited, &outputs);
-        if mistake.flaw % 8 == 0 {
+        if mistake.flaw.is_multiple_of(8) {
             assert_eq!(diagnose(judge, &catalogue, &Pool::new(1), &answers, &right).unwrap(), None);
         }
         let Some(name) = diagnose(judge, &catalogue, &Pool::new(1), &answers, &faulty).unwrap()

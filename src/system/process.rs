@@ -61,7 +61,7 @@ impl Run {
     }
 }
 
-enum Event {
+enum ChildEvent {
     /// After this much time.
     Ended(Duration),
     Flooded,
@@ -101,7 +101,7 @@ fn supervise(mut command: Command, input: &str, limits: Limits) -> io::Result<Ru
     let awaited = tree.clone();
     let watched = background(move || {
         awaited.await_end();
-        let _ = events.send(Event::Ended(clock.elapsed()));
+        let _ = events.send(ChildEvent::Ended(clock.elapsed()));
     })
     .map(|()| Watch::until_end(&inbox, &tree, limits, clock));
     let is_late = watched.as_ref().is_ok_and(|it| it.breach == Some(Termination::OutOfTime));
@@ -144,7 +144,7 @@ struct Watch {
 
 impl Watch {
     fn until_end(
-        inbox: &Receiver<Event>,
+        inbox: &Receiver<ChildEvent>,
         tree: &platform::ProcessTree,
         limits: Limits,
         clock: Stopwatch,
@@ -167,11 +167,11 @@ impl Watch {
         watch
     }
 
-    fn note(&mut self, event: Event) {
+    fn note(&mut self, event: ChildEvent) {
         match event {
-            Event::Ended(after) => self.wall_time = self.wall_time.or(Some(after)),
-            Event::Flooded => self.breach = self.breach.or(Some(Termination::TooMuchOutput)),
-            Event::PipeClosed => self.open_pipes -= 1,
+            ChildEvent::Ended(after) => self.wall_time = self.wall_time.or(Some(after)),
+            ChildEvent::Flooded => self.breach = self.breach.or(Some(Termination::TooMuchOutput)),
+            ChildEvent::PipeClosed => self.open_pipes -= 1,
         }
     }
 }
@@ -192,19 +192,19 @@ impl Capture {
     /// Past `limit` it reports a flood; with none, it keeps only both ends of the text.
     fn start(
         limit: Option<usize>,
-        events: Sender<Event>,
+        events: Sender<ChildEvent>,
     ) -> io::Result<(Arc<Self>, io::PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         let capture = Arc::<Self>::default();
         let filled = Arc::clone(&capture);
         background(move || {
             filled.drain(reader, limit, &events);
-            let _ = events.send(Event::PipeClosed);
+            let _ = events.send(ChildEvent::PipeClosed);
         })?;
         Ok((capture, writer))
     }
 
-    fn drain(&self, mut pipe: PipeReader, limit: Option<usize>, events: &Sender<Event>) {
+    fn drain(&self, mut pipe: PipeReader, limit: Option<usize>, events: &Sender<ChildEvent>) {
         let mut piece = [0; 1 << 14];
         loop {
             // All that an ended child wrote is in the pipe, so whoever still holds it is not awaited.
@@ -224,7 +224,7 @@ impl Capture {
             bytes.extend_from_slice(&piece[..count]);
             let length = bytes.len();
             match limit {
-                Some(limit) if length > limit => return drop(events.send(Event::Flooded)),
+                Some(limit) if length > limit => return drop(events.send(ChildEvent::Flooded)),
                 None if length > KEPT_ERRORS => {
                     drop(bytes.drain(KEPT_ERRORS / 2..length - KEPT_ERRORS / 2))
                 }

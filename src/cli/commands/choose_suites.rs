@@ -1,7 +1,7 @@
 use crate::cli::output;
 use crate::cli::puzzles::{self, PUZZLES};
 use crate::game::Problem;
-use crate::judge::choose::Part;
+use crate::judge::choose::SuitePart;
 use crate::puzzles::judge_of;
 use crate::system::failure::Outcome;
 
@@ -9,7 +9,7 @@ use crate::system::failure::Outcome;
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Args {
-    part: Part,
+    part: SuitePart,
     /// [default: all]
     #[arg(value_parser = puzzles::parser(true))]
     problems: Vec<Problem>,

@@ -9,7 +9,7 @@ use crate::cli::reports;
 use crate::explore::Hunt;
 use crate::explore::slow::BoardMaker;
 use crate::explore::slow::search::{Finding, Length, SlowSearch};
-use crate::judge::runner::Runner;
+use crate::judge::runner::TestRunner;
 use crate::judge::toolchain::{Program, Submission};
 use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome, refuse};
@@ -40,7 +40,7 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     let time = args.search.time_limit.unwrap_or(DEFAULT_LENGTH);
     let search = SlowSearch::<B>::new(
         BoardMaker { judge, recipe, seed: args.seed.or_fresh() },
-        Runner::new(judge, &program, &pool, &runs),
+        TestRunner::new(judge, &program, &pool, &runs),
         args.steps.map_or(Length::Time(time), Length::Boards),
         args.top,
     );

@@ -18,10 +18,9 @@ use crate::system::{capacity, files};
 use crate::text::{json_line, units};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use tiltbench_engine::search::Pool;
-
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use tiltbench_engine::search::Pool;
 
 /// The most cells in all the boards of `--tests`.
 const MAX_CELLS: usize = 100_000_000;

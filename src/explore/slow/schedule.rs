@@ -1,6 +1,7 @@
 //! What to run next. It reads no clock and runs nothing, so any times can be played through it.
+
 use super::ranking::{Ancestry, Ranked, Ranking, Reference, Timing};
-use super::sources::{BoardSource, Start};
+use super::sources::{NextBoard, StartingBoard};
 use crate::Random;
 use crate::explore::Hunt;
 use clap::ValueEnum;
@@ -34,7 +35,7 @@ const SHARES: [(Purpose, f64); 4] = [
 
 pub struct PlannedRun<B: Hunt> {
     pub purpose: Purpose,
-    pub source: BoardSource<B>,
+    pub source: NextBoard<B>,
     pub ancestry: Ancestry,
     /// For making the board.
     pub random: Random,
@@ -45,7 +46,7 @@ pub struct Schedule<B: Hunt> {
     pub reference: Reference,
     /// The new boards that have been planned.
     pub boards: u64,
-    starts: vec::IntoIter<Start<B>>,
+    starts: vec::IntoIter<StartingBoard<B>>,
     random_boards: u64,
     /// Seconds, by purpose.
     spent: [f64; 4],
@@ -53,7 +54,7 @@ pub struct Schedule<B: Hunt> {
 }
 
 impl<B: Hunt> Schedule<B> {
-    pub fn new(starts: Vec<Start<B>>, top: usize, seed: u64) -> Self {
+    pub fn new(starts: Vec<StartingBoard<B>>, top: usize, seed: u64) -> Self {
         Self {
             ranking: Ranking::new(top),
             reference: Reference::default(),
@@ -74,7 +75,7 @@ impl<B: Hunt> Schedule<B> {
         match self.neediest() {
             Purpose::Reference => {
                 self.random_boards += 1;
-                self.fresh(Purpose::Reference, Start::random(self.random_boards - 1))
+                self.fresh(Purpose::Reference, StartingBoard::random(self.random_boards - 1))
             }
             Purpose::Explore => self.explore(),
             Purpose::Climb => {
@@ -123,7 +124,7 @@ impl<B: Hunt> Schedule<B> {
         let best_of_origins = self.ranking.best_of_origins();
         if best_of_origins.is_empty() || self.random.chance(0.15) {
             let profile = self.random.below(B::Profile::value_variants().len());
-            return self.fresh(Purpose::Explore, Start::of_profile(profile));
+            return self.fresh(Purpose::Explore, StartingBoard::of_profile(profile));
         }
         let rank = best_of_origins[self.random.below(best_of_origins.len())];
         self.change(Purpose::Explore, rank)
@@ -134,7 +135,11 @@ impl<B: Hunt> Schedule<B> {
         (1..self.ranking.entries.len()).take_while(|_| self.random.chance(0.5)).count()
     }
 
-    fn fresh(&mut self, purpose: Purpose, Start { origin, source }: Start<B>) -> PlannedRun<B> {
+    fn fresh(
+        &mut self,
+        purpose: Purpose,
+        StartingBoard { origin, source }: StartingBoard<B>,
+    ) -> PlannedRun<B> {
         self.boards += 1;
         self.job(purpose, source, Ancestry { origin, change_seed: None })
     }
@@ -147,24 +152,19 @@ impl<B: Hunt> Schedule<B> {
         let change_seed =
             ancestry.change_seed.filter(|_| self.random.chance(MOMENTUM)).unwrap_or(new_seed);
         let donor = entries[self.random.below(entries.len())].board.clone();
-        let source = BoardSource::Changed { parent: board.clone(), donor, change_seed };
+        let source = NextBoard::Changed { parent: board.clone(), donor, change_seed };
         self.job(purpose, source, Ancestry { change_seed: Some(change_seed), ..*ancestry })
     }
 
     fn run_again(&mut self, rank: usize) -> PlannedRun<B> {
         let entry = &mut self.ranking.entries[rank];
         entry.started += 1;
-        let source = BoardSource::Given(entry.board.clone());
+        let source = NextBoard::Given(entry.board.clone());
         let ancestry = entry.ancestry;
         self.job(Purpose::Repeat, source, ancestry)
     }
 
-    fn job(
-        &mut self,
-        purpose: Purpose,
-        source: BoardSource<B>,
-        ancestry: Ancestry,
-    ) -> PlannedRun<B> {
+    fn job(&mut self, purpose: Purpose, source: NextBoard<B>, ancestry: Ancestry) -> PlannedRun<B> {
         PlannedRun { purpose, source, ancestry, random: Random::new(self.draw_seed(), 0) }
     }
 

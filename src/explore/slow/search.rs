@@ -1,15 +1,15 @@
 //! Running the program on what the schedule plans, and timing the winners afresh.
+
 use super::ranking::{Ranked, Reference};
 use super::result::{FORMAT_VERSION, KIND, RandomBoards, SlowBoard, SlowBoards};
 use super::schedule::{PlannedRun, Schedule};
-use super::sources::{BoardMaker, BoardSource};
+use super::sources::{BoardMaker, NextBoard};
 use super::timer::{Measured, Timer};
 use crate::Random;
 use crate::explore::Hunt;
 use crate::game::Recipe;
-
 use crate::judge::report::Report;
-use crate::judge::runner::Runner;
+use crate::judge::runner::TestRunner;
 use crate::judge::verdict::Verdict;
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
@@ -47,7 +47,7 @@ pub struct SlowSearch<'a, B: Hunt> {
 
 /// A short hunt for `judge`, which ends early at a run that is over the time limit. It returns the
 /// board on which the program failed, or else the slowest two, in case one owes its place to noise.
-pub fn brief_hunt<B: Hunt>(runner: Runner, time: Duration, seed: u64) -> Outcome<Vec<String>> {
+pub fn brief_hunt<B: Hunt>(runner: TestRunner, time: Duration, seed: u64) -> Outcome<Vec<String>> {
     let problem = runner.judge.problem();
     let recipe = Recipe::new(problem, B::LARGEST, problem.depth);
     let maker = BoardMaker { judge: runner.judge, recipe, seed };
@@ -60,7 +60,7 @@ pub fn brief_hunt<B: Hunt>(runner: Runner, time: Duration, seed: u64) -> Outcome
 
 impl<'a, B: Hunt> SlowSearch<'a, B> {
     /// The clock starts now.
-    pub fn new(maker: BoardMaker<'a>, runner: Runner<'a>, length: Length, top: usize) -> Self {
+    pub fn new(maker: BoardMaker<'a>, runner: TestRunner<'a>, length: Length, top: usize) -> Self {
         let schedule = Mutex::new(Schedule::new(maker.starts(), top, maker.seed));
         let time = if let Length::Time(time) = length { time } else { Duration::MAX };
         Self { timer: Timer::new(runner, time), maker, length, top, schedule }
@@ -150,7 +150,7 @@ impl<'a, B: Hunt> SlowSearch<'a, B> {
                 entry.add(timing);
             }
             let indices = round * FINAL_RANDOM_BOARDS..(round + 1) * FINAL_RANDOM_BOARDS;
-            let make = |index| self.maker.make(BoardSource::Random(index), &mut Random::new(0, 0));
+            let make = |index| self.maker.make(NextBoard::Random(index), &mut Random::new(0, 0));
             let boards = indices.filter(|_| is_brief).filter_map(make);
             boards
                 .map_while(|board: B| self.timer.time_fully(&board.to_string()))

@@ -1,4 +1,5 @@
 //! A hunt against a made-up cost, with noise and without a clock, for the puzzles' tests.
+
 use super::ranking::Timing;
 use super::schedule::{PlannedRun, Schedule};
 use super::sources::BoardMaker;

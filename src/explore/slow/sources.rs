@@ -18,7 +18,7 @@ const ONE_VALUE_SHARE: f64 = 0.9;
 const TRIES: usize = 8;
 
 /// How to make a board.
-pub enum BoardSource<B: Hunt> {
+pub enum NextBoard<B: Hunt> {
     Given(B),
     /// The board of this index that `gen` gives for the seed.
     Random(u64),
@@ -33,20 +33,20 @@ pub enum BoardSource<B: Hunt> {
 }
 
 /// A board with no parent, and the origin of all the boards that are bred from it.
-pub struct Start<B: Hunt> {
+pub struct StartingBoard<B: Hunt> {
     pub origin: Origin,
-    pub source: BoardSource<B>,
+    pub source: NextBoard<B>,
 }
 
-impl<B: Hunt> Start<B> {
+impl<B: Hunt> StartingBoard<B> {
     pub fn random(index: u64) -> Self {
-        Self { origin: Origin::Profile(0), source: BoardSource::Random(index) }
+        Self { origin: Origin::Profile(0), source: NextBoard::Random(index) }
     }
 
     pub fn of_profile(number: usize) -> Self {
         Self {
             origin: Origin::Profile(number),
-            source: BoardSource::Profile(B::Profile::value_variants()[number]),
+            source: NextBoard::Profile(B::Profile::value_variants()[number]),
         }
     }
 }
@@ -59,13 +59,15 @@ pub struct BoardMaker<'a> {
 
 impl BoardMaker<'_> {
     /// What is tried first, the likeliest to be slow in front.
-    pub fn starts<B: Hunt>(&self) -> Vec<Start<B>> {
+    pub fn starts<B: Hunt>(&self) -> Vec<StartingBoard<B>> {
         let known = boards::parse_all::<B>(B::HARDEST).filter(|board| self.allows(board));
-        let known = known
-            .map(|board| Start { origin: Origin::HardestKnown, source: BoardSource::Given(board) });
-        let profiles = (0..B::Profile::value_variants().len()).rev().map(Start::of_profile);
+        let known = known.map(|board| StartingBoard {
+            origin: Origin::HardestKnown,
+            source: NextBoard::Given(board),
+        });
+        let profiles = (0..B::Profile::value_variants().len()).rev().map(StartingBoard::of_profile);
         let one_value =
-            |value| Start { origin: Origin::OneValue, source: BoardSource::OneValue(value) };
+            |value| StartingBoard { origin: Origin::OneValue, source: NextBoard::OneValue(value) };
         known.chain(profiles).chain(B::palette(&self.recipe).into_iter().map(one_value)).collect()
     }
 
@@ -77,7 +79,7 @@ impl BoardMaker<'_> {
     }
 
     /// `None` if there is no such board to be had soon.
-    pub fn make<B: Hunt>(&self, source: BoardSource<B>, random: &mut Random) -> Option<B> {
+    pub fn make<B: Hunt>(&self, source: NextBoard<B>, random: &mut Random) -> Option<B> {
         let recipe = &self.recipe;
         let budgets = capacity::budgets(usize::MAX, Some(PROFILE_TIME));
         let finish = |mutator: Mutator<B>| {
@@ -85,20 +87,20 @@ impl BoardMaker<'_> {
                 .filter(|board| strict::is_valid(self.judge, &board.to_string()))
         };
         match source {
-            BoardSource::Given(board) => Some(board),
-            BoardSource::Random(index) => recipe.board(self.seed, index, &budgets).ok()?,
-            BoardSource::Profile(profile) => {
+            NextBoard::Given(board) => Some(board),
+            NextBoard::Random(index) => recipe.board(self.seed, index, &budgets).ok()?,
+            NextBoard::Profile(profile) => {
                 let recipe = recipe.clone().with_profile(profile);
                 recipe.check::<B>(self.judge.problem()).ok()?;
                 B::generate(&recipe, random, &budgets).ok()?
             }
-            BoardSource::OneValue(value) => {
+            NextBoard::OneValue(value) => {
                 let canvas = B::generate(recipe, random, &budgets).ok()??.canvas();
                 let mut mutator = Mutator::<B> { canvas, recipe, random };
                 mutator.fill_some(&mutator.free_cells(), value, ONE_VALUE_SHARE);
                 finish(mutator)
             }
-            BoardSource::Changed { parent, donor, change_seed } => (0..TRIES).find_map(|_| {
+            NextBoard::Changed { parent, donor, change_seed } => (0..TRIES).find_map(|_| {
                 let mut mutator = Mutator::<B> { canvas: parent.canvas(), recipe, random };
                 mutator.change(change_seed, &donor.canvas());
                 finish(mutator).filter(|board| *board != parent)

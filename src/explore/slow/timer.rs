@@ -3,14 +3,13 @@
 use super::ranking::Timing;
 use crate::judge::analysis::report_failure;
 use crate::judge::case::Case;
-use crate::judge::report::{Passed, Report};
-use crate::judge::runner::{Attempt, Runner};
+use crate::judge::report::{PassedTests, Report};
+use crate::judge::runner::{Attempt, TestRunner};
 use crate::judge::verdict::{self, Verdict};
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
 use crate::system::process::Run;
 use crate::system::stopwatch::Stopwatch;
-
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -26,21 +25,21 @@ pub enum Measured {
 }
 
 pub struct Timer<'a> {
-    pub runner: Runner<'a>,
+    pub runner: TestRunner<'a>,
     time: Duration,
     clock: Stopwatch,
     /// A run is stopped after this long.
     longest: Duration,
     /// A run that takes longer than this is a failure.
     allowed: Duration,
-    passed: Mutex<Passed>,
+    passed: Mutex<PassedTests>,
     /// The first failure, the program's or ours. No run starts after it.
     halt: OnceLock<Outcome<(Case, Attempt)>>,
 }
 
 impl<'a> Timer<'a> {
     /// No run goes on past `time` from now.
-    pub fn new(runner: Runner<'a>, time: Duration) -> Self {
+    pub fn new(runner: TestRunner<'a>, time: Duration) -> Self {
         Self {
             runner,
             time,
@@ -120,7 +119,7 @@ impl<'a> Timer<'a> {
         let Some((case, attempt)) = self.halt.take().transpose()? else { return Ok(None) };
         // Under the true limit, a late wrong answer would be stopped before it came.
         let time_limit = self.runner.time_limit.max(2 * attempt.run.wall_time);
-        let report = report_failure(&Runner { time_limit, ..self.runner }, case, attempt)?;
+        let report = report_failure(&TestRunner { time_limit, ..self.runner }, case, attempt)?;
         let passed = std::mem::take(self.passed.get_mut().unwrap_or_else(PoisonError::into_inner));
         let time_limit_seconds = self.runner.time_limit.as_secs_f64();
         Ok(Some(Report { passed, time_limit_seconds, complete: !interrupt::requested(), ..report }))

@@ -20,7 +20,7 @@ const SEED: u64 = 7;
 
 /// The program has the files built in, so it must be built again before each part sees the last.
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Part {
+pub enum SuitePart {
     /// Marble: boards for each shape that a search can have near the limit
     Shapes,
     /// Boards that catch every catalogued mistake

@@ -111,14 +111,14 @@ fn most_telling(boards: &[Vec<u16>], catalogue: &[Mistake], count: usize) -> Vec
     let share = |one| 1.0 / forms.clone().filter(|&other| is_alike(one, other)).count() as f32;
     let shares: Vec<_> = forms.clone().map(share).collect();
     // Two solvers, and what parting them is worth. `None` is the right solver.
-    type Pair = (usize, Option<usize>, f32);
-    let mut pairs: Vec<Pair> = Vec::new();
+    type SolverPair = (usize, Option<usize>, f32);
+    let mut pairs: Vec<SolverPair> = Vec::new();
     for one in forms {
         pairs.push((one, None, CATCH_WORTH * shares[one].sqrt()));
         let others = (0..one).filter(|&other| !is_alike(one, other));
         pairs.extend(others.map(|other| (one, Some(other), shares[one] * shares[other])));
     }
-    let parts = |board: usize, &(one, other, _): &Pair| {
+    let parts = |board: usize, &(one, other, _): &SolverPair| {
         boards[board][one] != other.map_or(RIGHT, |other| boards[board][other])
     };
     // A board's gain only ever falls. So one that still leads with its gain brought up to date is

@@ -1,8 +1,8 @@
 //! A program that opens a file in place of standard input or output.
 
 use crate::judge::case::{Case, lines};
-use crate::judge::runner::{Attempt, Runner};
-use crate::judge::toolchain::{Piece, Source};
+use crate::judge::runner::{Attempt, TestRunner};
+use crate::judge::toolchain::{Fragment, Source};
 use crate::judge::verdict::Verdict;
 use crate::system::failure::Outcome;
 use crate::text::printable;
@@ -21,7 +21,7 @@ const SWITCHES: [&str; 5] = ["#if", "ONLINE_JUDGE", "BOJ", "platform", "exists"]
 const MOST_ANSWER_BYTES: u64 = 256;
 
 pub fn files_in_place_of_streams(
-    runner: &Runner,
+    runner: &TestRunner,
     case: &Case,
     attempt: &Attempt,
 ) -> Outcome<Option<String>> {
@@ -59,7 +59,7 @@ struct AnswerFile {
 
 /// More runs of a failed case, to see which files they touch.
 struct FileCheck<'a> {
-    runner: &'a Runner<'a>,
+    runner: &'a TestRunner<'a>,
     case: &'a Case,
     attempt: &'a Attempt,
     /// The files that the source names.
@@ -135,9 +135,9 @@ fn is_data_file(name: &str) -> bool {
 
 /// The strings that look like a data file's name, or that a call which opens files starts with.
 fn names_in(source: &Source) -> Vec<String> {
-    let pieces = source.pieces();
-    let name = |pair: &[(Piece, String)]| {
-        let [(_, before), (Piece::Literal, literal)] = pair else { return None };
+    let fragments = source.fragments();
+    let name = |pair: &[(Fragment, String)]| {
+        let [(_, before), (Fragment::Literal, literal)] = pair else { return None };
         let name = literal.get(1..literal.len() - 1)?.replace("\\\\", "\\");
         let call = before.trim_end().strip_suffix('(');
         let callee = call.and_then(|call| call.rsplit(['\n', ';', '=', '(']).next());
@@ -145,7 +145,7 @@ fn names_in(source: &Source) -> Vec<String> {
         let is_opened = callee.is_some_and(opens) && !name.is_empty() && !name.starts_with("/dev/");
         (is_opened || is_data_file(&name)).then_some(name)
     };
-    pieces.windows(2).filter_map(name).collect()
+    fragments.windows(2).filter_map(name).collect()
 }
 
 /// The file that the program's runtime says is missing.
@@ -164,8 +164,8 @@ fn missing_file(errors: &str, names: &[String]) -> Option<String> {
 
 /// Whether the source has no other way to its input than the file that it names.
 fn has_one_way_in(source: &Source) -> bool {
-    let pieces = source.pieces();
-    let mut uncommented = pieces.iter().filter(|(piece, _)| *piece != Piece::Comment);
+    let fragments = source.fragments();
+    let mut uncommented = fragments.iter().filter(|(fragment, _)| *fragment != Fragment::Comment);
     !uncommented.any(|(_, text)| SWITCHES.iter().any(|switch| text.contains(switch)))
 }
 

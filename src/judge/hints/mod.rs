@@ -7,7 +7,7 @@ pub use files::files_in_place_of_streams;
 pub use output::{byte_order_mark, extra_text};
 
 use super::case::Case;
-use super::runner::Runner;
+use super::runner::TestRunner;
 use super::toolchain;
 use super::verdict::Verdict;
 use crate::system::failure::Outcome;
@@ -17,7 +17,7 @@ use crate::text::units;
 use std::time::Duration;
 
 /// A program that fails on a board only some of the time.
-pub fn does_not_repeat(runner: &Runner, case: &Case) -> Outcome<Option<String>> {
+pub fn does_not_repeat(runner: &TestRunner, case: &Case) -> Outcome<Option<String>> {
     /// A program that fails every other run is taken for steady once in 256 times.
     const REPEATS: usize = 8;
     const SENTENCE: &str = "The failure does not repeat: the same input passed in another run, so \
@@ -61,7 +61,7 @@ pub struct Cut {
 }
 
 /// The first cut on whose board a program is slow. `start_up` is at least its time for no work.
-pub fn missing_cut(runner: &Runner, start_up: Duration) -> Outcome<Option<String>> {
+pub fn missing_cut(runner: &TestRunner, start_up: Duration) -> Outcome<Option<String>> {
     // The program has gone over the limit, so without the cut it needs about a quarter of that.
     let slow = start_up + runner.time_limit / 8;
     for Cut { board, advice } in runner.judge.cuts() {

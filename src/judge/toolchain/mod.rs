@@ -21,7 +21,7 @@ mod tool;
 pub use host::{STACK, stack_from_system};
 pub use languages::{Dialect, Runtime};
 pub use program::{Program, Submission};
-pub use source::{Piece, Source};
+pub use source::{Fragment, Source};
 
 use crate::system::failure::Failure;
 

@@ -18,7 +18,7 @@ pub struct Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Piece {
+pub enum Fragment {
     Code,
     Comment,
     /// A string or a character, with its quotes.
@@ -57,35 +57,35 @@ impl Source {
     }
 
     /// The whole text, in order.
-    pub fn pieces(&self) -> Vec<(Piece, String)> {
+    pub fn fragments(&self) -> Vec<(Fragment, String)> {
         let text = self.text();
         let mut rest = text.as_str();
-        let mut pieces: Vec<(Piece, String)> = Vec::new();
+        let mut fragments: Vec<(Fragment, String)> = Vec::new();
         while let Some(first) = rest.chars().next() {
-            let (piece, length) = self.next_piece(rest, first);
-            match pieces.last_mut() {
-                Some((Piece::Code, code)) if piece == Piece::Code => code.push(first),
-                _ => pieces.push((piece, rest[..length].to_owned())),
+            let (fragment, length) = self.next_fragment(rest, first);
+            match fragments.last_mut() {
+                Some((Fragment::Code, code)) if fragment == Fragment::Code => code.push(first),
+                _ => fragments.push((fragment, rest[..length].to_owned())),
             }
             rest = &rest[length..];
         }
-        pieces
+        fragments
     }
 
-    fn next_piece(&self, text: &str, first: char) -> (Piece, usize) {
+    fn next_fragment(&self, text: &str, first: char) -> (Fragment, usize) {
         let past = |start: usize, end: &str| {
             text[start..].find(end).map_or(text.len(), |at| start + at + end.len())
         };
         if text.starts_with(self.line_comment) {
-            (Piece::Comment, past(0, "\n"))
+            (Fragment::Comment, past(0, "\n"))
         } else if self.line_comment == "//" && text.starts_with("/*") {
-            (Piece::Comment, past(2, "*/"))
+            (Fragment::Comment, past(2, "*/"))
         } else if text.starts_with("\"\"\"") || text.starts_with("'''") {
-            (Piece::Literal, past(3, &text[..3]))
+            (Fragment::Literal, past(3, &text[..3]))
         } else if let Some(length) = literal_length(text, first) {
-            (Piece::Literal, length)
+            (Fragment::Literal, length)
         } else {
-            (Piece::Code, first.len_utf8())
+            (Fragment::Code, first.len_utf8())
         }
     }
 }
@@ -140,9 +140,10 @@ mod tests {
     #[test]
     fn literals_are_told_from_comments_and_code() {
         let literals = |name, text| {
-            let pieces = Source::of_text(name, text).pieces();
-            assert_eq!(pieces.iter().map(|(_, text)| text.as_str()).collect::<String>(), text);
-            let literals = pieces.into_iter().filter(|(piece, _)| *piece == Piece::Literal);
+            let fragments = Source::of_text(name, text).fragments();
+            assert_eq!(fragments.iter().map(|(_, text)| text.as_str()).collect::<String>(), text);
+            let literals =
+                fragments.into_iter().filter(|(fragment, _)| *fragment == Fragment::Literal);
             literals.map(|(_, text)| text).collect::<Vec<_>>()
         };
         assert_eq!(literals("a.rs", "&'a /* \"x\" */\n\"//\\\"\" // 'y'"), ["\"//\\\"\""]);

@@ -147,7 +147,7 @@ impl Judge for MarbleJudge {
     }
 
     #[cfg(feature = "xtask")]
-    fn choose(&self, part: crate::judge::choose::Part) -> Outcome {
+    fn choose(&self, part: crate::judge::choose::SuitePart) -> Outcome {
         suite::choose(self, part)
     }
 }

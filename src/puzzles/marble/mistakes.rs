@@ -235,7 +235,7 @@ fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
 }
 
 /// The cells of red and of blue. A marble that is off the board is on cell 0, a wall.
-type State = (usize, usize);
+type RedAndBlue = (usize, usize);
 const GONE: usize = 0;
 /// More than any key of a 10×10 board.
 const KEYS: usize = 100 * 100;
@@ -244,7 +244,7 @@ enum Tilt {
     Won,
     BlueDropped,
     Skipped,
-    Rests(State),
+    Rests(RedAndBlue),
 }
 
 struct FaultySearch<'a> {
@@ -256,7 +256,7 @@ struct FaultySearch<'a> {
 }
 
 impl<'a> FaultySearch<'a> {
-    fn new(board: &str, form: &'a Form<Flaw>, limit: usize) -> (Self, State) {
+    fn new(board: &str, form: &'a Form<Flaw>, limit: usize) -> (Self, RedAndBlue) {
         let (_, grid) = board.split_once('\n').expect("a board starts with its size");
         let cols = grid.find('\n').expect("a board has rows");
         let cell = |symbol| match symbol {
@@ -290,7 +290,7 @@ impl<'a> FaultySearch<'a> {
         (search, start)
     }
 
-    fn is_new(&mut self, (red, blue): State) -> bool {
+    fn is_new(&mut self, (red, blue): RedAndBlue) -> bool {
         let count = self.cells.len();
         let cols = self.cols;
         let rows = count / cols;
@@ -327,7 +327,7 @@ impl<'a> FaultySearch<'a> {
         [self.cols as isize, -1, 1, -(self.cols as isize)][way as usize]
     }
 
-    fn tilt(&mut self, from: State, way: Direction) -> Tilt {
+    fn tilt(&mut self, from: RedAndBlue, way: Direction) -> Tilt {
         let form = self.form;
         let step = self.step(way);
         let has = |flaw| form.hits(flaw, way);
@@ -367,7 +367,7 @@ impl<'a> FaultySearch<'a> {
         if skipped { Tilt::Skipped } else { Tilt::Rests((red, blue)) }
     }
 
-    fn breadth_first(&mut self, start: State) -> Option<Vec<Direction>> {
+    fn breadth_first(&mut self, start: RedAndBlue) -> Option<Vec<Direction>> {
         let flaw = self.form.flaw;
         let depths = self.limit.saturating_add(usize::from(flaw == LateLimit));
         // Each state with its depth, and the place in the queue and the tilt that it came from.
@@ -402,7 +402,7 @@ impl<'a> FaultySearch<'a> {
 
     /// Follows the first way of so many tilts that all move something. `None` if there is no such
     /// way, and `Some(None)` if it does not win.
-    fn first_way(&mut self, state: State, tilts: usize) -> Option<Option<Vec<Direction>>> {
+    fn first_way(&mut self, state: RedAndBlue, tilts: usize) -> Option<Option<Vec<Direction>>> {
         self.form.order.into_iter().find_map(|way| match self.tilt(state, way) {
             Tilt::Won => Some(Some(vec![way])),
             Tilt::Rests(next) if next != state && tilts == 1 => Some(None),
@@ -413,7 +413,11 @@ impl<'a> FaultySearch<'a> {
         })
     }
 
-    fn depth_first(&mut self, state: State, path: &mut Vec<Direction>) -> Option<Vec<Direction>> {
+    fn depth_first(
+        &mut self,
+        state: RedAndBlue,
+        path: &mut Vec<Direction>,
+    ) -> Option<Vec<Direction>> {
         let mut best: Option<Vec<Direction>> = None;
         for way in self.form.order {
             if path.len() >= self.limit || (best.is_some() && self.form.flaw == FirstWayFound) {

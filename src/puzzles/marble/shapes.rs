@@ -19,7 +19,7 @@ enum Skips {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shape {
+pub struct SearchShape {
     /// With no limit on the tilts.
     answer: usize,
     blue_moves: bool,
@@ -39,7 +39,7 @@ fn opposite_at(order: &[Direction; 4]) -> usize {
 }
 
 /// All that the suite must have.
-pub fn wanted() -> Vec<Shape> {
+pub fn wanted() -> Vec<SearchShape> {
     let kinds = [
         (Skips::VisitedStates, Some(false), 9..=12),
         (Skips::VisitedStates, Some(true), 10..=11),
@@ -57,7 +57,14 @@ pub fn wanted() -> Vec<Shape> {
             for [blue_moves, wins_first] in
                 [[false, false], [false, true], [true, false], [true, true]]
             {
-                all.push(Shape { answer, blue_moves, skips, is_wide, wins_first, opposite_at });
+                all.push(SearchShape {
+                    answer,
+                    blue_moves,
+                    skips,
+                    is_wide,
+                    wins_first,
+                    opposite_at,
+                });
             }
         }
     }
@@ -65,9 +72,9 @@ pub fn wanted() -> Vec<Shape> {
 }
 
 /// Those of the shapes that a board has, in one of its orientations.
-pub fn shapes_of(board: &Canvas<Cell>, shapes: &[Shape]) -> Vec<Shape> {
+pub fn shapes_of(board: &Canvas<Cell>, shapes: &[SearchShape]) -> Vec<SearchShape> {
     let graph = StateGraph::of(board);
-    let has = |shape: &&Shape| {
+    let has = |shape: &&SearchShape| {
         let mut orders = orders().filter(|order| opposite_at(order) == shape.opposite_at);
         graph.answer == Some(shape.answer) && orders.any(|order| graph.distance(shape, order) == 0)
     };
@@ -137,7 +144,7 @@ impl StateGraph {
     }
 
     /// 0 if the search with this order of directions has the shape, and more the less it has.
-    fn distance(&self, shape: &Shape, mut order: [Direction; 4]) -> usize {
+    fn distance(&self, shape: &SearchShape, mut order: [Direction; 4]) -> usize {
         /// A stuck blue leaves only one state for each cell, too few for a wider frontier.
         const WIDE: [usize; 2] = [3, 8];
         let Some(answer) = self.answer else { return 1000 };
@@ -200,8 +207,8 @@ impl StateGraph {
         let Some(edges) = self.edges.get(state) else { return (fewest, ways) };
         let is_tried = |&way: &Direction| {
             let is_same_axis = last == Some(way) || last == Some(opposite(way));
-            ![Edge::Loses, Edge::To(state)].contains(&edges[way as usize])
-                && !(skips == Skips::SameAxis && is_same_axis)
+            let goes_on = ![Edge::Loses, Edge::To(state)].contains(&edges[way as usize]);
+            goes_on && (skips != Skips::SameAxis || !is_same_axis)
         };
         for (place, way) in order.into_iter().filter(is_tried).enumerate() {
             let (detours, more) = match edges[way as usize] {
@@ -223,7 +230,7 @@ pub use search::boards;
 
 #[cfg(feature = "xtask")]
 mod search {
-    use super::{Canvas, Cell, Shape, StateGraph, opposite_at, orders, shapes_of, wanted};
+    use super::{Canvas, Cell, SearchShape, StateGraph, opposite_at, orders, shapes_of, wanted};
     use crate::Random;
     use crate::game::Game;
     use crate::puzzles::marble::Board;
@@ -236,7 +243,7 @@ mod search {
     /// Few boards that between them have every wanted shape.
     pub fn boards() -> Outcome<Vec<String>> {
         let all = wanted();
-        let mut found: Vec<(Canvas<Cell>, Vec<Shape>)> = Vec::new();
+        let mut found: Vec<(Canvas<Cell>, Vec<SearchShape>)> = Vec::new();
         // The rarest shapes come last in the list, and their boards have many of the others.
         for (shape, seed) in all.iter().rev().zip(0..) {
             if !found.iter().any(|(_, shapes)| shapes.contains(shape)) {
@@ -248,7 +255,8 @@ mod search {
         let mut open = all;
         let mut kept = Vec::new();
         while !open.is_empty() {
-            let gain = |shapes: &[Shape]| open.iter().filter(|it| shapes.contains(it)).count();
+            let gain =
+                |shapes: &[SearchShape]| open.iter().filter(|it| shapes.contains(it)).count();
             let best = found.iter().max_by_key(|(_, shapes)| gain(shapes));
             let Some((board, shapes)) = best.filter(|(_, shapes)| gain(shapes) > 0) else {
                 return refuse(format_args!("found no board for these shapes: {open:?}"));
@@ -260,7 +268,7 @@ mod search {
     }
 
     /// Changes a few cells at a time, and keeps each change that leads no further from the shape.
-    fn climb(shape: &Shape, random: &mut Random) -> Option<Canvas<Cell>> {
+    fn climb(shape: &SearchShape, random: &mut Random) -> Option<Canvas<Cell>> {
         let order = orders().find(|order| opposite_at(order) == shape.opposite_at)?;
         let mut board = Canvas::from_fn(SIDE, SIDE, |_, _| Cell::Wall);
         let inner: Vec<_> = (0..SIDE * SIDE).filter(|&cell| board.is_inner(cell)).collect();

@@ -48,9 +48,9 @@ pub fn recipe(problem: Problem, profile: Profile, index: u64, random: &mut Rando
 #[cfg(feature = "xtask")]
 pub fn choose(
     judge: &dyn crate::judge::Judge,
-    part: crate::judge::choose::Part,
+    part: crate::judge::choose::SuitePart,
 ) -> crate::system::failure::Outcome {
-    use crate::judge::choose::{self, Part};
+    use crate::judge::choose::{self, SuitePart};
     use crate::judge::{boards, case};
     let problem = judge.problem();
     // With no way, no search can stop early.
@@ -60,8 +60,10 @@ pub fn choose(
         census.levels.iter().sum::<u64>() * u64::from(case.solution.answer.is_none())
     };
     let (name, boards) = match part {
-        Part::Shapes if problem == problems::FEWEST => ("shapes".into(), super::shapes::boards()?),
-        Part::Mistakes if problem != problems::FEWEST => {
+        SuitePart::Shapes if problem == problems::FEWEST => {
+            ("shapes".into(), super::shapes::boards()?)
+        }
+        SuitePart::Mistakes if problem != problems::FEWEST => {
             let fixed: Vec<_> =
                 of(problem).chosen[1..].iter().flat_map(|it| judge.read(it)).collect();
             let owner = if problem == problems::MOVES { problems::FEWEST } else { problem };
@@ -70,7 +72,7 @@ pub fn choose(
                 choose::catching(judge, include_str!("suites/extremes.txt"), &fixed)?,
             )
         }
-        Part::Quick => (format!("{problem}-quick"), choose::quick(judge, work, |_, _| true)?),
+        SuitePart::Quick => (format!("{problem}-quick"), choose::quick(judge, work, |_, _| true)?),
         _ => return Ok(()),
     };
     choose::save(&format!("src/puzzles/marble/suites/{name}.txt"), &boards)

@@ -129,7 +129,7 @@ impl Judge for TilesJudge {
     }
 
     #[cfg(feature = "xtask")]
-    fn choose(&self, part: crate::judge::choose::Part) -> Outcome {
+    fn choose(&self, part: crate::judge::choose::SuitePart) -> Outcome {
         suite::choose(self, part)
     }
 }

@@ -211,7 +211,7 @@ fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
     let mut numbers = board.split_ascii_whitespace().map(|word| word.parse().expect("it is valid"));
     let size = numbers.next().expect("a board starts with its size") as usize;
     let lost = |cell: usize| form.flaw == ArrayTooSmall && (cell / size == 19 || cell % size == 19);
-    let mut cells: Cells =
+    let mut cells: TileGrid =
         numbers.enumerate().map(|(cell, tile)| if lost(cell) { 0 } else { tile }).collect();
     let mut search =
         FaultySearch { form, size, best: 0, seen: HashSet::default(), records: vec![0; depth + 1] };
@@ -228,7 +228,7 @@ fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
     format!("{answer}\n")
 }
 
-type Cells = Vec<u32>;
+type TileGrid = Vec<u32>;
 /// The last move, and the one before it.
 type Latest = [Option<Direction>; 2];
 
@@ -243,7 +243,7 @@ struct FaultySearch<'a> {
 }
 
 impl FaultySearch<'_> {
-    fn visit(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
+    fn visit(&mut self, cells: &mut TileGrid, left: usize, [last, earlier]: Latest) {
         let flaw = self.form.flaw;
         let size = self.size;
         let (top, sum) = largest_and_sum(cells);
@@ -287,14 +287,14 @@ impl FaultySearch<'_> {
         self.branch(cells, left, [last, earlier]);
     }
 
-    fn branch(&mut self, cells: &mut Cells, left: usize, [last, earlier]: Latest) {
+    fn branch(&mut self, cells: &mut TileGrid, left: usize, [last, earlier]: Latest) {
         let Form { flaw, order, .. } = *self.form;
         let greedy = (flaw == Greedy)
             .then(|| order.into_iter().rev().max_by_key(|&way| largest(&self.slide(cells, way))))
             .flatten();
         for way in order {
             let mut next = self.slide(cells, way);
-            let count = |cells: &Cells| cells.iter().filter(|&&tile| tile != 0).count();
+            let count = |cells: &TileGrid| cells.iter().filter(|&&tile| tile != 0).count();
             let skipped = match flaw {
                 LeftOut => self.form.only == Some(way),
                 Greedy => greedy != Some(way),
@@ -326,7 +326,7 @@ impl FaultySearch<'_> {
 
     /// The search of a program that has one slide, and rotates the board for the others. The board
     /// comes rotated by `turns` quarters.
-    fn visit_rotating(&mut self, cells: &Cells, left: usize, mut turns: usize) {
+    fn visit_rotating(&mut self, cells: &TileGrid, left: usize, mut turns: usize) {
         let Form { flaw, order, .. } = *self.form;
         let (top, sum) = largest_and_sum(cells);
         self.best = self.best.max(top);
@@ -346,7 +346,7 @@ impl FaultySearch<'_> {
         }
     }
 
-    fn slide(&self, cells: &Cells, way: Direction) -> Cells {
+    fn slide(&self, cells: &TileGrid, way: Direction) -> TileGrid {
         let size = self.size;
         let has = |flaw| self.form.hits(flaw, way);
         let flaw = match self.form.flaw {
@@ -402,7 +402,7 @@ fn fingerprint(cells: &[u32], left: usize, latest: Latest) -> u64 {
 }
 
 /// Most flaws leave most moves right, so this is where the faulty solvers spend their time.
-fn slide_rightly(cells: &[u32], size: usize, way: Direction) -> Cells {
+fn slide_rightly(cells: &[u32], size: usize, way: Direction) -> TileGrid {
     let (mut start, along, across) = match way {
         Direction::Up => (0, size, 1),
         Direction::Down => (size * (size - 1), size.wrapping_neg(), 1),

@@ -53,9 +53,9 @@ fn cell_moves(board: &Board, problem: Problem) -> Option<u64> {
 #[cfg(feature = "xtask")]
 pub fn choose(
     judge: &dyn crate::judge::Judge,
-    part: crate::judge::choose::Part,
+    part: crate::judge::choose::SuitePart,
 ) -> crate::system::failure::Outcome {
-    use crate::judge::choose::{self, Part};
+    use crate::judge::choose::{self, SuitePart};
     let problem = judge.problem();
     let work = |case: &case::Case| {
         cell_moves(&crate::judge::boards::parse(case.board()), problem).unwrap_or(u64::MAX)
@@ -64,9 +64,11 @@ pub fn choose(
     let largest = if problem == problems::HARD { 5 } else { 8 };
     let is_light = |case: &case::Case, work| case.size.rows <= largest && work < 500_000;
     let (ending, boards) = match part {
-        Part::Shapes => return Ok(()),
-        Part::Mistakes => ("", choose::catching(judge, include_str!("suites/extremes.txt"), &[])?),
-        Part::Quick => ("-quick", choose::quick(judge, work, is_light)?),
+        SuitePart::Shapes => return Ok(()),
+        SuitePart::Mistakes => {
+            ("", choose::catching(judge, include_str!("suites/extremes.txt"), &[])?)
+        }
+        SuitePart::Quick => ("-quick", choose::quick(judge, work, is_light)?),
     };
     choose::save(&format!("src/puzzles/tiles/suites/{problem}{ending}.txt"), &boards)
 }

@@ -2,7 +2,7 @@
 
 use super::{BuildFolder, Planned};
 use crate::judge::toolchain::BuildFailure;
-use crate::judge::toolchain::source::{Piece, Source};
+use crate::judge::toolchain::source::{Fragment, Source};
 use crate::judge::toolchain::tool::Tool;
 use std::ffi::OsString;
 
@@ -52,8 +52,9 @@ fn is_in_name(letter: char) -> bool {
 
 /// The names, dotted or not, and the braces of the code.
 fn tokens(source: &Source) -> Vec<String> {
-    let pieces = source.pieces().into_iter().filter(|(piece, _)| *piece == Piece::Code);
-    let code: String = pieces.map(|(_, code)| code + " ").collect();
+    let fragments =
+        source.fragments().into_iter().filter(|(fragment, _)| *fragment == Fragment::Code);
+    let code: String = fragments.map(|(_, code)| code + " ").collect();
     let spaced = code.replace('{', " { ").replace('}', " } ");
     let tokens = spaced.split(|letter| !is_in_name(letter) && !"{}.".contains(letter));
     tokens.filter(|token| !token.is_empty()).map(str::to_owned).collect()
@@ -80,11 +81,11 @@ fn with_ascii_type_names(source: &Source) -> Source {
             None => word.to_owned(),
         }
     };
-    let rewrite = |(piece, text): (Piece, String)| match piece {
-        Piece::Code => text.split_inclusive(|letter| !is_in_name(letter)).map(rename).collect(),
+    let rewrite = |(fragment, text): (Fragment, String)| match fragment {
+        Fragment::Code => text.split_inclusive(|letter| !is_in_name(letter)).map(rename).collect(),
         _ => text,
     };
-    source.rewritten(source.pieces().into_iter().map(rewrite).collect())
+    source.rewritten(source.fragments().into_iter().map(rewrite).collect())
 }
 
 struct ClassNames {
