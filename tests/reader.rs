@@ -469,3 +469,11 @@ fn endless_blank_lines_inside_a_board_are_refused() {
     let error = Reader::<tiles::Board>::new(input).next().unwrap().unwrap_err();
     assert!(error.cause().contains("one board spans more"), "{error}");
 }
+
+#[test]
+fn every_tile_is_printed_as_its_number() {
+    for tile in std::iter::once(0).chain((0..=40).map(|power| 1u64 << power)) {
+        let board = tiles::Board::new(2, &[tile, 2, 0, tile]).unwrap();
+        assert_eq!(board.to_string(), format!("2\n{tile} 2\n0 {tile}\n"));
+    }
+}

@@ -91,3 +91,21 @@ fn mix(word: u64) -> u64 {
     let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ (word >> 31)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A draw just below, at and just above the probability.
+    #[test]
+    fn both_forms_of_a_chance_agree_at_its_edge() {
+        for index in 0..200 {
+            let random = Random::new(1, index);
+            let edge = (random.clone().draw() >> 11) as f64 / SCALE;
+            for probability in [0.0, edge.next_down(), edge, edge.next_up(), 1.0] {
+                let happens = random.clone().happens(Chance::new(probability));
+                assert_eq!(happens, random.clone().chance(probability), "{probability}");
+            }
+        }
+    }
+}

@@ -9,12 +9,12 @@ use crate::system::files;
 use crate::{Puzzle, Solver};
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::Duration;
-use tiltbench_engine::input::{Block, decoded};
+use tiltbench_engine::input::{InputBlock, decoded};
 use tiltbench_engine::search::trace;
 
 /// The least and the most bytes in a block. With its boards, the largest fits a core's own cache.
@@ -30,16 +30,17 @@ pub enum Fault {
     Read(io::Error),
 }
 
-type Piece = Result<Vec<u8>, Fault>;
+type ReadBytes = Result<Vec<u8>, Fault>;
 
 enum Supply {
     File {
         file: Arc<File>,
         offset: u64,
     },
-    Thread(Receiver<Piece>),
+    /// The pieces that it reads, and the way back for their buffers.
+    Thread(Receiver<ReadBytes>, Sender<Vec<u8>>),
     /// The system refused a thread.
-    Direct(Box<dyn Iterator<Item = Piece>>),
+    Direct(Box<dyn Iterator<Item = ReadBytes>>),
     Ended,
 }
 
@@ -52,7 +53,7 @@ pub struct Blocks<'a, B> {
     block_size: usize,
     /// The bytes that the input is known to have: a file's length, or those delivered so far.
     known_bytes: u64,
-    pending: VecDeque<Receiver<Result<Block<B>, Fault>>>,
+    pending: VecDeque<Receiver<Result<InputBlock<B>, Fault>>>,
     /// Fresh buffers would cost more in page faults than the reading does.
     spare: Vec<Vec<u8>>,
 }
@@ -74,7 +75,7 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
     }
 
     /// The next block, if it comes within about `patience`. An empty one is the end.
-    pub fn next(&mut self, patience: Duration) -> Result<Option<Block<B>>, Fault> {
+    pub fn next(&mut self, patience: Duration) -> Result<Option<InputBlock<B>>, Fault> {
         // A short input is not worth starting the pool.
         let solver = self.solver.filter(|_| self.known_bytes >= self.block_size as u64);
         let solver = solver.filter(|solver| solver.threads() > 1);
@@ -105,14 +106,16 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
         Ok(Some(block))
     }
 
-    pub fn recycle(&mut self, block: Block<B>) {
-        if matches!(self.supply, Supply::File { .. }) {
-            self.spare.push(block.bytes);
+    pub fn recycle(&mut self, block: InputBlock<B>) {
+        match &self.supply {
+            Supply::File { .. } => self.spare.push(block.bytes),
+            Supply::Thread(_, spare) => drop(spare.send(block.bytes)),
+            Supply::Direct(_) | Supply::Ended => {}
         }
     }
 
     /// What gives the bytes of the next block, on whichever thread calls it.
-    fn next_read(&mut self, wait: Duration) -> Option<Box<dyn FnOnce() -> Piece + Send>> {
+    fn next_read(&mut self, wait: Duration) -> Option<Box<dyn FnOnce() -> ReadBytes + Send>> {
         let piece = match &mut self.supply {
             Supply::File { file, offset } => {
                 let file = Arc::clone(file);
@@ -122,7 +125,7 @@ impl<'a, B: Puzzle> Blocks<'a, B> {
                     positioned::fill(&file, start, &mut bytes).map(|()| bytes).map_err(Fault::Read)
                 }));
             }
-            Supply::Thread(pieces) => match trace::waiting(|| pieces.recv_timeout(wait)) {
+            Supply::Thread(pieces, _) => match trace::waiting(|| pieces.recv_timeout(wait)) {
                 Err(RecvTimeoutError::Timeout) => return None,
                 piece => piece.ok(),
             },
@@ -146,31 +149,39 @@ fn in_sequence(path: &Path, block_size: usize) -> Supply {
         let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 4 * block_size);
     }
     let (sender, receiver) = sync_channel(AHEAD);
+    let (recycle, spare) = channel();
     let own_path = path.to_owned();
-    let spawned = std::thread::Builder::new().spawn(move || match pieces(&own_path, block_size) {
-        Ok(mut pieces) => drop(pieces.try_for_each(|piece| sender.send(piece))),
-        Err(failure) => drop(sender.send(Err(Fault::Open(failure)))),
+    let spawned = std::thread::Builder::new().spawn(move || {
+        match pieces(&own_path, block_size, Some(spare)) {
+            Ok(mut pieces) => drop(pieces.try_for_each(|piece| sender.send(piece))),
+            Err(failure) => drop(sender.send(Err(Fault::Open(failure)))),
+        }
     });
-    match spawned.map_err(|_| pieces(path, block_size)) {
-        Ok(_) => Supply::Thread(receiver),
+    match spawned.map_err(|_| pieces(path, block_size, None)) {
+        Ok(_) => Supply::Thread(receiver, recycle),
         Err(Ok(pieces)) => Supply::Direct(Box::new(pieces)),
         Err(Err(failure)) => Supply::Direct(Box::new([Err(Fault::Open(failure))].into_iter())),
     }
 }
 
 /// The decoded bytes of an input, as each read gives them.
-fn pieces(path: &Path, block_size: usize) -> Outcome<impl Iterator<Item = Piece> + use<>> {
-    let mut input = BufReader::with_capacity(block_size, decoded(files::open(path)?.bytes));
+fn pieces(
+    path: &Path,
+    block_size: usize,
+    spare: Option<Receiver<Vec<u8>>>,
+) -> Outcome<impl Iterator<Item = ReadBytes> + use<>> {
+    let mut input = decoded(files::open(path)?.bytes);
     Ok(std::iter::from_fn(move || {
-        let piece = loop {
-            match input.fill_buf() {
-                Ok([]) => return None,
-                Ok(bytes) => break bytes.to_vec(),
+        let mut piece = spare.as_ref().and_then(|spare| spare.try_recv().ok()).unwrap_or_default();
+        piece.resize(block_size, 0);
+        loop {
+            match input.read(&mut piece) {
+                Ok(0) => return None,
+                Ok(count) => break piece.truncate(count),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Some(Err(Fault::Read(error))),
             }
-        };
-        input.consume(piece.len());
+        }
         Some(Ok(piece))
     }))
 }

@@ -25,12 +25,12 @@ pub struct BoardRun<B> {
 }
 
 /// The bytes of a block of input, and the first stretch of clean boards, with its last size.
-pub struct Block<B> {
+pub struct InputBlock<B> {
     pub bytes: Vec<u8>,
     clean: Option<(Range<usize>, BoardRun<B>, Extent)>,
 }
 
-impl<B> Block<B> {
+impl<B> InputBlock<B> {
     /// Call it through [`Format::parse_block`].
     pub(crate) fn parse(bytes: Vec<u8>) -> Self
     where
@@ -52,13 +52,13 @@ fn clean_run<B: CleanRows, S: Simd>(
 ) -> Option<(Range<usize>, BoardRun<B>, Extent)> {
     let (mut boards, mut ends) = (Vec::new(), Vec::new());
     let (mut end, mut lines, mut last_size) = (start, 0, None);
-    while let Some((board, passed)) = clean::board::<B, S>(simd, &bytes[end..], false) {
+    while let Some((board, span)) = clean::board::<B, S>(simd, &bytes[end..], false) {
         if boards.is_empty() {
-            let likely = bytes.len() / passed.bytes * 9 / 8;
+            let likely = bytes.len() / span.bytes * 9 / 8;
             boards.reserve(likely);
             ends.reserve(likely);
         }
-        (end, lines, last_size) = (end + passed.bytes, lines + passed.lines, Some(passed.size));
+        (end, lines, last_size) = (end + span.bytes, lines + span.lines, Some(span.size));
         boards.push(board);
         ends.push(lines);
     }
@@ -70,7 +70,7 @@ type Runs<B> = Vec<BoardRun<B>>;
 impl<B: Format> Reader<'_, B> {
     /// Appends the boards that a block completes. An empty block ends the input.
     #[doc(hidden)]
-    pub fn feed(&mut self, block: &mut Block<B>, runs: &mut Runs<B>) -> Result<(), ReadError> {
+    pub fn feed(&mut self, block: &mut InputBlock<B>, runs: &mut Runs<B>) -> Result<(), ReadError> {
         let mut rest = &block.bytes[..];
         self.grammar.source.ended = rest.is_empty();
         if let Some((span, mut run, size)) = block.clean.take() {
@@ -78,11 +78,11 @@ impl<B: Format> Reader<'_, B> {
             (_, rest) = clean::size_line::<B>(&rest[span.start..]).expect("it is clean");
             let seen = span.start..block.bytes.len() - rest.len();
             self.feed_bytes(&block.bytes[..seen.end], runs)?;
-            let Grammar { source, margin, .. } = &mut self.grammar;
-            if source.unread().len() == seen.len() && margin.open == 0 {
+            let Grammar { source, history, .. } = &mut self.grammar;
+            if source.unread().len() == seen.len() && history.open == 0 {
                 run.lines_before = source.consumed_lines;
                 source.consume_bytes(seen.len(), run.ends[run.ends.len() - 1]);
-                margin.pass_clean(&run.boards, size, source.consumed_lines);
+                history.pass_clean(&run.boards, size, source.consumed_lines);
                 runs.push(run);
                 rest = &block.bytes[span.end..];
             }

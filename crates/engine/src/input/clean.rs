@@ -15,7 +15,7 @@ pub trait CleanRows: Format {
 
 /// Where a board lay.
 #[derive(Clone, Copy)]
-pub struct Passed {
+pub struct BoardSpan {
     pub size: Extent,
     /// The lines and the bytes up to the end of its last row, with the blank lines above it.
     pub lines: u64,
@@ -52,7 +52,11 @@ pub fn size_line<B: Format>(bytes: &[u8]) -> Option<(Extent, &[u8])> {
 
 /// The board that starts the bytes. `may_end` lets nothing follow it.
 #[inline(always)]
-pub fn board<B: CleanRows, S: Simd>(simd: S, bytes: &[u8], may_end: bool) -> Option<(B, Passed)> {
+pub fn board<B: CleanRows, S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    may_end: bool,
+) -> Option<(B, BoardSpan)> {
     let (mut text, mut blank_lines) = (bytes, 0);
     while let Some(rest) = line_break(text) {
         (text, blank_lines) = (rest, blank_lines + 1);
@@ -63,11 +67,11 @@ pub fn board<B: CleanRows, S: Simd>(simd: S, bytes: &[u8], may_end: bool) -> Opt
     let is_whole =
         size_line::<B>(rest).is_some() || line_break(rest).is_some() || may_end && rest.is_empty();
     let (lines, bytes) = (blank_lines + 1 + size.rows as u64, bytes.len() - rest.len());
-    is_whole.then_some((board, Passed { size, lines, bytes }))
+    is_whole.then_some((board, BoardSpan { size, lines, bytes }))
 }
 
 /// Call it through [`Format::clean_board`].
-pub fn one_board<B: CleanRows>(bytes: &[u8], may_end: bool) -> Option<(B, Passed)> {
+pub fn one_board<B: CleanRows>(bytes: &[u8], may_end: bool) -> Option<(B, BoardSpan)> {
     dispatch!(Level::new(), simd => board(simd, bytes, may_end))
 }
 

@@ -1,5 +1,5 @@
-use super::line::{Class, Extent, Line};
-use super::{Block, Passed};
+use super::line::{Extent, Line, LineClass};
+use super::{BoardSpan, InputBlock};
 use crate::BoardError;
 
 /// A puzzle's symbols and sizes, for the reader.
@@ -9,20 +9,20 @@ pub trait Format: Sized + Send + Sync + 'static {
     /// its size is rows and columns, and each character is a cell.
     const IS_NUMERIC: bool;
     const SIZE_NUMBERS: usize = if Self::IS_NUMERIC { 1 } else { 2 };
-    /// The cause and the mend, for an input whose boards are [`Class::Foreign`].
+    /// The cause and the mend, for an input whose boards are [`LineClass::Foreign`].
     const FOREIGN: [&str; 2];
 
     /// The board that starts the bytes, if it is in the exact format. `may_end` lets nothing follow.
-    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)>;
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, BoardSpan)>;
 
-    /// [`Block::parse`], compiled in this crate and so with its optimisation.
-    fn parse_block(bytes: Vec<u8>) -> Block<Self>;
+    /// [`InputBlock::parse`], compiled in this crate and so with its optimisation.
+    fn parse_block(bytes: Vec<u8>) -> InputBlock<Self>;
 
     /// Whether the `#` that start the text are a comment prefix.
     fn starts_comment(text: &str) -> bool;
 
     /// The class of a line that is neither blank nor a label.
-    fn line_class(line: &Line) -> Class;
+    fn line_class(line: &Line) -> LineClass;
 
     /// The code of a cell, or what it is instead.
     fn cell_code(cell: &str) -> Result<u8, BoardError>;

@@ -7,12 +7,12 @@
 //!
 //! A line that looks like part of a board and starts none is an error.
 
-use super::draft::{Draft, Layout, Started, check_size, code, cut_short};
 use super::error::Halt;
+use super::history::{BoardEnd, History};
 use super::lookahead::Lookahead;
-use super::margin::{BoardEnd, Margin};
+use super::rows::{Layout, RowCollector, Started, check_size, code, cut_short};
 use super::table::table;
-use super::{Class, Extent, Format, Line, ReadError};
+use super::{Extent, Format, Line, LineClass, ReadError};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -23,9 +23,9 @@ const PROBLEMS: [u64; 6] = [12094, 12100, 13459, 13460, 15644, 15653];
 pub fn make_line<B: Format>(number: u64, bytes: &[u8]) -> Line {
     let mut line = Line::new(number, bytes, B::starts_comment, B::IS_NUMERIC);
     line.class = match line.lone_number() {
-        Some(number) if PROBLEMS.contains(&number) => Class::Title,
-        _ if line.end() == 0 => Class::Blank,
-        _ if line.is_label() => Class::Note,
+        Some(number) if PROBLEMS.contains(&number) => LineClass::Title,
+        _ if line.end() == 0 => LineClass::Blank,
+        _ if line.is_label() => LineClass::Note,
         _ => B::line_class(&line),
     };
     line
@@ -34,7 +34,7 @@ pub fn make_line<B: Format>(number: u64, bytes: &[u8]) -> Line {
 /// The lines ahead, and what has been passed.
 pub struct Grammar<'a, B> {
     pub source: Lookahead<'a>,
-    pub margin: Margin,
+    pub history: History,
     pub puzzle: PhantomData<B>,
 }
 
@@ -48,67 +48,73 @@ impl<B: Format> Grammar<'_, B> {
             let clue =
                 if failed { self.source.if_arrived(&line, 2)? } else { Some(Rc::clone(&line)) };
             if let Some(clue) =
-                clue.filter(|it| it.class == Class::Foreign && self.margin.last.is_none())
+                clue.filter(|it| it.class == LineClass::Foreign && self.history.last.is_none())
             {
                 Err(clue.error(B::FOREIGN[0], B::FOREIGN[1]))?;
             }
             if !matches!(board, Ok(None)) {
                 return board;
             }
-            self.margin.skip(&line)?;
+            self.history.skip(&line)?;
             self.source.consume_through(&line);
         }
-        Ok(self.margin.finish().map(|()| None)?)
+        Ok(self.history.finish().map(|()| None)?)
     }
 
     fn start(&mut self, line: &Rc<Line>) -> Started {
-        if let Some(last) = self.margin.adjoining(line) {
+        if let Some(last) = self.history.adjoining(line) {
             check_not_surplus::<B>(line, &last)?;
         }
         if B::IS_NUMERIC
-            && let Some(draft) = table(&mut self.source, self.margin.above.as_deref(), line)?
+            && let Some(rows) = table(&mut self.source, self.history.above.as_deref(), line)?
         {
-            return Ok(Some(draft));
+            return Ok(Some(rows));
         }
-        if line.starts_list(self.margin.open) {
+        if line.starts_list(self.history.open) {
             // One cell more than a square is a list of the input's lines, with the size first.
-            if let Class::RowOrWhole(_, size) = line.class
-                && self.margin.open == 0
+            if let LineClass::RowOrWhole(_, size) = line.class
+                && self.history.open == 0
                 && line.left_open() == 0
             {
                 return whole::<B>(line, size);
             }
             // Brackets further out hold a list of boards.
             let has_strings = line.cells().count() > line.words().count();
-            let own = (self.margin.open + line.openers()).min(if has_strings { 1 } else { 2 });
-            let mut draft = Draft::new(line, Layout::List, None);
-            draft.depth = own as isize - line.openers() as isize;
-            return Ok(Some(draft));
+            let own = (self.history.open + line.openers()).min(if has_strings { 1 } else { 2 });
+            let mut rows = RowCollector::new(line, Layout::List, None);
+            rows.depth = own as isize - line.openers() as isize;
+            return Ok(Some(rows));
         }
         let is_alike = |next: &Line| next.class == line.class && next.prefix == line.prefix;
         let starts_rows = match line.class {
-            Class::Edge(_) => self.source.after(line)?.is_some_and(|next| next.continues(line)),
-            Class::Row(_) => {
+            LineClass::Edge(_) => self.source.after(line)?.is_some_and(|next| next.continues(line)),
+            LineClass::Row(_) => {
                 !line.is_numbered() || self.source.after(line)?.as_deref().is_some_and(is_alike)
             }
-            Class::RowOrWhole(cols, _) if self.is_first_row(line, cols)? => true,
-            Class::Whole(size) | Class::RowOrWhole(_, size) => return whole::<B>(line, size),
-            Class::Size(size) if self.is_size_line(line, size)? => return self.sized(line, size),
-            Class::Stray(cause) => Err(line.error(cause, "give each line one row, and no more"))?,
-            Class::Doubtful(_) => {
-                let mut alike = self.margin.note.iter().filter(|note| note.class == line.class);
+            LineClass::RowOrWhole(cols, _) if self.is_first_row(line, cols)? => true,
+            LineClass::Whole(size) | LineClass::RowOrWhole(_, size) => {
+                return whole::<B>(line, size);
+            }
+            LineClass::Size(size) if self.is_size_line(line, size)? => {
+                return self.sized(line, size);
+            }
+            LineClass::Stray(cause) => {
+                Err(line.error(cause, "give each line one row, and no more"))?
+            }
+            LineClass::Doubtful(_) => {
+                let mut alike = self.history.note.iter().filter(|note| note.class == line.class);
                 alike.try_for_each(|note| check_cells::<B>(note)).map(|()| false)?
             }
             _ => false,
         };
-        Ok(starts_rows.then(|| Draft::new(line, Layout::Lines, None)))
+        Ok(starts_rows.then(|| RowCollector::new(line, Layout::Lines, None)))
     }
 
-    fn finish(&mut self, mut draft: Draft) -> Result<B, Halt> {
-        draft.gather::<B>(&mut self.source)?;
-        let board = draft.board::<B>();
+    fn finish(&mut self, mut rows: RowCollector) -> Result<B, Halt> {
+        rows.gather::<B>(&mut self.source)?;
+        let board = rows.board::<B>();
         let least_answer = board.as_ref().map_or(0, B::least_answer);
-        let Draft { layout, spacing, size: Extent { cols, .. }, stated, line, .. } = draft;
+        let RowCollector { layout, spacing, size: Extent { cols, .. }, stated, line, .. } = rows;
         let sized = stated.is_some();
         let last = BoardEnd { line: line.number, cols, least_answer, layout, spacing, sized };
         // A size one row short spoils the board as well, but the surplus row is the better clue.
@@ -117,7 +123,7 @@ impl<B: Format> Grammar<'_, B> {
         }
         let board = board?;
         self.source.consume_through(&line);
-        self.margin.pass(1, last);
+        self.history.pass(1, last);
         Ok(board)
     }
 
@@ -127,17 +133,17 @@ impl<B: Format> Grammar<'_, B> {
         let first = self.source.after(head)?.ok_or_else(|| cut_short(head, 0, size))?;
         let width = first.cells().count();
         let layout = if width == size.cells() && width > 1 { Layout::Flat } else { Layout::Lines };
-        let mut draft = Draft::new(&first, layout, Some(size));
-        draft.skip = first.hidden_prefix(head, size.cols);
-        if width == size.rows && width != size.cols + draft.skip {
+        let mut rows = RowCollector::new(&first, layout, Some(size));
+        rows.skip = first.hidden_prefix(head, size.cols);
+        if width == size.rows && width != size.cols + rows.skip {
             let swapped = Some(Extent { rows: size.cols, cols: size.rows });
-            match Draft::new(&first, layout, swapped).gather::<B>(&mut self.source) {
+            match RowCollector::new(&first, layout, swapped).gather::<B>(&mut self.source) {
                 Ok(()) => Err(head.error("rows and columns look swapped", "give the rows first"))?,
                 Err(Halt::Wait) => Err(Halt::Wait)?,
                 Err(Halt::Refuse(_)) => {}
             }
         }
-        Ok(Some(draft))
+        Ok(Some(rows))
     }
 
     /// Whether what reads as a size is one, and no heading, count or answer.
@@ -145,8 +151,8 @@ impl<B: Format> Grammar<'_, B> {
         let has_remark = line.words().count() > B::SIZE_NUMBERS;
         let is_tile = |least| size.rows.is_power_of_two() && size.rows as u64 >= least;
         let is_no_size = B::check_text_size(size).is_err();
-        let answered = self.margin.last.filter(|last| is_no_size || is_tile(last.least_answer));
-        let may_count = line.lone_number().is_some() && self.margin.awaits_count();
+        let answered = self.history.last.filter(|last| is_no_size || is_tile(last.least_answer));
+        let may_count = line.lone_number().is_some() && self.history.awaits_count();
         if !(answered.is_some() || may_count || has_remark || !line.prefix.is_empty()) {
             return Ok(true);
         }
@@ -154,14 +160,14 @@ impl<B: Format> Grammar<'_, B> {
         Ok(match next.class {
             _ if heads::<B>(line, size, &next) => true,
             _ if line.prefix != next.prefix => false,
-            Class::Size(_) | Class::Title if size.cols == 1 && !has_remark => {
+            LineClass::Size(_) | LineClass::Title if size.cols == 1 && !has_remark => {
                 self.is_cell(&next)?
             }
-            Class::Row(_) | Class::Edge(_) => {
+            LineClass::Row(_) | LineClass::Edge(_) => {
                 let is_answer = answered.is_some_and(|board| has_remark || !board.sized);
                 !(is_answer || size.cols == 1 || next.is_numbered() || next.starts_list(0))
             }
-            Class::Note | Class::Doubtful(_) if next.resembles_row(size.cols) => {
+            LineClass::Note | LineClass::Doubtful(_) if next.resembles_row(size.cols) => {
                 self.source.after(&next)?.is_some_and(|row| row.resembles_row(size.cols))
             }
             _ => false,
@@ -171,11 +177,11 @@ impl<B: Format> Grammar<'_, B> {
     /// Whether a number under a lone 1 is the cell of a 1×1 board, rather than a size itself.
     fn is_cell(&mut self, second: &Line) -> Result<bool, Halt> {
         let size = match second.class {
-            Class::Size(size) if B::check_text_size(size).is_ok() => size,
+            LineClass::Size(size) if B::check_text_size(size).is_ok() => size,
             _ => return Ok(true),
         };
         let Some(third) = self.source.deciding(second)? else { return Ok(true) };
-        if size.cols == 1 && self.margin.last.is_none() && third.lone_number().is_some() {
+        if size.cols == 1 && self.history.last.is_none() && third.lone_number().is_some() {
             // `1 1 8` is a count and a board, and `1 1 1 8` is two boards.
             return Ok(self.source.deciding(&third)?.as_deref().is_some_and(Line::is_all_numbers));
         }
@@ -184,7 +190,8 @@ impl<B: Format> Grammar<'_, B> {
 
     /// Whether a line such as `2 4 0 8 2` is the first of five rows, rather than a whole board.
     fn is_first_row(&mut self, line: &Rc<Line>, cols: usize) -> Result<bool, Halt> {
-        let continues = self.margin.adjoining(line).is_some_and(|last| last.layout == Layout::Flat);
+        let continues =
+            self.history.adjoining(line).is_some_and(|last| last.layout == Layout::Flat);
         let mut next = if continues { None } else { self.source.deciding(line)? };
         let spacing = next.as_ref().map_or(1, |next| next.number - line.number);
         let mut alike = 1;
@@ -192,15 +199,15 @@ impl<B: Format> Grammar<'_, B> {
             alike += 1;
             next = self.source.within(&row, spacing)?;
         }
-        if next.is_some_and(|next| next.class == Class::Row(cols)) {
+        if next.is_some_and(|next| next.class == LineClass::Row(cols)) {
             return Ok(true);
         }
         // With a row missing, spare or damaged, it would still be rows. `1 8` may be an answer.
         let mut beside =
-            self.margin.above.clone().into_iter().chain(self.source.if_arrived(line, 1)?);
+            self.history.above.clone().into_iter().chain(self.source.if_arrived(line, 1)?);
         if alike > 1 && alike.abs_diff(cols) <= 1
             || beside.any(|other| other.class != line.class && other.resembles_row(cols))
-            || cols == 2 && self.margin.last.is_some_and(|last| last.layout != Layout::Flat)
+            || cols == 2 && self.history.last.is_some_and(|last| last.layout != Layout::Flat)
         {
             let cause = format!("this reads both as a whole board and as a row of {cols} cells");
             Err(line.error(cause, "put each size on a line of its own"))?;
@@ -213,21 +220,23 @@ impl<B: Format> Grammar<'_, B> {
 fn whole<B: Format>(line: &Rc<Line>, size: Extent) -> Started {
     check_size::<B>(line, size)?;
     let start = line.words().nth(B::SIZE_NUMBERS).map_or(0, |word| word.column);
-    let mut draft = Draft::new(line, Layout::Flat, Some(size));
-    draft.skip = line.cells().take_while(|cell| cell.column < start).count();
-    let count = line.cells().count() - draft.skip;
+    let mut rows = RowCollector::new(line, Layout::Flat, Some(size));
+    rows.skip = line.cells().take_while(|cell| cell.column < start).count();
+    let count = line.cells().count() - rows.skip;
     if count != size.cells() {
         let cause = format!("a board of this size has {} cells, not {count}", size.cells());
         Err(line.error_at(line.end(), cause, "a board on one line is its size and every cell"))?;
     }
-    Ok(Some(draft))
+    Ok(Some(rows))
 }
 
 /// Whether the line under a size has as many cells as a row, or as the board.
 fn heads<B: Format>(line: &Line, size: Extent, next: &Line) -> bool {
     let cells = next.cells().count() - next.hidden_prefix(line, size.cols);
-    matches!(next.class, Class::Row(_) | Class::Edge(_) | Class::RowOrWhole(..) | Class::Whole(_))
-        && B::check_text_size(size).is_ok()
+    matches!(
+        next.class,
+        LineClass::Row(_) | LineClass::Edge(_) | LineClass::RowOrWhole(..) | LineClass::Whole(_)
+    ) && B::check_text_size(size).is_ok()
         && [size.cols, size.cells()].contains(&cells)
 }
 
@@ -240,10 +249,10 @@ fn check_not_surplus<B: Format>(line: &Line, last: &BoardEnd) -> Result<(), Read
     let cols = last.cols;
     let is_row = match line.class {
         _ if last.layout == Layout::List || line.openers() > 1 || line.starts_list(0) => false,
-        Class::Row(_) => cols == 2 || !line.is_numbered(),
-        Class::Edge(cells) => cells == cols,
-        Class::RowOrWhole(cells, _) => cells == cols && last.layout != Layout::Flat,
-        Class::Note | Class::Doubtful(_) if cols > 2 && line.resembles_row(cols) => {
+        LineClass::Row(_) => cols == 2 || !line.is_numbered(),
+        LineClass::Edge(cells) => cells == cols,
+        LineClass::RowOrWhole(cells, _) => cells == cols && last.layout != Layout::Flat,
+        LineClass::Note | LineClass::Doubtful(_) if cols > 2 && line.resembles_row(cols) => {
             return check_cells::<B>(line);
         }
         _ => false,

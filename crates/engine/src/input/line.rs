@@ -21,7 +21,7 @@ impl Extent {
 
 /// What a line is, taken alone. A number is how many cells it has.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Class {
+pub enum LineClass {
     /// No words: only spaces, separators, a comment prefix or the rule of a table.
     #[default]
     Blank,
@@ -48,7 +48,7 @@ pub enum Class {
 #[derive(Default)]
 pub struct Line {
     pub number: u64,
-    pub class: Class,
+    pub class: LineClass,
     /// The comment marks before the text.
     pub prefix: String,
     /// One ASCII byte for each character of `text`, with the prefix and any code blanked.
@@ -92,7 +92,7 @@ impl Line {
         let prefix = tidy::blank_comment(&mut plain, is_comment);
         tidy::blank_code(&mut plain);
         let fields = tidy::fields(&plain);
-        Self { number, class: Class::Blank, prefix, plain, fields, text, is_numeric }
+        Self { number, class: LineClass::Blank, prefix, plain, fields, text, is_numeric }
     }
 
     pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
@@ -146,7 +146,7 @@ impl Line {
 
     /// Whether it may be one more row of the board whose top edge is `first`.
     pub fn continues(&self, first: &Self) -> bool {
-        matches!(self.class, Class::Row(_)) || self.class == first.class
+        matches!(self.class, LineClass::Row(_)) || self.class == first.class
     }
 
     /// Whether it would be a row of so many numbers, but for one word.
@@ -202,8 +202,10 @@ impl Line {
         let goes_on = || depth > 1 && !self.cells().any(|cell| self.ends_row(cell));
         let has_rows = || self.cells().skip_while(|&cell| !self.ends_row(cell)).nth(1).is_some();
         match self.class {
-            Class::Edge(_) if depth == 0 => false,
-            Class::Edge(_) | Class::Row(_) | Class::RowOrWhole(..) => goes_on() || has_rows(),
+            LineClass::Edge(_) if depth == 0 => false,
+            LineClass::Edge(_) | LineClass::Row(_) | LineClass::RowOrWhole(..) => {
+                goes_on() || has_rows()
+            }
             _ => goes_on() && self.cells().count() == 1,
         }
     }

@@ -1,7 +1,7 @@
 //! A buffer of input, and the lines ahead in it.
 
 use super::error::{Halt, ReadError};
-use super::line::{Class, Line};
+use super::line::{Line, LineClass};
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 use std::rc::Rc;
@@ -104,7 +104,7 @@ impl<'a> Lookahead<'a> {
     pub fn within(&mut self, line: &Line, distance: u64) -> Peeked {
         for number in line.number + 1..=line.number.saturating_add(distance) {
             match self.line(number)? {
-                Some(next) if next.class == Class::Blank => {}
+                Some(next) if next.class == LineClass::Blank => {}
                 next => return Ok(next),
             }
         }

@@ -13,7 +13,7 @@ const TILES_MEND: &str = "write a row on each line, with only spaces between its
 /// What the lines since the last board may be the start of.
 #[derive(Default)]
 pub struct Lookalikes {
-    frame: Option<(Rc<Line>, Frame)>,
+    border: Option<(Rc<Line>, Border)>,
     /// Lines of equally many tiles.
     tiles: Streak,
     /// Lines of equally many marble symbols, and whether they have had a red marble and a hole.
@@ -26,7 +26,7 @@ impl Lookalikes {
     pub fn check(&mut self, line: &Rc<Line>) -> Result<(), ReadError> {
         let marks: Vec<char> = line.text().chars().filter(|&mark| !is_separator(mark)).collect();
         if !marks.is_empty() {
-            self.check_frame(line, &marks)?;
+            self.check_border(line, &marks)?;
             self.check_symbols(line, &marks)?;
             self.check_tiles(line)?;
         }
@@ -34,30 +34,30 @@ impl Lookalikes {
     }
 
     /// Rows within a border of any one symbol, on several lines or as the words of one.
-    fn check_frame(&mut self, line: &Rc<Line>, marks: &[char]) -> Result<(), ReadError> {
+    fn check_border(&mut self, line: &Rc<Line>, marks: &[char]) -> Result<(), ReadError> {
         let (what, mend) = match line.is_numeric {
             true => ("a marble board", "keep the boards of each puzzle in a file of their own"),
             false => ("a marble board with other walls", MARBLE_MEND),
         };
-        let ended = self.frame.take_if(|(_, frame)| !frame.continues(marks));
-        if let Some((first, Frame { is_closed: true, .. })) = ended {
+        let ended = self.border.take_if(|(_, border)| !border.continues(marks));
+        if let Some((first, Border { is_closed: true, .. })) = ended {
             return Err(refusal(&first, line, what, mend));
         }
-        self.frame = self.frame.take().or_else(|| Some((Rc::clone(line), Frame::new(marks)?)));
-        let mut frame = None::<Frame>;
+        self.border = self.border.take().or_else(|| Some((Rc::clone(line), Border::new(marks)?)));
+        let mut border = None::<Border>;
         for word in line.text().split(is_separator).filter(|word| !word.is_empty()) {
             let marks: Vec<_> = word.chars().collect();
-            if frame.take_if(|frame| !frame.continues(&marks)).is_some_and(|it| it.is_closed) {
+            if border.take_if(|border| !border.continues(&marks)).is_some_and(|it| it.is_closed) {
                 return Err(refusal(line, line, what, mend));
             }
-            frame = frame.or_else(|| Frame::new(&marks));
+            border = border.or_else(|| Border::new(&marks));
         }
         Ok(())
     }
 
     /// The inside of a marble board, without its border.
     fn check_symbols(&mut self, line: &Rc<Line>, marks: &[char]) -> Result<(), ReadError> {
-        let is_row = self.frame.as_ref().is_none_or(|(_, frame)| !frame.has_inside)
+        let is_row = self.border.as_ref().is_none_or(|(_, border)| !border.has_inside)
             && marks.iter().all(|mark| "#.ORB".contains(mark.to_ascii_uppercase()));
         let rows = self.symbols.extend(line, if is_row { marks.len() } else { 0 });
         for (seen, piece) in self.pieces.iter_mut().zip(['R', 'O']) {
@@ -127,7 +127,7 @@ impl Streak {
 }
 
 /// A top edge, which may follow a comment prefix, and the rows under it.
-struct Frame {
+struct Border {
     edge: Vec<char>,
     /// Where the edge starts.
     left: usize,
@@ -135,7 +135,7 @@ struct Frame {
     is_closed: bool,
 }
 
-impl Frame {
+impl Border {
     fn new(marks: &[char]) -> Option<Self> {
         let width = marks.iter().rev().take_while(|&mark| Some(mark) == marks.last()).count();
         let left = marks.len() - width;

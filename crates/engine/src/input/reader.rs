@@ -1,7 +1,7 @@
 use super::error::Halt;
 use super::grammar::{Grammar, make_line};
+use super::history::History;
 use super::lookahead::Lookahead;
-use super::margin::Margin;
 use super::{Format, ReadError};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
@@ -32,7 +32,7 @@ impl<'a, B: Format> Reader<'a, B> {
     /// A reader of UTF-8, UTF-16 or any encoding that extends ASCII. It does its own buffering.
     pub fn new(input: impl Read + 'a) -> Self {
         let source = Lookahead::new(Box::new(decoded(input)), make_line::<B>);
-        let grammar = Grammar { source, margin: Margin::default(), puzzle: PhantomData };
+        let grammar = Grammar { source, history: History::default(), puzzle: PhantomData };
         Self { grammar, finished: false }
     }
 
@@ -52,12 +52,12 @@ impl<'a, B: Format> Reader<'a, B> {
 
     /// The line on which the latest board ended, counted from 1.
     pub fn line(&self) -> u64 {
-        self.grammar.margin.last.map_or(0, |last| last.line)
+        self.grammar.history.last.map_or(0, |last| last.line)
     }
 
     /// A sentence on the lines that were no part of any board, if there were any.
     pub fn skipped(&self) -> Option<String> {
-        self.grammar.margin.skipped()
+        self.grammar.history.skipped()
     }
 
     /// The error for input that could not be read, at the line that the reader has reached.
@@ -71,11 +71,11 @@ impl<'a, B: Format> Reader<'a, B> {
         if self.finished {
             return None;
         }
-        let Grammar { source, margin, .. } = &mut self.grammar;
+        let Grammar { source, history, .. } = &mut self.grammar;
         let clean = B::clean_board(source.unread(), source.ended || source.eager);
-        if let Some((board, passed)) = clean.filter(|_| margin.open == 0) {
-            source.consume_bytes(passed.bytes, passed.lines);
-            margin.pass_clean(std::slice::from_ref(&board), passed.size, source.consumed_lines);
+        if let Some((board, span)) = clean.filter(|_| history.open == 0) {
+            source.consume_bytes(span.bytes, span.lines);
+            history.pass_clean(std::slice::from_ref(&board), span.size, source.consumed_lines);
             return Some(Ok(board));
         }
         self.read_any(may_wait)

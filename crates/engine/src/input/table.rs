@@ -1,9 +1,9 @@
 //! Tables with empty fields, as spreadsheets save them. There even a blank line may be a row.
 
-use super::draft::{Draft, Layout, Started};
 use super::error::Halt;
-use super::line::{Class, Extent, Line, natural};
+use super::line::{Extent, Line, LineClass, natural};
 use super::lookahead::Lookahead;
+use super::rows::{Layout, RowCollector, Started};
 use std::rc::Rc;
 
 /// The square table that starts at this line, or under it if it is a size.
@@ -17,12 +17,12 @@ pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> S
     // Without a size, only a block of as many lines as fields shows which blank lines are rows.
     let side = line.fields.len();
     let may_start =
-        !matches!(line.class, Class::Whole(_)) && !above.is_some_and(|it| belongs(it, side));
+        !matches!(line.class, LineClass::Whole(_)) && !above.is_some_and(|it| belongs(it, side));
     let block = if may_start { square(source, line, side)? } else { Vec::new() };
     let is_sizeless = has_empty_cells(&block)
         && !source.line(block[side - 1].number + 1)?.is_some_and(|next| belongs(&next, side));
 
-    if let Class::Size(size) = line.class
+    if let LineClass::Size(size) = line.class
         && line.fields.first() != Some(&false)
         && let Some(first) = source.line(line.number + 1)?
     {
@@ -31,14 +31,14 @@ pub fn table(source: &mut Lookahead, above: Option<&Line>, line: &Rc<Line>) -> S
             let cause = "this reads both as a size and as a row with empty cells";
             Err(line.error(cause, "write 0 in its empty cells, or remove the separators"))?;
         }
-        let is_row = |next: Rc<Line>| matches!(next.class, Class::Row(_));
+        let is_row = |next: Rc<Line>| matches!(next.class, LineClass::Row(_));
         if has_empty_cells(&under)
             && !source.if_arrived(&under[size.rows - 1], 2)?.is_some_and(is_row)
         {
-            return Ok(Some(Draft::new(&first, Layout::Fields, Some(size))));
+            return Ok(Some(RowCollector::new(&first, Layout::Fields, Some(size))));
         }
     }
-    Ok(is_sizeless.then(|| Draft::new(line, Layout::Fields, Some(Extent::square(side)))))
+    Ok(is_sizeless.then(|| RowCollector::new(line, Layout::Fields, Some(Extent::square(side)))))
 }
 
 /// Whether a line numbers the columns after an empty corner, and the next starts to number the rows.
@@ -58,7 +58,7 @@ fn has_labels(source: &mut Lookahead, line: &Line) -> Result<bool, Halt> {
 
 /// Whether a line has so many fields, and is no title.
 fn belongs(line: &Line, fields: usize) -> bool {
-    let is_title = line.class != Class::Blank && !line.words().any(|word| word.is_integer());
+    let is_title = line.class != LineClass::Blank && !line.words().any(|word| word.is_integer());
     fields > 1 && line.fields.len() == fields && !is_title
 }
 

@@ -2,6 +2,7 @@ use super::board::{BLUE, FLOOR, HOLE, RED, WALL};
 use super::{Board, Cells};
 use crate::random::Chance;
 use crate::{BoardError, Random};
+use std::hint::select_unpredictable;
 
 /// Makes random boards.
 ///
@@ -57,7 +58,8 @@ impl Generator {
         // A copy stays in registers.
         let (mut numbers, walls) = (random.clone(), Chance::new(self.walls));
         for row in cells.chunks_exact_mut(cols).take(rows - 1).skip(1) {
-            row[1..cols - 1].fill_with(|| if numbers.happens(walls) { WALL } else { FLOOR });
+            row[1..cols - 1]
+                .fill_with(|| select_unpredictable(numbers.happens(walls), WALL, FLOOR));
         }
         *random = numbers;
         for (piece, count) in [RED, BLUE, HOLE].into_iter().zip(self.pieces) {

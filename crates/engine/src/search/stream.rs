@@ -213,14 +213,14 @@ struct Order<J, S> {
     stalled: bool,
 }
 
-type Work<'a, B, J> = dyn Fn(&mut Session<B>, &mut J) -> Result<(), SearchError> + Sync + 'a;
+type BatchWork<'a, B, J> = dyn Fn(&mut Session<B>, &mut J) -> Result<(), SearchError> + Sync + 'a;
 
 struct Stream<'a, B: Puzzle, J, S> {
     solver: &'a Solver,
     context: Context<'a>,
     /// Set once the stream has stopped, so that searches whose results nobody wants end too.
     cancelled: &'a AtomicBool,
-    work: &'a Work<'a, B, J>,
+    work: &'a BatchWork<'a, B, J>,
     order: Mutex<Order<J, S>>,
     room: Condvar,
     batch_size: AtomicUsize,

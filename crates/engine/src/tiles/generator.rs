@@ -1,6 +1,7 @@
 use super::{Board, code_of};
 use crate::random::Chance;
 use crate::{BoardError, Random};
+use std::hint::select_unpredictable;
 
 /// Makes random boards, each with at least one tile.
 ///
@@ -54,7 +55,10 @@ impl Generator {
         let codes = board.codes_mut();
         // A copy stays in registers.
         let (mut numbers, fill) = (random.clone(), Chance::new(self.fill));
-        codes.fill_with(|| tile(&mut numbers) * u8::from(numbers.happens(fill)));
+        codes.fill_with(|| {
+            let code = tile(&mut numbers);
+            select_unpredictable(numbers.happens(fill), code, 0)
+        });
         *random = numbers;
         if codes.iter().all(|&code| code == 0) {
             let cell = random.below(cells);

@@ -103,14 +103,14 @@ fn generate<B: Game>(args: &Args) -> Outcome {
         budgets,
     };
     let Some(root) = &args.out else {
-        let print = |batch: &Batch| output::print(&batch.text);
+        let print = |batch: &BoardRange| output::print(&batch.text);
         return maker.make_all::<B>(&maker.budgets.solver(options), indices, print);
     };
 
     let folder = Folder::open(root, args.layout, whole, &maker.budgets)?;
     folder.require_apart(indices.clone(), args.search.trace.as_deref())?;
     folder.check(indices.clone(), args.force, |index| {
-        let mut batch = Batch { indices: index..index + 1, ..Batch::default() };
+        let mut batch = BoardRange { indices: index..index + 1, ..BoardRange::default() };
         let made =
             maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), &mut batch);
         made.map_err(|error| Failure::stopped(error.budget(), "in checking the folder"))?;
@@ -137,7 +137,7 @@ struct Maker {
 
 /// Boards with consecutive numbers, which one thread makes.
 #[derive(Default)]
-struct Batch {
+struct BoardRange {
     /// Those that have yet to be made.
     indices: Range<u64>,
     /// The recipe has no board for the first of those.
@@ -147,7 +147,7 @@ struct Batch {
     tests: Vec<(u64, Test)>,
 }
 
-impl Job for Batch {
+impl Job for BoardRange {
     fn waiting(&self) -> usize {
         (self.indices.end - self.indices.start) as usize
     }
@@ -157,7 +157,7 @@ impl Maker {
     fn make<B: Game>(
         &self,
         session: &mut Session<B>,
-        batch: &mut Batch,
+        batch: &mut BoardRange,
     ) -> Result<(), SearchError> {
         self.budgets.check()?;
         for index in batch.indices.clone() {
@@ -181,19 +181,23 @@ impl Maker {
         &self,
         solver: &Solver,
         indices: Range<u64>,
-        mut deliver: impl FnMut(&Batch) -> Outcome + Send,
+        mut deliver: impl FnMut(&BoardRange) -> Outcome + Send,
     ) -> Outcome {
         let fitting = (BATCH_BYTES / self.recipe.board_bytes::<B>()).max(1);
         let mut next = indices.start;
-        let gather = |most: usize, spare: Option<Batch>, _: &Context| {
+        let gather = |most: usize, spare: Option<BoardRange>, _: &Context| {
             let start = next;
             next += (indices.end - start).min(most.min(fitting) as u64);
             let mut text = spare.unwrap_or_default().text;
             text.clear();
-            (start < next).then(|| Batch { indices: start..next, text, ..Batch::default() })
+            (start < next).then(|| BoardRange {
+                indices: start..next,
+                text,
+                ..BoardRange::default()
+            })
         };
         let mut outcome = Ok(());
-        let sink = |batch: &Batch| {
+        let sink = |batch: &BoardRange| {
             let stuck = batch.is_stuck.then(|| self.recipe.found_none(batch.indices.start));
             outcome = deliver(batch).and(stuck.map_or(Ok(()), Err));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

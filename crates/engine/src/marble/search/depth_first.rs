@@ -29,7 +29,7 @@ struct Frame {
     useless_axis: Option<usize>,
 }
 
-enum Tilted {
+enum TiltResult {
     /// A blue marble dropped, or nothing moved.
     Useless,
     Won,
@@ -110,15 +110,15 @@ impl<'a> Search<'a> {
             }
             let end = self.marbles.len();
             match self.tilt(first, direction) {
-                Tilted::Won => return Ok(Round::Won),
-                Tilted::Moved if self.path.len() < length => {
+                TiltResult::Won => return Ok(Round::Won),
+                TiltResult::Moved if self.path.len() < length => {
                     let none_dropped = self.marbles.len() - end == end - first;
                     let useless_axis = none_dropped.then_some(direction.axis());
                     self.path.push(Frame { first: end, tried: 0, useless_axis });
                     continue;
                 }
-                Tilted::Moved => round = Round::NotYet,
-                Tilted::Useless => {}
+                TiltResult::Moved => round = Round::NotYet,
+                TiltResult::Useless => {}
             }
             self.marbles.truncate(end);
         }
@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
     }
 
     /// Tilts the marbles from `first` on, and appends those that stay on the board.
-    fn tilt(&mut self, first: usize, direction: Direction) -> Tilted {
+    fn tilt(&mut self, first: usize, direction: Direction) -> TiltResult {
         let (tracks, side) = (&self.tracks[direction.axis()], direction.side());
         let track_of = |marble: &Marble| tracks.of_cell[marble.cell as usize];
         let end = self.marbles.len();
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
             let follows = at > first && track_of(&self.marbles[at - 1]) == track_of(&marble);
             ahead = if follows { ahead + 1 } else { 0 };
             match tracks.ends[track_of(&marble) as usize][side] {
-                DROP if marble.is_blue => return Tilted::Useless,
+                DROP if marble.is_blue => return TiltResult::Useless,
                 DROP => moved = true,
                 stop => {
                     let cell = tracks.behind(stop, side, ahead);
@@ -151,9 +151,9 @@ impl<'a> Search<'a> {
             }
         }
         match (red_left, moved) {
-            (false, _) => Tilted::Won,
-            (true, true) => Tilted::Moved,
-            (true, false) => Tilted::Useless,
+            (false, _) => TiltResult::Won,
+            (true, true) => TiltResult::Moved,
+            (true, false) => TiltResult::Useless,
         }
     }
 }

@@ -5,8 +5,8 @@ mod clean;
 use super::board::{Board, Cells, HOLE, RED, WALL};
 use crate::BoardError;
 use crate::input::{
-    Block, Class, Extent, Format, Line, Passed, ReadError, Word, is_separator, one_board,
-    only_board, write_number,
+    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Word, is_separator,
+    one_board, only_board, write_number,
 };
 use std::str::FromStr;
 
@@ -23,12 +23,12 @@ impl Format for Board {
     const FOREIGN: [&str; 2] =
         ["this looks like a 2048 board", "solve it as `2048`, not as marble"];
 
-    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)> {
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, BoardSpan)> {
         one_board(bytes, may_end)
     }
 
-    fn parse_block(bytes: Vec<u8>) -> Block<Self> {
-        Block::parse(bytes)
+    fn parse_block(bytes: Vec<u8>) -> InputBlock<Self> {
+        InputBlock::parse(bytes)
     }
 
     /// `#` or `##` is a prefix alone or before a run of cells, since spaced cells would all stand
@@ -40,7 +40,7 @@ impl Format for Board {
         word.parse::<u64>().is_ok_and(|number| number > 0) || is_apart && !text.starts_with("###")
     }
 
-    fn line_class(line: &Line) -> Class {
+    fn line_class(line: &Line) -> LineClass {
         let size = line.size_at(0).zip(line.size_at(1)).map(|(rows, cols)| Extent { rows, cols });
         let words = line.words().skip(if size.is_some() { 2 } else { 0 });
         let cells: Vec<u8> = words.clone().flat_map(|word| word.text.bytes()).collect();
@@ -52,14 +52,16 @@ impl Format for Board {
         let is_row = cells.len() >= 3 && cells.contains(&WALL) && few_slips && !has_text;
         let is_tile = |word: Word| word.text.parse().is_ok_and(|it: u64| it.count_ones() <= 1);
         match size {
-            Some(size) if is_row => Class::Whole(size),
-            _ if is_row && is_wall(&cells) => Class::Edge(cells.len()),
-            _ if is_row && is_paired(line, &cells) => Class::Stray("two boards stand side by side"),
-            _ if is_row => Class::Row(cells.len()),
-            _ if hides_rows(line, &cells) => Class::Stray("this is part of a board, amid text"),
-            Some(size) if line.ends_after(2) => Class::Size(size),
-            Some(_) if line.words().skip(1).all(is_tile) => Class::Foreign,
-            _ => Class::Note,
+            Some(size) if is_row => LineClass::Whole(size),
+            _ if is_row && is_wall(&cells) => LineClass::Edge(cells.len()),
+            _ if is_row && is_paired(line, &cells) => {
+                LineClass::Stray("two boards stand side by side")
+            }
+            _ if is_row => LineClass::Row(cells.len()),
+            _ if hides_rows(line, &cells) => LineClass::Stray("this is part of a board, amid text"),
+            Some(size) if line.ends_after(2) => LineClass::Size(size),
+            Some(_) if line.words().skip(1).all(is_tile) => LineClass::Foreign,
+            _ => LineClass::Note,
         }
     }
 

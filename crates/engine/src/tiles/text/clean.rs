@@ -1,10 +1,12 @@
 //! The rows of a board in the exact format.
 
-use crate::input::{CleanRows, Extent, line_break};
-use crate::tiles::board::{Board, code_of};
+use crate::input::{CleanRows, Extent, line_break, write_number};
+use crate::tiles::board::{Board, code_of, tile_of};
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+/// The codes of 0 and of the tiles of up to seven digits.
+const SHORT_CODES: u8 = 25;
 /// The tiles whose ends are found at once. With up to seven digits each, they fit one vector.
 const GROUP: usize = 8;
 /// That vector, and a word from its last byte on.
@@ -86,6 +88,37 @@ fn long_tile<'a>(bytes: &'a [u8], code: &mut u8) -> Option<&'a [u8]> {
     Some(&bytes[digits..])
 }
 
+/// Appends a row and its line break.
+pub fn write_row(codes: &[u8], out: &mut Vec<u8>) {
+    for &code in codes {
+        if let Some(&(text, length)) = SPACED.get(usize::from(code)) {
+            // Copying a whole word needs no branch on the tile's length.
+            let end = out.len() + usize::from(length);
+            out.extend_from_slice(&text);
+            out.truncate(end);
+        } else {
+            write_number(tile_of(code), b' ', out);
+        }
+    }
+    out.pop();
+    out.push(b'\n');
+}
+
+/// By code, the spellings with a space after them, and the length of that.
+static SPACED: [([u8; 8], u8); SHORT_CODES as usize] = {
+    let mut table = [([0; 8], 0); _];
+    let mut at = 0;
+    while at < SPELLINGS.len() {
+        let Spelling { text, digits, code } = SPELLINGS[at];
+        if digits < 8 {
+            table[code as usize] =
+                ((text | (b' ' as u64) << (8 * digits)).to_le_bytes(), digits + 1);
+        }
+        at += 1;
+    }
+    table
+};
+
 const fn slot(spelling: u64) -> usize {
     (spelling.wrapping_mul(0x604a_5ce3_adde_f82d) >> 57) as usize
 }
@@ -102,7 +135,7 @@ struct Spelling {
 static SPELLINGS: [Spelling; 128] = {
     let mut table = [Spelling { text: u64::MAX, digits: 8, code: 0 }; 128];
     let mut code = 0;
-    while code < 25 {
+    while code < SHORT_CODES {
         let mut tile = (1u64 << code) >> 1;
         let mut spelling = 0;
         while tile > 0 || spelling == 0 {

@@ -2,11 +2,11 @@
 
 mod clean;
 
-use super::board::{Board, code_of, tile_of};
+use super::board::{Board, code_of};
 use crate::BoardError;
 use crate::input::{
-    Block, Class, Extent, Format, Line, Passed, ReadError, Word, natural, one_board, only_board,
-    write_number,
+    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Word, natural, one_board,
+    only_board, write_number,
 };
 use std::str::FromStr;
 
@@ -23,31 +23,31 @@ impl Format for Board {
     const FOREIGN: [&str; 2] =
         ["this looks like a marble board", "solve it as `marble`, not as 2048"];
 
-    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, Passed)> {
+    fn clean_board(bytes: &[u8], may_end: bool) -> Option<(Self, BoardSpan)> {
         one_board(bytes, may_end)
     }
 
-    fn parse_block(bytes: Vec<u8>) -> Block<Self> {
-        Block::parse(bytes)
+    fn parse_block(bytes: Vec<u8>) -> InputBlock<Self> {
+        InputBlock::parse(bytes)
     }
 
     fn starts_comment(_: &str) -> bool {
         true
     }
 
-    fn line_class(line: &Line) -> Class {
+    fn line_class(line: &Line) -> LineClass {
         let count = line.words().count();
         let Some(side) = line.size_at(0) else { return class_of_cells(line) };
         let size = Extent::square(side);
         let is_whole = line.is_all_numbers() && side.checked_mul(side) == Some(count - 1);
         match side {
-            2048 if count == 1 => Class::Title,
-            _ if line.ends_after(1) => Class::Size(size),
+            2048 if count == 1 => LineClass::Title,
+            _ if line.ends_after(1) => LineClass::Size(size),
             // `#1 32` numbers a case and gives its answer.
-            1 if is_whole && line.text().starts_with("#1") => Class::Note,
-            1 | 2 | 4 | 8 if is_whole => Class::RowOrWhole(count, size),
-            3.. if count - 1 > side && !side.is_power_of_two() => Class::Whole(size),
-            _ if is_whole => Class::Whole(size),
+            1 if is_whole && line.text().starts_with("#1") => LineClass::Note,
+            1 | 2 | 4 | 8 if is_whole => LineClass::RowOrWhole(count, size),
+            3.. if count - 1 > side && !side.is_power_of_two() => LineClass::Whole(size),
+            _ if is_whole => LineClass::Whole(size),
             _ => class_of_cells(line),
         }
     }
@@ -83,11 +83,7 @@ impl Format for Board {
 
     fn write_text(&self, out: &mut Vec<u8>) {
         write_number(self.size() as u64, b'\n', out);
-        for row in self.codes().chunks_exact(self.size()) {
-            row.iter().for_each(|&code| write_number(tile_of(code), b' ', out));
-            out.pop();
-            out.push(b'\n');
-        }
+        self.codes().chunks_exact(self.size()).for_each(|row| clean::write_row(row, out));
     }
 
     #[inline]
@@ -97,7 +93,7 @@ impl Format for Board {
 }
 
 /// A row, even with slips or code in it, or else some kind of note.
-fn class_of_cells(line: &Line) -> Class {
+fn class_of_cells(line: &Line) -> LineClass {
     let is_tile = |text: &str| natural(text).is_some_and(|tile| code_of(tile).is_ok());
     let count = line.words().count();
     let tiles = line.words().filter(|word| is_tile(word.text)).count();
@@ -114,13 +110,13 @@ fn class_of_cells(line: &Line) -> Class {
         || tiles >= 4 && (ends_in_tiles || line.plain.contains(['[', '{']))
         || tiles.max(leading) >= 2 && line.openers() > 1
     {
-        Class::Row(count)
+        LineClass::Row(count)
     } else if line.text().ends_with('#') && line.plain.chars().all(is_marble) {
-        Class::Foreign
+        LineClass::Foreign
     } else if leading > 2 || leading == 2 && !line.text().starts_with('-') {
         // A dash and one number only start an item of a list.
-        Class::Doubtful(leading)
+        LineClass::Doubtful(leading)
     } else {
-        Class::Note
+        LineClass::Note
     }
 }

@@ -12,8 +12,8 @@
 //! A board's nodes depend neither on the other boards of its batch nor on the processor.
 
 use super::Settings;
-use super::queue::{Queue, State};
-use super::sequences::{ENDED, HEIGHT, LEAVES, QUARTER, Survey, Tree, grow};
+use super::queue::{QueueEntry, StateQueue};
+use super::sequences::{ENDED, HEIGHT, LEAVES, QUARTER, Tree, TreeSummary, grow};
 use super::stops::{Position, Stops, TILTS};
 use crate::marble::Board;
 use crate::{Direction, Solution, Stats};
@@ -45,7 +45,7 @@ impl Way {
     /// The winner of a first tree. Its lane `10…` or `11…` becomes `100…` or `111…` for D or U, and
     /// `101…` or `110…` for L or R.
     #[inline(always)]
-    fn of_first_tree(axis: usize, Survey { winner, is_won, .. }: Survey) -> Self {
+    fn of_first_tree(axis: usize, TreeSummary { winner, is_won, .. }: TreeSummary) -> Self {
         let half = 1 << (winner | 2).ilog2() >> 1;
         let added = if axis == 0 { 2 * (half + (winner & half)) } else { 3 * half };
         select_unpredictable(is_won, Self(winner + added), Self::NONE)
@@ -53,7 +53,7 @@ impl Way {
 
     /// The winner of a second tree, given the ways to its roots.
     #[inline(always)]
-    fn of_second_tree(to_roots: &[u16], Survey { winner, is_won, .. }: Survey) -> Self {
+    fn of_second_tree(to_roots: &[u16], TreeSummary { winner, is_won, .. }: TreeSummary) -> Self {
         let tilts = (winner >> ROOT_LEVEL | 1).ilog2();
         let to_root = u32::from(to_roots[(winner >> tilts) as usize % ROOTS]);
         select_unpredictable(is_won, Self(to_root << tilts | winner & !(!0 << tilts)), Self::NONE)
@@ -76,20 +76,20 @@ impl Way {
 
 /// The positions of all boards whose next tilt is along one axis. Each board's are padded to whole
 /// trees.
-struct Frontier {
+struct SecondRoots {
     positions: [Position; Self::ROOM],
     ways: [u16; Self::ROOM],
     boards: [u8; Self::ROOM],
 }
 
-impl Frontier {
+impl SecondRoots {
     const ROOM: usize = BOARDS * LEAVES + ROOTS;
     const EMPTY: Self = Self { positions: [0; _], ways: [0; _], boards: [0; _] };
 }
 
 /// What has been found for one board.
 #[derive(Clone, Copy)]
-struct Progress {
+struct BoardResult {
     way: Way,
     /// The lanes from which both tilts were played.
     expanded: u32,
@@ -98,21 +98,21 @@ struct Progress {
     hits: u32,
 }
 
-pub struct Batch {
+pub struct LaneSearch {
     stops: [Stops; BOARDS],
     /// By first axis. The second trees take the place of the first.
     trees: [[Tree; BOARDS]; 2],
-    frontiers: [Frontier; 2],
-    progress: [Progress; BOARDS],
+    frontiers: [SecondRoots; 2],
+    results: [BoardResult; BOARDS],
 }
 
-impl Batch {
+impl LaneSearch {
     pub fn new() -> Box<Self> {
         Box::new(Self {
             stops: [Stops::EMPTY; _],
             trees: [[Tree::EMPTY; _]; _],
-            frontiers: [Frontier::EMPTY; _],
-            progress: [Progress { way: Way::NONE, expanded: 0, probes: 0, hits: 0 }; _],
+            frontiers: [SecondRoots::EMPTY; _],
+            results: [BoardResult { way: Way::NONE, expanded: 0, probes: 0, hits: 0 }; _],
         })
     }
 
@@ -124,7 +124,7 @@ impl Batch {
         simd: S,
         boards: &[&Board],
         Settings { depth, memo, moves, .. }: Settings,
-        queue: &mut Queue,
+        queue: &mut StateQueue,
         solutions: &mut Vec<Solution>,
     ) {
         let mut open = [0; BOARDS];
@@ -143,7 +143,7 @@ impl Batch {
             self.play_second_trees(simd, lengths, ROOT_LEVEL + depth as u32 - HEIGHT);
         }
         let first = solutions.len();
-        solutions.extend(self.progress[..boards.len()].iter().map(|found| found.solution(moves)));
+        solutions.extend(self.results[..boards.len()].iter().map(|found| found.solution(moves)));
         if depth > MOST_TILTS {
             for board in open.iter().copied().map(usize::from) {
                 self.go_on_in_queue(
@@ -175,11 +175,11 @@ impl Batch {
         let mut still_open = 0;
         for at in 0..open.len() {
             let board = usize::from(open[at]) % BOARDS;
-            let vertical = self.trees[0][board].survey::<S, QUARTERS>(simd, to);
-            let horizontal = self.trees[1][board].survey::<S, QUARTERS>(simd, to);
+            let vertical = self.trees[0][board].summary::<S, QUARTERS>(simd, to);
+            let horizontal = self.trees[1][board].summary::<S, QUARTERS>(simd, to);
             let way = Way::of_first_tree(0, vertical).min(Way::of_first_tree(1, horizontal));
             let expanded = vertical.expanded + horizontal.expanded;
-            self.progress[board] = Progress { way, expanded, probes: 0, hits: 0 };
+            self.results[board] = BoardResult { way, expanded, probes: 0, hits: 0 };
             open[still_open] = board as u8;
             still_open += usize::from(way == Way::NONE);
         }
@@ -194,8 +194,8 @@ impl Batch {
         simd: S,
         trees: [&Tree; 2],
         memo: bool,
-        queue: &mut Queue,
-        mut each: impl FnMut(&mut Queue, Position, usize, u16) -> bool,
+        queue: &mut StateQueue,
+        mut each: impl FnMut(&mut StateQueue, Position, usize, u16) -> bool,
     ) -> (u32, u32) {
         if memo {
             queue.clear();
@@ -228,14 +228,14 @@ impl Batch {
         simd: S,
         open: &[u8],
         memo: bool,
-        queue: &mut Queue,
+        queue: &mut StateQueue,
     ) -> [usize; 2] {
         let mut lengths = [0; 2];
         for &board in open {
             let at = usize::from(board) % BOARDS;
             let trees = [&self.trees[0][at], &self.trees[1][at]];
-            let progress = &mut self.progress[at];
-            (progress.probes, progress.hits) = Self::each_leaf(
+            let result = &mut self.results[at];
+            (result.probes, result.hits) = Self::each_leaf(
                 simd,
                 trees,
                 memo,
@@ -275,11 +275,11 @@ impl Batch {
                 let which = roots.clone().map(|(at, root)| (at, board(root)));
                 grow(simd, trees, &self.stops, which, axis, ROOT_LEVEL..level);
                 for (at, root) in roots {
-                    let survey = trees[at].survey::<S, 4>(simd, level);
-                    let way = Way::of_second_tree(&frontier.ways[root..][..ROOTS], survey);
-                    let progress = &mut self.progress[board(root)];
-                    progress.way = progress.way.min(way);
-                    progress.expanded += survey.expanded;
+                    let summary = trees[at].summary::<S, 4>(simd, level);
+                    let way = Way::of_second_tree(&frontier.ways[root..][..ROOTS], summary);
+                    let result = &mut self.results[board(root)];
+                    result.way = result.way.min(way);
+                    result.expanded += summary.expanded;
                 }
             }
         }
@@ -292,7 +292,7 @@ impl Batch {
         board: usize,
         depth: u64,
         moves: bool,
-        queue: &mut Queue,
+        queue: &mut StateQueue,
         solution: &mut Solution,
     ) {
         let (probes, hits) = Self::each_leaf(
@@ -303,7 +303,7 @@ impl Batch {
             #[inline(always)]
             |queue, position, axis, way| {
                 let is_new = queue.visit(position);
-                queue.push(State::new(position, axis, HEIGHT), way, is_new);
+                queue.push(QueueEntry::new(position, axis, HEIGHT), way, is_new);
                 is_new
             },
         );
@@ -320,7 +320,7 @@ impl Batch {
     }
 }
 
-impl Progress {
+impl BoardResult {
     #[inline(always)]
     fn solution(self, moves: bool) -> Solution {
         let is_won = self.way != Way::NONE;

@@ -21,16 +21,16 @@ use crate::marble::Board;
 use crate::search::Context;
 use crate::{Census, Kernel, Solution, Stats};
 pub use batch::BOARDS;
-use batch::{Batch, MOST_TILTS};
+use batch::{LaneSearch, MOST_TILTS};
 use fearless_simd::{Level, dispatch};
-use queue::Queue;
+use queue::StateQueue;
 use stops::{SIDE, Stops};
 
 /// What one thread reuses for every board.
 #[derive(Default)]
 pub struct Scratch {
-    queue: Option<Box<Queue>>,
-    batch: Option<Box<Batch>>,
+    queue: Option<Box<StateQueue>>,
+    batch: Option<Box<LaneSearch>>,
     solutions: Vec<Solution>,
 }
 
@@ -69,12 +69,12 @@ impl Scratch {
         settings: Settings,
         solutions: &mut Vec<Solution>,
     ) {
-        let queue = self.queue.get_or_insert_with(Queue::new);
+        let queue = self.queue.get_or_insert_with(StateQueue::new);
         if settings.kernel == Kernel::Scalar {
             solutions
                 .extend(boards.iter().map(|board| solve_in_queue(level, board, settings, queue)));
         } else {
-            let batch = self.batch.get_or_insert_with(Batch::new);
+            let batch = self.batch.get_or_insert_with(LaneSearch::new);
             dispatch!(level, simd => batch.solve(simd, boards, settings, queue, solutions));
         }
     }
@@ -87,7 +87,7 @@ impl Scratch {
     }
 
     pub fn count(&mut self, board: &Board, context: &Context) -> Census {
-        let queue = self.queue.get_or_insert_with(Queue::new);
+        let queue = self.queue.get_or_insert_with(StateQueue::new);
         let (mut stops, mut stats) = (Stops::EMPTY, Stats::default());
         dispatch!(Level::new(), simd => {
             stops.trace(simd, board);
@@ -98,7 +98,12 @@ impl Scratch {
     }
 }
 
-fn solve_in_queue(level: Level, board: &Board, settings: Settings, queue: &mut Queue) -> Solution {
+fn solve_in_queue(
+    level: Level,
+    board: &Board,
+    settings: Settings,
+    queue: &mut StateQueue,
+) -> Solution {
     let (mut stops, mut stats) = (Stops::EMPTY, Stats::default());
     let win = dispatch!(level, simd => {
         stops.trace(simd, board);

@@ -53,9 +53,9 @@ fn all_tilts(stops: &Stops, position: Position) -> [Position; 4] {
 
 /// From the low end: a position in 16 bits, the axis to try next, and the number of tilts.
 #[derive(Clone, Copy)]
-pub struct State(u32);
+pub struct QueueEntry(u32);
 
-impl State {
+impl QueueEntry {
     #[inline(always)]
     pub fn new(position: Position, axis: usize, tilts: u32) -> Self {
         Self(u32::from(position) | (axis as u32) << 16 | tilts << 17)
@@ -80,9 +80,9 @@ impl State {
     }
 }
 
-pub struct Queue {
+pub struct StateQueue {
     /// The states in the order in which they were reached, and from which of them each was.
-    states: [State; STATES],
+    states: [QueueEntry; STATES],
     parents: [u16; STATES],
     length: usize,
     /// The visited set. Each board has a mark of its own, so that it need not clear the set.
@@ -94,10 +94,10 @@ pub struct Queue {
 #[derive(Clone, Copy)]
 pub struct Win(usize);
 
-impl Queue {
+impl StateQueue {
     pub fn new() -> Box<Self> {
         let mut queue = Box::new(Self {
-            states: [State(0); STATES],
+            states: [QueueEntry(0); STATES],
             parents: [0; STATES],
             length: 0,
             marks: [0; _],
@@ -143,7 +143,7 @@ impl Queue {
 
     /// Appends a state if it `is_new`, with no branch. A root has a tag in place of a parent.
     #[inline(always)]
-    pub fn push(&mut self, state: State, parent: u16, is_new: bool) {
+    pub fn push(&mut self, state: QueueEntry, parent: u16, is_new: bool) {
         self.states[self.length % STATES] = state;
         self.parents[self.length % STATES] = parent;
         self.length += usize::from(is_new);
@@ -159,7 +159,7 @@ impl Queue {
     ) -> Option<Win> {
         self.clear();
         self.visit(stops.start);
-        self.push(State::new(stops.start, 0, 0), 0, true);
+        self.push(QueueEntry::new(stops.start, 0, 0), 0, true);
         if depth == 0 {
             return None;
         }
@@ -170,7 +170,7 @@ impl Queue {
                 WON | LOST => {}
                 _ => {
                     let is_new = self.visit(position);
-                    self.push(State::new(position, 1 - direction.axis(), 1), 0, is_new);
+                    self.push(QueueEntry::new(position, 1 - direction.axis(), 1), 0, is_new);
                     stats.table_probes += 1;
                     stats.table_hits += u64::from(!is_new);
                 }
@@ -190,7 +190,7 @@ impl Queue {
     ) -> Option<Win> {
         let Self { states, parents, marks, mark, length } = self;
         let (mark, mut head, mut tail) = (*mark, first, *length);
-        let too_deep = State::new(0, 0, depth.min(STATES as u64) as u32).0;
+        let too_deep = QueueEntry::new(0, 0, depth.min(STATES as u64) as u32).0;
         let (mut repeats, mut win) = (0, None);
         while head < tail && states[head % STATES].0 < too_deep {
             let from = states[head % STATES];

@@ -46,7 +46,7 @@ pub struct Tree {
 
 /// What the lanes of a tree hold, down to some level.
 #[derive(Clone, Copy)]
-pub struct Survey {
+pub struct TreeSummary {
     /// The lowest lane that wins, if it `is_won`. Otherwise some lane below the first four.
     pub winner: u32,
     pub is_won: bool,
@@ -59,7 +59,7 @@ impl Tree {
 
     /// `level` is the last that was played. It lies within so many quarters of the lanes.
     #[inline(always)]
-    pub fn survey<S: Simd, const QUARTERS: usize>(&self, simd: S, level: u32) -> Survey {
+    pub fn summary<S: Simd, const QUARTERS: usize>(&self, simd: S, level: u32) -> TreeSummary {
         let mut winner = 2 * LEAVES as u32;
         let mut playing = 0;
         for quarter in (0..QUARTERS).rev() {
@@ -71,7 +71,7 @@ impl Tree {
             playing = playing << 64 | u128::from(!(dropped | dropped >> 1) & REDS);
         }
         let expanded = (playing & u128::MAX >> (128 - (2 << level))).count_ones();
-        Survey { winner, is_won: winner < 2 << level, expanded }
+        TreeSummary { winner, is_won: winner < 2 << level, expanded }
     }
 
     /// A bit for each leaf that has not ended, of the half with the given first tilt.

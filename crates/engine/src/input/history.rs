@@ -1,9 +1,9 @@
 //! What the reader has passed: boards, and between them notes, answers and the count at the top.
 
-use super::draft::Layout;
 use super::lookalike::Lookalikes;
+use super::rows::Layout;
 use super::tidy::{CLOSERS, OPENERS};
-use super::{Class, Extent, Format, Line, ReadError};
+use super::{Extent, Format, Line, LineClass, ReadError};
 use std::rc::Rc;
 
 /// How a board ended.
@@ -18,7 +18,7 @@ pub struct BoardEnd {
 }
 
 #[derive(Default)]
-pub struct Margin {
+pub struct History {
     pub last: Option<BoardEnd>,
     /// The line directly above, and the latest that is not blank, if no board has come since.
     pub above: Option<Rc<Line>>,
@@ -35,7 +35,7 @@ pub struct Margin {
     lookalikes: Option<Lookalikes>,
 }
 
-impl Margin {
+impl History {
     #[inline]
     pub fn pass(&mut self, boards: usize, last: BoardEnd) {
         self.last = Some(last);
@@ -65,16 +65,16 @@ impl Margin {
     /// Passes a line that starts no board, unless it completes something that looks like one.
     pub fn skip(&mut self, line: &Rc<Line>) -> Result<(), ReadError> {
         self.lookalikes.get_or_insert_default().check(line)?;
-        if line.class != Class::Blank || line.plain.contains(CLOSERS) {
+        if line.class != LineClass::Blank || line.plain.contains(CLOSERS) {
             self.open = 0;
         }
         let brackets = line.plain[line.end()..].rsplit(CLOSERS).next().unwrap_or("");
         self.open += brackets.matches(OPENERS).count();
         self.above = Some(Rc::clone(line));
-        if line.class == Class::Blank {
+        if line.class == LineClass::Blank {
             return Ok(());
         }
-        if let Some(number) = line.lone_number().filter(|_| line.class != Class::Title) {
+        if let Some(number) = line.lone_number().filter(|_| line.class != LineClass::Title) {
             if self.awaits_count() && line.prefix.is_empty() {
                 self.count = Some((number, Rc::clone(line)));
             }

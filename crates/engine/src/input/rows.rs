@@ -2,7 +2,7 @@
 
 use super::error::{Halt, ReadError};
 use super::format::Format;
-use super::line::{Class, Extent, Line, Word};
+use super::line::{Extent, Line, LineClass, Word};
 use super::lookahead::Lookahead;
 use super::tidy::CLOSERS;
 use std::rc::Rc;
@@ -22,10 +22,10 @@ pub enum Layout {
 }
 
 /// The board that starts at a line, if one does.
-pub type Started = Result<Option<Draft>, Halt>;
+pub type Started = Result<Option<RowCollector>, Halt>;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct RowCollector {
     pub layout: Layout,
     /// The size, if a line gave it.
     pub stated: Option<Extent>,
@@ -44,7 +44,7 @@ pub struct Draft {
     lines: Vec<(Rc<Line>, usize)>,
 }
 
-impl Draft {
+impl RowCollector {
     pub fn new(line: &Rc<Line>, layout: Layout, stated: Option<Extent>) -> Self {
         let size = Extent { rows: 0, cols: stated.map_or(0, |size| size.cols) };
         Self { layout, stated, line: Rc::clone(line), size, ..Self::default() }
@@ -54,7 +54,7 @@ impl Draft {
         let first = Rc::clone(&self.line);
         self.push_line::<B>(&first)?;
         while !self.is_complete::<B>(source, &first)? {
-            let is_size = |line: &Line| !B::IS_NUMERIC && matches!(line.class, Class::Size(_));
+            let is_size = |line: &Line| !B::IS_NUMERIC && matches!(line.class, LineClass::Size(_));
             match (source.line(self.line.number + 1)?.filter(|next| !is_size(next)), self.stated) {
                 (Some(next), _) => self.line = next,
                 (None, Some(size)) => Err(cut_short(self.last_row(), self.size.rows, size))?,
@@ -71,7 +71,7 @@ impl Draft {
 
     fn push_line<B: Format>(&mut self, first: &Line) -> Result<(), ReadError> {
         let line = Rc::clone(&self.line);
-        if line.class != Class::Blank {
+        if line.class != LineClass::Blank {
             let spacing = (line.number - self.last_row().number).max(1);
             self.check_sizeless::<B>(first, spacing)?;
             self.spacing = spacing;
@@ -91,7 +91,8 @@ impl Draft {
             }
         }
         self.depth += line.left_open();
-        let closes = self.depth <= 0 || line.class == Class::Blank && line.plain.contains(CLOSERS);
+        let closes =
+            self.depth <= 0 || line.class == LineClass::Blank && line.plain.contains(CLOSERS);
         if self.layout != Layout::List || closes { self.end_row::<B>() } else { Ok(()) }
     }
 
@@ -130,7 +131,7 @@ impl Draft {
             (Layout::List, ..) => self.depth <= 0,
             (_, Some(size), _) => self.size.rows == size.rows,
             _ if !B::may_end(self.size.cols, &self.codes) => false,
-            (.., Class::Edge(_)) if self.line.left_open() >= 0 => {
+            (.., LineClass::Edge(_)) if self.line.left_open() >= 0 => {
                 !source.within(&self.line, 1)?.is_some_and(|it| it.continues(first))
             }
             _ => true,
