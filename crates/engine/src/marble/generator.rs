@@ -2,7 +2,6 @@ use super::board::{BLUE, FLOOR, HOLE, RED, WALL};
 use super::{Board, Cells};
 use crate::random::Chance;
 use crate::{BoardError, Random};
-use std::hint::select_unpredictable;
 
 /// Makes random boards.
 ///
@@ -53,15 +52,17 @@ impl Generator {
     /// The next board of a stream of random numbers.
     pub fn board(&self, random: &mut Random) -> Board {
         let (rows, cols) = (self.rows, self.cols);
-        let mut symbols = Cells::from_elem(WALL, rows * cols);
+        // At first a wall is 1 and floor is 0. A choice between two symbols would compile to a branch
+        // that no processor can predict.
+        let mut symbols = Cells::from_elem(1, rows * cols);
         let cells = symbols.as_mut_slice();
         // A copy stays in registers.
         let (mut numbers, walls) = (random.clone(), Chance::new(self.walls));
         for row in cells.chunks_exact_mut(cols).take(rows - 1).skip(1) {
-            row[1..cols - 1]
-                .fill_with(|| select_unpredictable(numbers.happens(walls), WALL, FLOOR));
+            row[1..cols - 1].fill_with(|| u8::from(numbers.happens(walls)));
         }
         *random = numbers;
+        cells.iter_mut().for_each(|cell| *cell = if *cell == 0 { FLOOR } else { WALL });
         for (piece, count) in [RED, BLUE, HOLE].into_iter().zip(self.pieces) {
             let mut placed = 0;
             while placed < count {
