@@ -48,7 +48,7 @@ impl Recipe {
     }
 
     pub fn with_profile(self, profile: impl Word) -> Self {
-        Self { profile: profile.word().into(), ..self }
+        Self { profile: profile.word(), ..self }
     }
 
     /// For each board, [`Profiles::of`] is much quicker.

@@ -5,7 +5,7 @@ mod crowd;
 mod depth_first;
 mod large;
 mod pair;
-pub mod small;
+mod small;
 #[cfg(test)]
 mod tests;
 

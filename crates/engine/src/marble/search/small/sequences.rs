@@ -47,7 +47,7 @@ pub struct Tree {
 /// What the lanes of a tree hold, down to some level.
 #[derive(Clone, Copy)]
 pub struct TreeSummary {
-    /// The lowest lane that wins, if it `is_won`. Otherwise some lane below the first four.
+    /// The lowest lane that wins, if the tree `is_won`.
     pub winner: u32,
     pub is_won: bool,
     /// The lanes from which both tilts were played.
