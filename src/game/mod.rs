@@ -30,8 +30,6 @@ pub trait Game: Puzzle {
     const IS_BRANCH_AND_BOUND: bool;
     /// About how many bytes a cell takes as text.
     const CELL_BYTES: usize;
-    /// What the fast engine adds to the last of the [`ablations`](Self::ablations).
-    const LAST_STEP: &str;
 
     /// What a cell of a [`Canvas`] holds.
     type Cell: Copy + Ord + Send + Sync;
@@ -72,11 +70,8 @@ pub trait Game: Puzzle {
     /// Its workloads in the standard benchmark.
     fn standard(class: Class) -> Vec<WorkloadPlan>;
 
-    /// The steps between the naive engine and the whole fast one.
+    /// The steps from the naive engine, up to the whole fast one.
     fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)>;
-
-    /// The vector instructions that it uses on this processor.
-    fn vector_level(techniques: Techniques) -> &'static str;
 
     /// About as many boards as the fast engine gets through in a tenth of a second.
     fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64;

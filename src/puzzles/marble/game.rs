@@ -16,7 +16,6 @@ impl Game for Board {
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = false;
     const CELL_BYTES: usize = 2;
-    const LAST_STEP: &str = "+ slide tables";
 
     type Cell = Cell;
 
@@ -59,10 +58,6 @@ impl Game for Board {
 
     fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
         workloads::ablations(whole, task)
-    }
-
-    fn vector_level(techniques: Techniques) -> &'static str {
-        workloads::vector_level(techniques)
     }
 
     fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {

@@ -99,10 +99,6 @@ pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques
     }
 }
 
-pub fn vector_level(techniques: Techniques) -> &'static str {
-    techniques.kernel_name()
-}
-
 pub fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
     let cells = recipe.cells() as f64;
     let goes_on = task == Task::Count && recipe.depth.is_none();

@@ -17,7 +17,6 @@ impl Game for Board {
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = true;
     const CELL_BYTES: usize = 5;
-    const LAST_STEP: &str = "+ vector kernel";
 
     type Cell = u64;
 
@@ -60,10 +59,6 @@ impl Game for Board {
 
     fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
         workloads::ablations(whole, task)
-    }
-
-    fn vector_level(techniques: Techniques) -> &'static str {
-        workloads::vector_level(techniques)
     }
 
     fn boards_in_a_sample(recipe: &Recipe, task: Task) -> f64 {
