@@ -47,14 +47,15 @@ fn probe() -> f64 {
     const STEPS: u32 = 100_000;
     let table: [u64; 256] =
         black_box(std::array::from_fn(|at| (at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
-    let mut chains = black_box([1u64, 2, 3, 4]);
+    let step = |chain: u64| {
+        (chain.rotate_left(7) ^ table[usize::from(chain as u8)]).wrapping_add(chain >> 3)
+    };
+    // Four variables, not an array: a build for size would loop over an array in memory, at half the speed.
+    let [mut a, mut b, mut c, mut d] = black_box([1u64, 2, 3, 4]);
     let started = Instant::now();
     for _ in 0..STEPS {
-        for chain in &mut chains {
-            *chain =
-                (chain.rotate_left(7) ^ table[usize::from(*chain as u8)]).wrapping_add(*chain >> 3);
-        }
+        (a, b, c, d) = (step(a), step(b), step(c), step(d));
     }
-    black_box(chains);
+    black_box([a, b, c, d]);
     f64::from(STEPS) / started.elapsed().as_secs_f64().max(1e-9) / 1e6
 }

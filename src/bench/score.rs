@@ -6,7 +6,7 @@ use crate::game::workload::Class;
 
 /// Scores can be ranked only within one version. It rises whenever the searches or the pinned
 /// workloads change.
-pub const ENGINE_VERSION: u64 = 1;
+pub const ENGINE_VERSION: u64 = 2;
 
 /// The score of a machine that takes each workload's pinned time.
 const PAR: f64 = 1000.0;
@@ -73,6 +73,6 @@ mod tests {
             include_str!("../../tests/signatures/marble.txt"),
         ];
         let lines = signatures.into_iter().flat_map(str::lines);
-        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (1, "4ed34b7a8f2c2aef"));
+        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (2, "198d6c6564a0d7f1"));
     }
 }

@@ -56,7 +56,9 @@ pub struct Standard {
 pub struct Pinned {
     /// The checksum that every run must reproduce.
     pub answers: &'static str,
-    /// The time on one thread that scores 1,000.
+    /// The time on one thread that scores 1,000. Those of the small and medium classes were measured
+    /// on the reference machine. The others are medium's, times the ratio between the classes that
+    /// engine version 1 had.
     pub seconds: f64,
 }
 

@@ -393,3 +393,20 @@ fn an_interrupt_keeps_the_workloads_that_finished() {
         (&true.into(), &1.into())
     );
 }
+
+/// The allocator once kept the freed tables of every pool, and the peak was nearly twice the budget.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_small_class_stays_within_the_least_memory_that_it_accepts() {
+    let flags = "bench --class small --rounds 2 --threads 2 --time-limit 10m --memory 69M";
+    let mut child = crate::command(".".as_ref(), flags).spawn().unwrap();
+    let mut peak_kib = 0;
+    crate::eventually(|| {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kib = peak.map_or(peak_kib, |peak| peak.trim().parse().unwrap());
+        child.try_wait().unwrap().is_some()
+    });
+    crate::finish(child).ok();
+    assert!((10 << 10..69 << 10).contains(&peak_kib), "{peak_kib} KiB");
+}

@@ -37,7 +37,7 @@ fn scale(sample: &mut Value, field: &str, factor: f64) {
 
 #[test]
 fn every_format_opens_and_equals_itself() {
-    for saved in [FIRST_FORMAT, SECOND_FORMAT] {
+    for saved in [FIRST_FORMAT, SECOND_FORMAT, include_str!("../saved/bench-v3.json")] {
         assert!(compare(&[saved; 2], "--strict").ok().contains("no change"));
     }
     let refused = |new: &str, cause| compare(&[FIRST_FORMAT, new], "").fails(2, cause);

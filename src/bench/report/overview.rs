@@ -77,10 +77,13 @@ fn gap_to_ceiling(figures: &Figures, knows_noise: bool) -> (&'static str, Option
     match (figures.speed_up.zip(figures.ceiling), cause) {
         (None, _) => ("-", None),
         (Some((speed_up, ceiling)), _) if speed_up.median >= ceiling.median => ("none", None),
-        (_, Some(cause)) => (cause.name(), Some(cause)),
         _ if !knows_noise => ("too few rounds", None),
-        (Some((speed_up, ceiling)), _) if speed_up.high < ceiling.low => ("no one cause", None),
-        _ => ("within noise", None),
+        (Some((speed_up, ceiling)), _)
+            if speed_up.high >= ceiling.median || speed_up.median >= ceiling.low =>
+        {
+            ("within noise", None)
+        }
+        (_, cause) => (cause.map_or("no one cause", Cause::name), cause),
     }
 }
 

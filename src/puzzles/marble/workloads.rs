@@ -22,7 +22,7 @@ fn counted(standard: Standard, recipe: Recipe) -> WorkloadPlan {
 
 fn many(class: Class) -> WorkloadPlan {
     let repeats = class.pick([2, 16, 128, 1024]);
-    let pinned = Pinned::new("ebec146c4c7b1134", 0.032 * repeats as f64);
+    let pinned = Pinned::new("ebec146c4c7b1134", 0.012 * repeats as f64);
     // Boards may fill half of the room, and these take over 20 MiB.
     let bytes = 48 << 20;
     let standard = Standard {
@@ -41,12 +41,12 @@ fn many(class: Class) -> WorkloadPlan {
 
 fn maze(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("7842c45e35698cfb", 0.06),
-        Pinned::new("b510b27283b2efac", 0.52),
-        Pinned::new("c91b25e555271836", 3.8),
-        Pinned::new("be06d8305b20ee82", 30.0),
+        Pinned::new("7842c45e35698cfb", 0.083),
+        Pinned::new("b510b27283b2efac", 0.65),
+        Pinned::new("c91b25e555271836", 4.8),
+        Pinned::new("be06d8305b20ee82", 38.0),
     ]);
-    let bytes = class.pick([24, 100, 400, 1500]) << 20;
+    let bytes = class.pick([16, 80, 400, 1500]) << 20;
     let standard = Standard {
         key: "marble-maze",
         title: "one large maze",
@@ -65,12 +65,12 @@ fn maze(class: Class) -> WorkloadPlan {
 
 fn crowd(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("a35ffaed6b207821", 0.05),
-        Pinned::new("829c5b88388e5c49", 0.48),
-        Pinned::new("3f7c1e3fd68bc65b", 4.7),
-        Pinned::new("2ef135314f7f3e4b", 40.0),
+        Pinned::new("a35ffaed6b207821", 0.022),
+        Pinned::new("829c5b88388e5c49", 0.18),
+        Pinned::new("3f7c1e3fd68bc65b", 1.8),
+        Pinned::new("2ef135314f7f3e4b", 15.0),
     ]);
-    let bytes = class.pick([40, 200, 1300, 6800]) << 20;
+    let bytes = class.pick([24, 100, 400, 2200]) << 20;
     let standard = Standard {
         key: "marble-crowd",
         title: "one crowded board",

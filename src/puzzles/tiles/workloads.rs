@@ -13,7 +13,7 @@ fn uniform(side: usize, depth: u64) -> Recipe {
 
 fn many_small(class: Class) -> WorkloadPlan {
     let repeats = class.pick([2, 16, 128, 1024]);
-    let pinned = Pinned::new("a69503a72ceaec94", 0.024 * repeats as f64);
+    let pinned = Pinned::new("a69503a72ceaec94", 0.0195 * repeats as f64);
     let standard = Standard {
         key: "2048-small",
         title: "many small 2048 boards",
@@ -30,10 +30,10 @@ fn many_small(class: Class) -> WorkloadPlan {
 
 fn one_deep(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("5317697c62949525", 0.047),
-        Pinned::new("5429159db3258305", 0.46),
-        Pinned::new("5429159db3258305", 4.5),
-        Pinned::new("5429159db3258305", 45.0),
+        Pinned::new("5317697c62949525", 0.026),
+        Pinned::new("5429159db3258305", 0.26),
+        Pinned::new("5429159db3258305", 2.5),
+        Pinned::new("5429159db3258305", 25.0),
     ]);
     let standard = Standard {
         key: "2048-deep",

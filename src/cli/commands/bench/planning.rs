@@ -29,7 +29,7 @@ const STANDARD_ROUNDS_TIME: Duration = Duration::from_millis(1200);
 /// The default run ends by then on two cores, unless even three rounds take longer.
 const DEFAULT_RUN: Duration = Duration::from_secs(55);
 /// Without memoization a search can be far slower, so by default it gets fewer boards.
-const MOST_BOARDS_WITHOUT_MEMO: u64 = 20_000;
+const MOST_BOARDS_WITHOUT_MEMO: u64 = 50_000;
 /// The room for the boards of all the standard workloads, which a burn-in keeps.
 const BURN_IN_BOARDS: u64 = 48 << 20;
 
