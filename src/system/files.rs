@@ -46,13 +46,13 @@ pub fn open(path: &Path) -> Outcome<Input> {
 
 /// What a path leads to, however it is spelt or linked.
 #[derive(PartialEq)]
-enum Identity {
+enum FileIdentity {
     File(Handle),
     /// Where the file would be made.
     Absent(PathBuf),
 }
 
-impl Identity {
+impl FileIdentity {
     /// `None` for a device, a pipe or a folder, in which nothing can be overwritten.
     fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
@@ -76,7 +76,8 @@ pub fn is_standard_output(path: &Path) -> bool {
     let is_its_descriptor = |link: PathBuf| is_descriptor(&link) && link.ends_with("1");
     is_dash(path)
         || links(path).any(is_its_descriptor)
-        || Identity::of_stream(Handle::stdout()).is_some_and(|it| Some(it) == Identity::of(path))
+        || FileIdentity::of_stream(Handle::stdout())
+            .is_some_and(|it| Some(it) == FileIdentity::of(path))
 }
 
 /// Refuses, before any work, outputs that could not be saved, or that would overwrite an input or
@@ -87,15 +88,16 @@ pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> Outcome {
     if streamed.len() > 1 {
         return refuse("only one output can go to standard output");
     }
-    let mut written = vec![("standard output".to_owned(), Identity::of_stream(Handle::stdout()))];
-    let clash = |written: &[(String, Option<Identity>)], identity: &Option<Identity>| {
+    let mut written =
+        vec![("standard output".to_owned(), FileIdentity::of_stream(Handle::stdout()))];
+    let clash = |written: &[(String, Option<FileIdentity>)], identity: &Option<FileIdentity>| {
         written
             .iter()
             .find(|(_, other)| other.is_some() && other == identity)
             .map(|(name, _)| name.clone())
     };
     for path in &saved {
-        let identity = Identity::of(path);
+        let identity = FileIdentity::of(path);
         if let Some(other) = clash(&written, &identity) {
             return refuse(format_args!(
                 "the outputs {other} and {} are the same file\n  help: give each a file of its own",
@@ -105,8 +107,11 @@ pub fn check_outputs(outputs: &[&Path], inputs: &[&Path]) -> Outcome {
         written.push((name_of(path), identity));
     }
     for path in inputs {
-        let identity =
-            if is_dash(path) { Identity::of_stream(Handle::stdin()) } else { Identity::of(path) };
+        let identity = if is_dash(path) {
+            FileIdentity::of_stream(Handle::stdin())
+        } else {
+            FileIdentity::of(path)
+        };
         if let Some(output) = clash(&written, &identity) {
             return refuse(format_args!(
                 "writing to {output} would overwrite the input {}\n  help: name another file for the output",

@@ -13,6 +13,10 @@ pub trait Puzzle: Clone + Debug + Display + Eq + Hash + Send + Sync + Format {
     #[doc(hidden)]
     type Scratch: Default + Send;
 
+    /// Whether its fast search starts the tasks of [`Split::Root`](crate::Split::Root) itself.
+    #[doc(hidden)]
+    const FANS_OUT_ITSELF: bool = false;
+
     /// The numbers of rows and of columns.
     fn dimensions(&self) -> (usize, usize);
 

@@ -37,8 +37,8 @@ pub struct BoardFlags {
     /// The family of boards [default: uniform]
     #[arg(long, hide_short_help = true, value_parser = puzzles::profiles())]
     pub profile: Option<String>,
-    /// Only boards with this answer; for marble, the fewest tilts with no limit, or -1
-    #[arg(long, hide_short_help = true, value_name = "A", allow_negative_numbers = true)]
+    /// Only boards with this answer (marble: the fewest tilts, or -1)
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub answer: Option<i64>,
     /// 2048: the chance that a cell has a tile [default: 0.9, or the profile's]
     #[arg(long, hide_short_help = true, value_name = "0..1", value_parser = values::fraction)]

@@ -45,7 +45,7 @@ struct Open<'a, B> {
 }
 
 /// It ends at the first error, and keeps that.
-pub struct Boards<'a, B> {
+pub struct InputBoards<'a, B> {
     unopened: std::slice::Iter<'a, PathBuf>,
     solver: Option<&'a Solver>,
     open: Option<Open<'a, B>>,
@@ -54,7 +54,7 @@ pub struct Boards<'a, B> {
     failure: Option<Failure>,
 }
 
-impl<'a, B: Puzzle> Boards<'a, B> {
+impl<'a, B: Puzzle> InputBoards<'a, B> {
     /// The solver, if there is one, lends its threads.
     pub fn new(files: &'a [PathBuf], solver: Option<&'a Solver>) -> Self {
         let ready = VecDeque::new();

@@ -15,7 +15,7 @@ use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
 use crate::{Puzzle, SearchError, Session, Solver, Stats};
-use boards::{Boards, Slice};
+use boards::{InputBoards, Slice};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -38,7 +38,7 @@ pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
 /// All the boards of a file, unless they have more cells than `most_cells`.
 pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     let files = [path.to_owned()];
-    let mut boards = Boards::<B>::new(&files, None);
+    let mut boards = InputBoards::<B>::new(&files, None);
     let mut all = Vec::new();
     let mut total = 0;
     while boards.wait(|| Ok(()))
@@ -57,7 +57,7 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
 /// The only board of the files, for some `flags` that take no more.
 pub fn read_one<B: Puzzle>(files: &[PathBuf], budgets: &Budgets, flags: &str) -> Outcome<B> {
     let files = or_stdin(files);
-    let mut boards = Boards::<B>::new(&files, None);
+    let mut boards = InputBoards::<B>::new(&files, None);
     let mut next = || boards.wait(|| budgets.check()).then(|| boards.take_ready(1))?;
     let first = next();
     if let Some(second) = next() {
@@ -106,7 +106,7 @@ pub fn search_all<B: Puzzle>(
 ) -> Outcome {
     interrupt::wind_down_within(WIND_DOWN);
     let files = or_stdin(files);
-    let mut boards = Boards::new(&files, Some(solver));
+    let mut boards = InputBoards::new(&files, Some(solver));
     let gather = |most: usize, _, context: &Context| {
         boards.wait(|| context.check()).then(|| {
             let mut batch = FileBatch { waiting: Vec::new(), results: Results::default() };

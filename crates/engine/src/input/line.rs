@@ -62,12 +62,12 @@ pub struct Line {
 
 /// A run of characters between separators, or one cell of it.
 #[derive(Clone, Copy)]
-pub struct Word<'a> {
+pub struct Token<'a> {
     pub text: &'a str,
     pub column: usize,
 }
 
-impl Word<'_> {
+impl Token<'_> {
     pub fn is_integer(&self) -> bool {
         natural(self.text.strip_prefix('-').unwrap_or(self.text)).is_some()
     }
@@ -95,17 +95,17 @@ impl Line {
         Self { number, class: LineClass::Blank, prefix, plain, fields, text, is_numeric }
     }
 
-    pub fn words(&self) -> impl Iterator<Item = Word<'_>> + Clone {
+    pub fn words(&self) -> impl Iterator<Item = Token<'_>> + Clone {
         let column = |text: &str| text.as_ptr().addr() - self.plain.as_ptr().addr();
         let words = self.plain.split(is_separator).filter(|text| !text.is_empty());
-        words.map(move |text| Word { text, column: column(text) })
+        words.map(move |text| Token { text, column: column(text) })
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Word<'_>> {
+    pub fn cells(&self) -> impl Iterator<Item = Token<'_>> {
         self.words().flat_map(move |word| {
             let length = if self.is_numeric { word.text.len() } else { 1 };
             let columns = (word.column..word.end()).step_by(length);
-            columns.map(move |column| Word { text: &self.plain[column..][..length], column })
+            columns.map(move |column| Token { text: &self.plain[column..][..length], column })
         })
     }
 
@@ -135,7 +135,7 @@ impl Line {
     /// `(1)`, `2)` and `[3]` number an example, or the answer after them.
     pub fn is_label(&self) -> bool {
         let is_closed =
-            |word: Word| word.is_integer() && self.plain[word.end()..].starts_with([')', ']']);
+            |word: Token| word.is_integer() && self.plain[word.end()..].starts_with([')', ']']);
         self.words().next().is_some_and(is_closed) && self.words().nth(2).is_none()
     }
 
@@ -151,7 +151,7 @@ impl Line {
 
     /// Whether it would be a row of so many numbers, but for one word.
     pub fn resembles_row(&self, cols: usize) -> bool {
-        let numbers = self.words().filter(Word::is_integer).count();
+        let numbers = self.words().filter(Token::is_integer).count();
         cols > 1 && self.words().count() == cols && numbers + 1 >= cols
     }
 
@@ -186,7 +186,7 @@ impl Line {
 
     /// Whether a row of a list ends with this cell: at a closing bracket, or where a word or a
     /// string of several cells ends.
-    pub fn ends_row(&self, cell: Word) -> bool {
+    pub fn ends_row(&self, cell: Token) -> bool {
         let before = &self.plain[..cell.column];
         let before = &before[before.trim_end_matches(is_separator).len()..];
         let after = self.gap_at(cell.end());
@@ -215,7 +215,7 @@ impl Line {
     }
 
     /// A word as it was written.
-    pub fn quote(&self, word: Word) -> String {
+    pub fn quote(&self, word: Token) -> String {
         self.text.chars().skip(word.column).take(word.text.len().min(24)).collect()
     }
 

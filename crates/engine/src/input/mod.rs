@@ -30,6 +30,6 @@ pub use clean::{BoardSpan, line_break, print, write_number};
 pub(crate) use clean::{CleanRows, one_board};
 pub use error::ReadError;
 pub use format::Format;
-pub use line::{Extent, Line, LineClass, Word, natural};
+pub use line::{Extent, Line, LineClass, Token, natural};
 pub use reader::{Reader, decoded, only_board};
 pub use tidy::is_separator;

@@ -2,7 +2,7 @@
 
 use super::error::{Halt, ReadError};
 use super::format::Format;
-use super::line::{Extent, Line, LineClass, Word};
+use super::line::{Extent, Line, LineClass, Token};
 use super::lookahead::Lookahead;
 use super::tidy::CLOSERS;
 use std::rc::Rc;
@@ -81,7 +81,7 @@ impl RowCollector {
         if self.layout == Layout::Fields {
             for &is_filled in line.fields.iter().take(self.size.cols) {
                 let cell = if is_filled { cells.next() } else { None };
-                self.codes.push(code::<B>(&line, cell.unwrap_or(Word { text: "0", column: 0 }))?);
+                self.codes.push(code::<B>(&line, cell.unwrap_or(Token { text: "0", column: 0 }))?);
             }
         }
         for cell in cells {
@@ -161,7 +161,7 @@ pub fn check_size<B: Format>(line: &Line, size: Extent) -> Result<(), ReadError>
     B::check_text_size(size).map_err(|error| line.error(error.cause, error.mend))
 }
 
-pub fn code<B: Format>(line: &Line, cell: Word) -> Result<u8, ReadError> {
+pub fn code<B: Format>(line: &Line, cell: Token) -> Result<u8, ReadError> {
     B::cell_code(cell.text).map_err(|error| {
         line.error_at(cell.column, format!("{} is {error}", line.quote(cell)), error.mend)
     })

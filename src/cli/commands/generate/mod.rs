@@ -48,7 +48,7 @@ pub struct Args {
     /// Write the tests that `judge` runs, with their answers
     #[arg(long, requires = "out", conflicts_with_all = ["size", "shard", "depth"])]
     suite: bool,
-    /// Write each board and its answer as files in this folder
+    /// Write each board and its answer in this folder, as NAME.in and NAME.out
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How those files are named
@@ -103,14 +103,14 @@ fn generate<B: Game>(args: &Args) -> Outcome {
         budgets,
     };
     let Some(root) = &args.out else {
-        let print = |batch: &BoardRange| output::print(&batch.text);
+        let print = |batch: &NumberedBoards| output::print(&batch.text);
         return maker.make_all::<B>(&maker.budgets.solver(options), indices, print);
     };
 
     let folder = Folder::open(root, args.layout, whole, &maker.budgets)?;
     folder.require_apart(indices.clone(), args.search.trace.as_deref())?;
     folder.check(indices.clone(), args.force, |index| {
-        let mut batch = BoardRange { indices: index..index + 1, ..BoardRange::default() };
+        let mut batch = NumberedBoards { indices: index..index + 1, ..NumberedBoards::default() };
         let made =
             maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), &mut batch);
         made.map_err(|error| Failure::stopped(error.budget(), "in checking the folder"))?;
@@ -137,7 +137,7 @@ struct Maker {
 
 /// Boards with consecutive numbers, which one thread makes.
 #[derive(Default)]
-struct BoardRange {
+struct NumberedBoards {
     /// Those that have yet to be made.
     indices: Range<u64>,
     /// The recipe has no board for the first of those.
@@ -147,7 +147,7 @@ struct BoardRange {
     tests: Vec<(u64, Test)>,
 }
 
-impl Job for BoardRange {
+impl Job for NumberedBoards {
     fn waiting(&self) -> usize {
         (self.indices.end - self.indices.start) as usize
     }
@@ -157,7 +157,7 @@ impl Maker {
     fn make<B: Game>(
         &self,
         session: &mut Session<B>,
-        batch: &mut BoardRange,
+        batch: &mut NumberedBoards,
     ) -> Result<(), SearchError> {
         self.budgets.check()?;
         for index in batch.indices.clone() {
@@ -181,23 +181,23 @@ impl Maker {
         &self,
         solver: &Solver,
         indices: Range<u64>,
-        mut deliver: impl FnMut(&BoardRange) -> Outcome + Send,
+        mut deliver: impl FnMut(&NumberedBoards) -> Outcome + Send,
     ) -> Outcome {
         let fitting = (BATCH_BYTES / self.recipe.board_bytes::<B>()).max(1);
         let mut next = indices.start;
-        let gather = |most: usize, spare: Option<BoardRange>, _: &Context| {
+        let gather = |most: usize, spare: Option<NumberedBoards>, _: &Context| {
             let start = next;
             next += (indices.end - start).min(most.min(fitting) as u64);
             let mut text = spare.unwrap_or_default().text;
             text.clear();
-            (start < next).then(|| BoardRange {
+            (start < next).then(|| NumberedBoards {
                 indices: start..next,
                 text,
-                ..BoardRange::default()
+                ..NumberedBoards::default()
             })
         };
         let mut outcome = Ok(());
-        let sink = |batch: &BoardRange| {
+        let sink = |batch: &NumberedBoards| {
             let stuck = batch.is_stuck.then(|| self.recipe.found_none(batch.indices.start));
             outcome = deliver(batch).and(stuck.map_or(Ok(()), Err));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

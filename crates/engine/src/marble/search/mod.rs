@@ -1,4 +1,10 @@
 //! The fast marble engines.
+//!
+//! | Module | Boards | A state is marked as visited in |
+//! | --- | --- | --- |
+//! | `small` | One red and one blue, up to 10×10 | `small/queue.rs`, and `small/batch.rs` for the vector kernel |
+//! | `large`, with `pair` and `crowd` | All others | `search/visited_set/` |
+//! | `depth_first` | Any, without memoization | Nowhere |
 
 pub mod all_starts;
 mod crowd;
@@ -15,8 +21,8 @@ use crate::search::naive::{count as count_naively, require_limit};
 use crate::{Census, Direction, Engine, Known, Puzzle, SearchError, Solution, Stats};
 use fearless_simd::Level;
 
-/// How to solve small boards, if that is for the small search. One thread does all of such a
-/// search, so it is not for threads that must share every board.
+/// The settings of the small boards' search, or `None` if the options rule it out. It runs on one
+/// thread, so it does not suit threads that must share every board.
 #[inline]
 fn small_search(context: &Context) -> Option<small::Settings> {
     let techniques = &context.options().techniques;

@@ -5,7 +5,7 @@ mod clean;
 use super::board::{Board, Cells, HOLE, RED, WALL};
 use crate::BoardError;
 use crate::input::{
-    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Word, is_separator,
+    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Token, is_separator,
     one_board, only_board, write_number,
 };
 use std::str::FromStr;
@@ -46,11 +46,11 @@ impl Format for Board {
         let cells: Vec<u8> = words.clone().flat_map(|word| word.text.bytes()).collect();
         let slips = cells.iter().filter(|&&cell| !is_symbol(cell)).count();
         let is_walled = cells.first() == Some(&WALL) && cells.last() == Some(&WALL);
-        let is_text = |word: Word| !word.text.contains('#') && !word.text.bytes().all(is_symbol);
+        let is_text = |word: Token| !word.text.contains('#') && !word.text.bytes().all(is_symbol);
         let has_text = words.clone().any(is_text) && words.clone().any(|word| word.text.len() > 1);
         let few_slips = slips * 4 <= cells.len() || is_walled && slips == 1;
         let is_row = cells.len() >= 3 && cells.contains(&WALL) && few_slips && !has_text;
-        let is_tile = |word: Word| word.text.parse().is_ok_and(|it: u64| it.count_ones() <= 1);
+        let is_tile = |word: Token| word.text.parse().is_ok_and(|it: u64| it.count_ones() <= 1);
         match size {
             Some(size) if is_row => LineClass::Whole(size),
             _ if is_row && is_wall(&cells) => LineClass::Edge(cells.len()),

@@ -19,7 +19,7 @@ mod branches;
 
 use super::naive::require_limit;
 use super::trace::{self, Label};
-use super::{Context, Depth, Engine, Known, Options, SearchError, Solution, Split};
+use super::{Context, Depth, Engine, Options, SearchError, Solution, Split};
 use crate::{Direction, Puzzle};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -73,7 +73,7 @@ pub fn solve<B: Puzzle>(
     let is_naive = context.options().techniques.engine == Engine::Naive;
     if is_naive {
         require_limit(context)?;
-    } else if matches!(board.known_at_once(), Known::AtLeast(_)) {
+    } else if B::FANS_OUT_ITSELF {
         return board.solve_in(context, &mut B::Scratch::default());
     }
     let limit = AtomicU64::new(u64::MAX);

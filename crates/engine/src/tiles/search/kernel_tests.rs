@@ -102,7 +102,7 @@ proptest! {
 
 /// One move of a whole batch.
 #[derive(Clone, Debug)]
-struct Step {
+struct KernelStep {
     sideways: bool,
     reversed: bool,
     /// For the demand: the moves left, and a code for each lane.
@@ -112,10 +112,10 @@ struct Step {
     picks: [Lanes; 2],
 }
 
-fn steps() -> impl Strategy<Value = Step> {
+fn steps() -> impl Strategy<Value = KernelStep> {
     let codes = vec(prop_oneof![Just(0), 4..=7u8], BATCH_LANES);
     (any::<[bool; 2]>(), 1..=8u8, codes, any::<[Lanes; 2]>()).prop_map(
-        |([sideways, reversed], left, codes, picks)| Step {
+        |([sideways, reversed], left, codes, picks)| KernelStep {
             sideways,
             reversed,
             left,
@@ -126,7 +126,7 @@ fn steps() -> impl Strategy<Value = Step> {
 }
 
 /// What the scalar kernel makes of one grid: the merge, the child, and its open axes.
-fn play_grid(grid: &Grid, step: &Step, code: u8) -> (u8, Grid, [bool; 2]) {
+fn play_grid(grid: &Grid, step: &KernelStep, code: u8) -> (u8, Grid, [bool; 2]) {
     let mut facing = grid.clone();
     if step.sideways {
         scalar().transpose(grid, &mut facing);
@@ -148,7 +148,7 @@ fn play_grid(grid: &Grid, step: &Step, code: u8) -> (u8, Grid, [bool; 2]) {
 fn assert_batches_play_as_grids(
     kernel: &'static dyn SlideKernel,
     boards: &[Board],
-    steps: &[Step],
+    steps: &[KernelStep],
 ) {
     let shape = BatchShape::new(boards[0].size(), kernel);
     let mut batch = Batch::new(shape);

@@ -50,6 +50,7 @@ impl Kernel {
 
 impl Puzzle for Board {
     type Scratch = ();
+    const FANS_OUT_ITSELF: bool = true;
 
     fn dimensions(&self) -> (usize, usize) {
         (self.size(), self.size())

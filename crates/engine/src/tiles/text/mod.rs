@@ -5,7 +5,7 @@ mod clean;
 use super::board::{Board, code_of};
 use crate::BoardError;
 use crate::input::{
-    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Word, natural, one_board,
+    BoardSpan, Extent, Format, InputBlock, Line, LineClass, ReadError, Token, natural, one_board,
     only_board, write_number,
 };
 use std::str::FromStr;
@@ -99,7 +99,7 @@ fn class_of_cells(line: &Line) -> LineClass {
     let tiles = line.words().filter(|word| is_tile(word.text)).count();
     let ends_in_tiles = line.words().skip(count.saturating_sub(4)).all(|word| is_tile(word.text));
     // A tile with whatever is stuck to it, or what people write for an empty cell.
-    let stands_for_cell = |word: &Word| {
+    let stands_for_cell = |word: &Token| {
         word.text.split(|mark: char| !mark.is_ascii_digit()).next().is_some_and(is_tile)
             || [".", "-", "_", "O", "o", "X", "x"].contains(&word.text)
     };

@@ -204,6 +204,7 @@ impl StateQueue {
                 break;
             }
             for (position, found) in positions.into_iter().zip(found) {
+                // Marks the position as visited, but keeps WON and LOST.
                 marks[usize::from(position)] = found.max(mark);
                 states[tail % STATES] = from.then(position);
                 parents[tail % STATES] = head as u16 - 1;

@@ -53,7 +53,7 @@ struct Closure {
 }
 
 /// One thread's share of a search.
-struct Worker {
+struct SearchTask {
     expander: NodeExpander,
     stack: Vec<Node>,
     /// The moves to the latest node. Every node on the stack is the child of one on this way.
@@ -147,11 +147,11 @@ impl<'a> DepthFirst<'a> {
     #[inline]
     fn expand_until_check(
         &self,
-        worker: &mut Worker,
+        worker: &mut SearchTask,
         shared: Option<&SharedTable>,
         expansions: usize,
     ) -> Result<(), Budget> {
-        let Worker { expander, stack, trail, tables } = worker;
+        let SearchTask { expander, stack, trail, tables } = worker;
         let uses_memo = self.context.options().techniques.memo;
         let before = expander.incumbent.stats.nodes;
         for _ in 0..expansions {
@@ -185,7 +185,7 @@ impl<'a> DepthFirst<'a> {
         }
     }
 
-    fn unfinished(&self, worker: &Worker) -> bool {
+    fn unfinished(&self, worker: &SearchTask) -> bool {
         !worker.stack.is_empty() && !worker.expander.incumbent.has_reached_goal()
     }
 
@@ -193,7 +193,7 @@ impl<'a> DepthFirst<'a> {
         Reached { best, ended: if best >= self.goal { Ok(()) } else { ended } }
     }
 
-    fn new_worker(&self, node: Node, best: u8) -> Worker {
+    fn new_worker(&self, node: Node, best: u8) -> SearchTask {
         let options = self.context.options();
         let kernel = kernel::select(options.techniques.kernel);
         let incumbent = Incumbent {
@@ -209,7 +209,7 @@ impl<'a> DepthFirst<'a> {
             incumbent,
             self.context.lease(),
         );
-        Worker {
+        SearchTask {
             expander,
             stack: vec![node],
             trail: Vec::new(),

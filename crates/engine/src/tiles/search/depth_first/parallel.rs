@@ -9,7 +9,7 @@
 //! ```
 
 use super::span::SpanTracker;
-use super::{DepthFirst, EXPANSIONS_BETWEEN_CHECKS, Reached, Worker};
+use super::{DepthFirst, EXPANSIONS_BETWEEN_CHECKS, Reached, SearchTask};
 use crate::search::fan_out;
 use crate::search::trace::{self, Fork, Label};
 use crate::tiles::search::transposition_table::{SharedTable, Tables};
@@ -32,7 +32,7 @@ impl DepthFirst<'_> {
     pub(super) fn finish_together(
         &self,
         pool: &rayon::ThreadPool,
-        mut worker: Worker,
+        mut worker: SearchTask,
         stats: &mut Stats,
     ) -> Reached {
         // The shared table may need the memory.
@@ -60,7 +60,12 @@ impl DepthFirst<'_> {
     }
 
     /// For a worker that holds only the start.
-    fn run_first_moves(&self, pool: &rayon::ThreadPool, shared: &SharedSearch, mut start: Worker) {
+    fn run_first_moves(
+        &self,
+        pool: &rayon::ThreadPool,
+        shared: &SharedSearch,
+        mut start: SearchTask,
+    ) {
         self.step(shared, &mut start, 1);
         shared.add(&start);
         // In the order of one thread, so that they learn of a good tile no later than it would.
@@ -80,7 +85,7 @@ impl DepthFirst<'_> {
         scope: &rayon::Scope<'s>,
         fork: &'s Fork,
         shared: &'s SharedSearch,
-        mut worker: Worker,
+        mut worker: SearchTask,
     ) {
         let mut span = SpanTracker::new();
         worker.expander.shares_search = true;
@@ -94,7 +99,7 @@ impl DepthFirst<'_> {
                 scope.spawn(move |scope| {
                     fork.task_after(made, Label::Subtree(node.used), || {
                         let worker = self.new_worker(node, shared.best.load(Relaxed));
-                        self.run_sharing(scope, fork, shared, Worker { trail, ..worker });
+                        self.run_sharing(scope, fork, shared, SearchTask { trail, ..worker });
                     });
                 });
             }
@@ -105,13 +110,13 @@ impl DepthFirst<'_> {
         shared.add(&worker);
     }
 
-    fn goes_on(&self, shared: &SharedSearch, worker: &Worker) -> bool {
+    fn goes_on(&self, shared: &SharedSearch, worker: &SearchTask) -> bool {
         self.unfinished(worker) && shared.stopped.get().is_none()
     }
 
     /// Expands some nodes, and exchanges the best tile with the other threads.
     #[inline]
-    fn step(&self, shared: &SharedSearch, worker: &mut Worker, expansions: usize) {
+    fn step(&self, shared: &SharedSearch, worker: &mut SearchTask, expansions: usize) {
         let ended = self.expand_until_check(worker, Some(&shared.table), expansions);
         let own = &mut worker.expander.incumbent.best;
         // Writing only on a rise keeps the cache line shared.
@@ -126,7 +131,7 @@ impl DepthFirst<'_> {
 }
 
 impl SharedSearch {
-    fn add(&self, finished: &Worker) {
+    fn add(&self, finished: &SearchTask) {
         *self.stats.lock().unwrap_or_else(PoisonError::into_inner) +=
             finished.expander.incumbent.stats;
     }
