@@ -29,9 +29,10 @@ fn json_has_the_total_and_whether_it_is_all() {
 fn a_summary_says_how_far_the_count_went() {
     assert_eq!(
         run("count 2048 --summary", LONE_TILE).ok(),
-        "Total:     4 states, and no others can be reached\n\
-         Widest:    2 states, first reached after 1 move\n\
-         Farthest:  2 moves, DR\n2\n0 0\n0 2\n"
+        "A farthest state, reached by DR:\n2\n0 0\n0 2\n\n\
+         Total:          4 states, and no others can be reached\n\
+         Largest level:  2 states, first reached after 1 move\n\
+         Farthest:       2 moves\n"
     );
     assert!(
         run("count 2048 --summary --depth 0", LONE_TILE).ok().contains("1 state, within 0 moves;")

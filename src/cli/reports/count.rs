@@ -27,7 +27,7 @@ pub fn levels(levels: &[u64], depth: Depth, format: Format) -> String {
     }
 }
 
-/// `moves` lead to a farthest state. There are none if the levels could not be kept.
+/// The `moves` lead to a farthest state. There are none if the levels could not be kept.
 pub fn summary<B: Puzzle>(
     board: &B,
     levels: &[u64],
@@ -55,11 +55,15 @@ pub fn summary<B: Puzzle>(
         true => "and no others can be reached".into(),
         false => format!("within {last}; a greater --depth may find more"),
     };
-    let way = farthest.map_or("\n".into(), |(board, moves)| {
-        format!("{}{moves}\n{}\n", if moves.is_empty() { "" } else { ", " }, board.trim_end())
+    // The board comes first, since a large one would scroll the totals away.
+    let way = farthest.map_or(String::new(), |(board, moves)| {
+        let moves = if moves.is_empty() { "no moves" } else { &moves };
+        format!("A farthest state, reached by {moves}:\n{}\n\n", board.trim_end())
     });
     format!(
-        "Total:     {}, {extent}\nWidest:    {}, first reached after {}\nFarthest:  {last}{way}",
+        "{way}Total:          {}, {extent}\n\
+         Largest level:  {}, first reached after {}\n\
+         Farthest:       {last}\n",
         units::counted(levels.iter().sum(), "state"),
         units::counted(*states, "state"),
         units::counted(widest as u64, "move"),

@@ -144,7 +144,7 @@ impl fmt::Display for Known {
             Self::Levels(levels) => {
                 let states = levels.iter().sum::<u64>();
                 let moves = levels.len().saturating_sub(1);
-                write!(out, "at least {states} states are reached, those within {moves} moves")
+                write!(out, "{states} states were found so far, up to {moves} moves")
             }
         }
     }

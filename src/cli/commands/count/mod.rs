@@ -44,7 +44,7 @@ pub struct Args {
     /// Files of boards; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Print the total, the widest level and a farthest state with its moves
+    /// Print the total, the largest level and a farthest state with its moves
     #[arg(long)]
     summary: bool,
     /// Save each finished level in this file; a later count of the board goes on from it
