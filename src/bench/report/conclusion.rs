@@ -181,10 +181,14 @@ impl Workload {
                 if parallel { row.threads_used() > 1 } else { row.variant.threads == 1 };
             row.variant.techniques.memo == memo && threads_fit
         };
-        let timed = self
-            .rows_in(&[Role::Engine])
-            .filter(fits)
-            .filter_map(|row| Some((row, row.median_seconds()?)));
+        // Ranked by the speed-up that the table shows, which may order rows unlike their median times.
+        let cost = |row: &Measurement| {
+            let speed_up =
+                self.speed_up(row, self.sequential_of(&row.variant)).filter(|_| parallel);
+            speed_up.map(|it| 1.0 / it.median).or(row.median_seconds())
+        };
+        let timed =
+            self.rows_in(&[Role::Engine]).filter(fits).filter_map(|row| Some((row, cost(row)?)));
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| row)
     }
 
@@ -236,12 +240,7 @@ impl Workload {
                     .zip(nodes(plain).filter(|&it| it > 0.0))
                     .map(|(with, without)| with / without);
                 let share = share.map_or(String::new(), |share| {
-                    let share = if share < 0.1 {
-                        format!("{}%", units::significant(100.0 * share))
-                    } else {
-                        percent(share)
-                    };
-                    format!(": one thread searched {share} of the nodes")
+                    format!(": it saved {} of the nodes", percent((1.0 - share).max(0.0)))
                 });
                 format!("Memoization bought {}{share}.", judged(gain, "", None))
             }

@@ -108,6 +108,7 @@ pub fn searches(workload: &Workload) -> Table {
         table.notes.push(
             "A node is one move tried. A speed-up is over one thread with the same memo.".into(),
         );
+        table.notes.push(MEDIANS.into());
     }
     table
 }
@@ -175,6 +176,9 @@ fn scaling(workload: &Workload) -> Table {
     }
     table
 }
+
+pub const MEDIANS: &str = "Each speed-up is the median of the rounds' own ratios, so it may differ from \
+    the ratio of the times shown. (95%) marks a confidence interval.";
 
 pub const CEILING: &str = "The ceiling is the speed-up of separate copies of the work, one on each \
     thread. They share nothing, so it is about the most that this machine gives.";

@@ -1,7 +1,7 @@
 //! The tables that set workloads, or programs, side by side.
 
 use super::details::{
-    CEILING, add_row, notes, time_cells, time_interval, time_or_reason, with_intervals,
+    CEILING, MEDIANS, add_row, notes, time_cells, time_interval, time_or_reason, with_intervals,
 };
 use super::table::{change, change_with_interval};
 use crate::bench::drift::Drift;
@@ -37,7 +37,7 @@ pub fn standard(record: &Record) -> Table {
         table.headings.extend([
             with_intervals(first, "speed-up"),
             "ceiling".into(),
-            "gap to ceiling".into(),
+            "why below it".into(),
         ]);
     }
     let mut causes = Vec::new();
@@ -64,6 +64,7 @@ pub fn standard(record: &Record) -> Table {
         table
             .notes
             .push("The speed-up is the time on one thread divided by the time on all.".into());
+        table.notes.push(MEDIANS.into());
         table.notes.push(CEILING.into());
     }
     let named = Cause::ALL.into_iter().filter(|cause| causes.contains(cause));
@@ -76,7 +77,7 @@ fn gap_to_ceiling(figures: &Figures, knows_noise: bool) -> (&'static str, Option
     let cause = figures.losses.and_then(|losses| losses.main_cause);
     match (figures.speed_up.zip(figures.ceiling), cause) {
         (None, _) => ("-", None),
-        (Some((speed_up, ceiling)), _) if speed_up.median >= ceiling.median => ("none", None),
+        (Some((speed_up, ceiling)), _) if speed_up.median >= ceiling.median => ("not below", None),
         _ if !knows_noise => ("too few rounds", None),
         (Some((speed_up, ceiling)), _)
             if speed_up.high >= ceiling.median || speed_up.median >= ceiling.low =>

@@ -91,7 +91,7 @@ impl Record {
         let count = self.finished_rows().map(|row| statistics::outliers(&row.times()) as u64).sum();
         let outliers = units::counted(count, "sample");
         (count > 0)
-            .then(|| format!("{outliers} lay far from the others; the figures are medians, which that hardly moves"))
+            .then(|| format!("{outliers} lay far from the others; that hardly affects the medians"))
     }
 }
 

@@ -13,8 +13,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// The flags that `-h` shows.
-const COMMON: [&str; 10] = [
+const COMMON: [&str; 12] = [
     "puzzle",
+    "class",
+    "rounds",
     "count",
     "threads",
     "split",
