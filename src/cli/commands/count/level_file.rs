@@ -70,13 +70,13 @@ pub fn commit(file: &mut impl Storage, length: u64) -> io::Result<()> {
 }
 
 /// Reads one record, and never past its end.
-struct Record<'a> {
+struct LevelRecord<'a> {
     input: BufReader<&'a mut dyn Storage>,
     crc: Hasher,
     left: u64,
 }
 
-impl<'a> Record<'a> {
+impl<'a> LevelRecord<'a> {
     /// `end` is where its CRC ends.
     fn at(file: &'a mut dyn Storage, start: u64, end: u64) -> io::Result<Self> {
         file.seek(SeekFrom::Start(start))?;
@@ -137,7 +137,7 @@ impl LevelFile {
             }
             _ => return damaged("its header is incomplete"),
         }
-        let mut commit = Record::at(&mut storage, COMMIT_AT, IDENTITY_AT)?;
+        let mut commit = LevelRecord::at(&mut storage, COMMIT_AT, IDENTITY_AT)?;
         let length = commit.number(8)?;
         commit.finish()?;
         if storage.seek(SeekFrom::End(0))? < length {
@@ -147,14 +147,14 @@ impl LevelFile {
         let mut offsets = Vec::new();
         let mut start = IDENTITY_AT;
         while offsets.is_empty() || start < length {
-            let bytes = Record::at(&mut storage, start, start + FRAME)?.number(8)?;
+            let bytes = LevelRecord::at(&mut storage, start, start + FRAME)?.number(8)?;
             start = (start + FRAME).saturating_add(bytes);
             if start > length {
                 return damaged("a length is wrong");
             }
             offsets.push(start);
         }
-        let mut record = Record::at(&mut storage, IDENTITY_AT, offsets[0])?;
+        let mut record = LevelRecord::at(&mut storage, IDENTITY_AT, offsets[0])?;
         let [_, rank, ranks] = [record.number(8)?, record.number(8)?, record.number(8)?];
         let mut board = Vec::new();
         record.read_into(&mut board, record.left)?;
@@ -208,7 +208,7 @@ impl LevelFile {
     /// `None` if the level does not fit the memory budget.
     pub fn read(&mut self, number: usize, lease: Lease) -> io::Result<Option<Level>> {
         let mut record =
-            Record::at(&mut *self.storage, self.offsets[number], self.offsets[number + 1])?;
+            LevelRecord::at(&mut *self.storage, self.offsets[number], self.offsets[number + 1])?;
         record.number(8)?;
         let mut level = Level::new(record.number(8)?, lease);
         let mut bytes = Vec::new();

@@ -8,7 +8,7 @@ use super::large::DIRECTIONS;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
 use crate::marble::tracks::{DROP, Tracks};
-use crate::search::levels::{Children, NODES, Pass, STATES, Space, Step};
+use crate::search::levels::{Children, Expansion, NODES, STATES, Space, Step};
 use crate::search::visited_set::{KeyShape, ones};
 use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
@@ -181,7 +181,7 @@ impl Pair {
     }
 
     /// Shows `each` any one tilt, unless it loses. The tilts are numbered two for each node.
-    fn step(&self, nodes: &[u64], tilt: usize, pass: Pass, each: &mut dyn FnMut(Step)) {
+    fn step(&self, nodes: &[u64], tilt: usize, pass: Expansion, each: &mut dyn FnMut(Step)) {
         let (from, side) = (tilt / 2, tilt % 2);
         let (node, axis) = (nodes[from], self.parts(nodes[from]).0);
         let direction = DIRECTIONS[axis][side];
@@ -217,7 +217,12 @@ impl Space for Pair {
         ]
     }
 
-    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget> {
+    fn expand(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        children: &mut Children,
+    ) -> Result<(), Budget> {
         children.moves_tried += 2 * nodes.len() as u64;
         for nodes in nodes.chunks(GROUP) {
             let awkward =
@@ -233,7 +238,12 @@ impl Space for Pair {
         Ok(())
     }
 
-    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
+    fn steps(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        each: &mut dyn FnMut(Step),
+    ) -> Result<(), Budget> {
         (0..2 * nodes.len()).for_each(|tilt| self.step(nodes, tilt, pass, each));
         Ok(())
     }

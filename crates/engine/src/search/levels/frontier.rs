@@ -3,10 +3,12 @@
 use super::Stop;
 use super::cluster::{Cluster, Network};
 use super::log::{Block, Level};
-use super::space::{Children, NODES, Pass, STATES, Space};
+use super::space::{Children, Expansion, NODES, STATES, Space};
 use super::workers::{WORTH_SHARING, Workers};
 use crate::search::trace::{self, Label};
-use crate::search::visited_set::{Batch, KeyGrid, KeyShape, PagePool, Part, VisitedSet, prefetch};
+use crate::search::visited_set::{
+    KeyGrid, KeyShape, PagePool, Part, SortedKeys, VisitedSet, prefetch,
+};
 use crate::search::{Context, Lease};
 use crate::{Budget, Stats};
 
@@ -87,7 +89,7 @@ pub struct Frontier<'a> {
     workers: Workers<'a, Worker>,
     /// The candidates of this round: for each kind, a batch from each task. Those past `in_use` are
     /// kept for their buffers.
-    batches: [Vec<Batch>; 2],
+    batches: [Vec<SortedKeys>; 2],
     in_use: [usize; 2],
     /// What goes to the other processes, and what comes from them.
     messages: ([Vec<u64>; 2], Lease),
@@ -128,7 +130,7 @@ impl<'a> Frontier<'a> {
         let mut level = Level::new(1, self.context.lease());
         let share = self.cluster.share();
         for (kind, (keys, set)) in self.space.start().iter().zip(&self.sets).enumerate() {
-            let mut batch = Batch::new(self.context.lease());
+            let mut batch = SortedKeys::new(self.context.lease());
             batch.sort(keys, set.shape(), 1, share.of as usize)?;
             level.append(kind, &mut vec![batch.part(share.index as usize).into()])?;
         }
@@ -236,7 +238,7 @@ impl<'a> Frontier<'a> {
     fn prepare(&mut self, kind: usize, count: usize, words: usize) -> Result<(), Budget> {
         self.in_use[kind] = count;
         let batches = &mut self.batches[kind];
-        batches.resize_with(count.max(batches.len()), || Batch::new(self.context.lease()));
+        batches.resize_with(count.max(batches.len()), || SortedKeys::new(self.context.lease()));
         // With several parts for each thread the work is even, and few grow at any one time. Far
         // fewer states than nodes are looked up, and each part should get many.
         let parts =
@@ -260,7 +262,8 @@ impl<'a> Frontier<'a> {
         self.prepare(NODES, inputs.len(), 2 * words)?;
         self.prepare(STATES, inputs.len(), 0)?;
         let Self { space, context, cluster, ref sets, .. } = *self;
-        let pass = Pass { context, is_first: self.moves == 0, with_states: sets.len() > STATES };
+        let pass =
+            Expansion { context, is_first: self.moves == 0, with_states: sets.len() > STATES };
         let [nodes, states] = &mut self.batches;
         let mut tasks: Vec<_> = inputs.zip(nodes.iter_mut().zip(states)).collect();
         self.workers.run(
@@ -340,7 +343,7 @@ impl<'a> Frontier<'a> {
     fn look_up(&mut self, uses: [Use; 2], next: Option<&mut Level>) -> Result<(), Budget> {
         let context = self.context;
         let batches = [NODES, STATES].map(|kind| &self.batches[kind][..self.in_use[kind]]);
-        let words: usize = batches.iter().copied().flatten().map(Batch::words).sum();
+        let words: usize = batches.iter().copied().flatten().map(SortedKeys::words).sum();
         let shapes: Vec<KeyShape> = self.sets.iter().map(VisitedSet::shape).collect();
         let mut tasks = Vec::new();
         for (kind, set) in self.sets.iter_mut().enumerate().filter(|it| uses[it.0] != Use::Ignore) {

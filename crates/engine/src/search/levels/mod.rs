@@ -28,7 +28,7 @@ mod workers;
 
 pub use cluster::{Cluster, Network};
 pub use log::{Block, Level, LevelLog};
-pub use space::{Children, NODES, Pass, STATES, Searchable, Space, Step};
+pub use space::{Children, Expansion, NODES, STATES, Searchable, Space, Step};
 
 use super::{Census, Context, Solution};
 use crate::{Budget, Direction, Known, SearchError, Stats};

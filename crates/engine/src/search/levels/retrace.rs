@@ -3,7 +3,7 @@
 use super::Stop;
 use super::cluster::Cluster;
 use super::log::LevelLog;
-use super::space::{NODES, Pass, STATES, Space, Step};
+use super::space::{Expansion, NODES, STATES, Space, Step};
 use super::workers::Workers;
 use crate::Direction;
 use crate::search::Context;
@@ -88,7 +88,7 @@ impl Retracer<'_> {
                 .copied()
                 .collect();
             let pass =
-                Pass { context: self.context, is_first: moves.is_empty(), with_states: true };
+                Expansion { context: self.context, is_first: moves.is_empty(), with_states: true };
             let mut open = Vec::new();
             self.cluster.together(self.space.steps(&here, pass, &mut |step| {
                 if leads_on(&step, kept.last()) {
@@ -107,7 +107,7 @@ impl Retracer<'_> {
     fn scan(&mut self, number: usize, with_states: bool, note: Note) -> Result<Vec<u64>, Stop> {
         let Self { space, context, .. } = *self;
         let width = space.node_shape().words();
-        let pass = Pass { context, is_first: number == 0, with_states };
+        let pass = Expansion { context, is_first: number == 0, with_states };
         let mut workers = Workers::new(context, |_| Vec::new());
         let outcome = self.log.read(number, context.lease()).and_then(|level| {
             let mut blocks = Vec::from_iter(&level.keys()[NODES]);

@@ -30,15 +30,21 @@ pub trait Space: Sync {
     fn start(&self) -> [Vec<u64>; 2];
 
     /// Appends the children of the nodes. There is room for four keys of each kind for each node.
-    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget>;
+    fn expand(&self, nodes: &[u64], pass: Expansion, children: &mut Children)
+    -> Result<(), Budget>;
 
     /// Shows `each` the moves from the nodes that do not lose, in any order.
-    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget>;
+    fn steps(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        each: &mut dyn FnMut(Step),
+    ) -> Result<(), Budget>;
 }
 
 /// What the search is expanding nodes for.
 #[derive(Clone, Copy)]
-pub struct Pass<'a> {
+pub struct Expansion<'a> {
     pub context: &'a Context<'a>,
     /// Whether the nodes are those of the start.
     pub is_first: bool,

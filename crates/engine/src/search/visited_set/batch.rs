@@ -4,14 +4,14 @@ use super::keys::{KeyShape, part_of};
 use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
 
-pub struct Batch {
+pub struct SortedKeys {
     keys: Vec<u64>,
     /// The word at which each part's keys end.
     ends: Vec<u32>,
     lease: Lease,
 }
 
-impl Batch {
+impl SortedKeys {
     pub fn new(lease: Lease) -> Self {
         Self { keys: Vec::new(), ends: Vec::new(), lease }
     }
@@ -43,30 +43,45 @@ impl Batch {
         dispatch!(Level::new(), _ => {
             shape.positions(keys, &mut labels, |position| part_of(position, shares, parts) as u32);
         });
-        // A counting sort. Each entry is first a part's size, then its start, and then its end.
-        let (sorted, ends) = (&mut self.keys[..], &mut self.ends[..]);
-        // Keys go eight at a time, with their loads before their stores. A processor may hold back
-        // a load until it knows the addresses of all earlier stores.
-        let (groups, rest) = labels.as_chunks::<8>();
-        for &group in groups {
-            group.into_iter().for_each(|part| ends[part as usize] += width as u32);
+        // A counting sort. Neighbouring keys often have the same part, and would each wait for the
+        // counter that the last one wrote. So the quarters of the keys take turns, with counters of
+        // their own. Each counter is first a size, and then the place of the next key.
+        let quarter = labels.len() / 4;
+        let mut counters = vec![[0u32; 4]; parts];
+        let quarters: [_; 4] = std::array::from_fn(|at| &labels[at * quarter..][..quarter]);
+        let rest = &labels[4 * quarter..];
+        let parts_at =
+            |at: usize| [quarters[0][at], quarters[1][at], quarters[2][at], quarters[3][at]];
+        for at in 0..quarter {
+            for (turn, part) in parts_at(at).into_iter().enumerate() {
+                counters[part as usize][turn] += 1;
+            }
         }
-        rest.iter().for_each(|&part| ends[part as usize] += width as u32);
-        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
-        let mut claim = |part: u32| {
-            let start = ends[part as usize];
-            ends[part as usize] = start + width as u32;
-            start as usize
+        rest.iter().for_each(|&part| counters[part as usize][3] += 1);
+        counters
+            .as_flattened_mut()
+            .iter_mut()
+            .fold(0, |start, size| start + std::mem::replace(size, start));
+
+        let sorted = &mut self.keys[..];
+        let mut claim = |part: u32, turn: usize| {
+            let counter = &mut counters[part as usize][turn];
+            std::mem::replace(counter, *counter + 1) as usize
         };
-        let grouped = if width == 1 { 8 * groups.len() } else { 0 };
-        for (&keys, &group) in keys[..grouped].as_chunks::<8>().0.iter().zip(groups) {
-            let mut places = [0; 8];
-            places.iter_mut().zip(group).for_each(|(place, part)| *place = claim(part));
-            places.into_iter().zip(keys).for_each(|(place, key)| sorted[place] = key);
+        let mut place = |from: usize, to: usize| match width {
+            1 => sorted[to] = keys[from],
+            _ => sorted[to * width..][..width].copy_from_slice(&keys[from * width..][..width]),
+        };
+        for at in 0..quarter {
+            let [a, b, c, d] = parts_at(at);
+            for (turn, to) in
+                [claim(a, 0), claim(b, 1), claim(c, 2), claim(d, 3)].into_iter().enumerate()
+            {
+                place(turn * quarter + at, to);
+            }
         }
-        for (key, &part) in keys[grouped..].chunks_exact(width).zip(&labels[grouped..]) {
-            sorted[claim(part)..][..width].copy_from_slice(key);
-        }
+        rest.iter().zip(4 * quarter..).for_each(|(&part, from)| place(from, claim(part, 3)));
+        self.ends.iter_mut().zip(counters).for_each(|(end, [.., last])| *end = last * width as u32);
         Ok(())
     }
 

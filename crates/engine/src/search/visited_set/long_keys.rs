@@ -1,10 +1,10 @@
 //! A part whose keys are too long for a slot. They are listed as they come, and each has a wide
-//! slot in a [`Table`]: the high half of its hash, above its number in the list.
+//! slot in a [`KeyTable`]: the high half of its hash, above its number in the list.
 
 use super::keys::Share;
 use super::ones;
 use super::pages::{Bucket, PagePool, prefetch, words_of};
-use super::table::{Table, WIDE_USED, after, push, wide_home};
+use super::table::{KeyTable, WIDE_USED, after, push, wide_home};
 use crate::search::{Budget, Hasher, Lease};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
@@ -14,7 +14,7 @@ use std::cell::Cell;
 const BLOCK_WORDS: usize = 1 << 10;
 
 pub struct LongKeys {
-    table: Table,
+    table: KeyTable,
     hasher: Hasher,
     list: KeyList,
 }
@@ -24,7 +24,7 @@ impl LongKeys {
         let block_bits = (BLOCK_WORDS / width).max(1).ilog2();
         let list = KeyList { width, block_bits, blocks: Vec::new(), lease: pool.lease() };
         // With 63 bits, no table has enough pages to be narrow.
-        Self { table: Table::new(63, Share::ALL, pool), hasher, list }
+        Self { table: KeyTable::new(63, Share::ALL, pool), hasher, list }
     }
 
     pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {

@@ -4,13 +4,14 @@
 //! checked alone, by one thread. So a look-up takes no lock, and no part waits while another grows.
 //!
 //! ```text
-//!   thread 1's candidates ─► Batch  [ part 0 | part 1 | part 2 … ]
-//!   thread 2's candidates ─► Batch  [ part 0 | part 1 | part 2 … ]
-//!                                       │        └─► Part::keep_new, on one thread ─► new keys
-//!                                       └──────────► Part::keep_new, on another    ─► new keys
+//!   thread 1's candidates ─► [ part 0 | part 1 | part 2 … ]
+//!   thread 2's candidates ─► [ part 0 | part 1 | part 2 … ]
+//!                                │        └─► Part::keep_new, on one thread ─► new keys
+//!                                └──────────► Part::keep_new, on another    ─► new keys
 //! ```
 //!
-//! A state is marked as visited in [`Part::keep_new`], below.
+//! A state is marked as visited in [`Part::keep_new`], below. Marble boards up to 10×10 have a
+//! simpler set of their own, in `marble/search/small/`.
 //!
 //! | Module | Job |
 //! | --- | --- |
@@ -30,14 +31,14 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use batch::Batch;
+pub use batch::SortedKeys;
 pub use keys::{KeyGrid, KeyShape, Share};
 pub use pages::{PagePool, prefetch};
 
 use super::{Budget, Hasher};
 use bitmap::Bitmap;
 use long_keys::LongKeys;
-use table::Table;
+use table::KeyTable;
 
 /// A set is one part until its keys have this many words, so a small search sets up little.
 const WORTH_DIVIDING: usize = 1 << 12;
@@ -76,7 +77,7 @@ impl VisitedSet {
     }
 
     /// Fills a batch with keys of this process's share, sorted by part.
-    pub fn sort(&self, keys: &[u64], batch: &mut Batch) -> Result<(), Budget> {
+    pub fn sort(&self, keys: &[u64], batch: &mut SortedKeys) -> Result<(), Budget> {
         batch.sort(keys, self.shape, self.share.of, self.parts.len())
     }
 
@@ -86,7 +87,7 @@ impl VisitedSet {
         let Some(keys) = self.parts[0].copy.take_if(is_large) else { return Ok(()) };
 
         self.parts = (0..count).map(|at| self.empty_part(self.share.part(at, count))).collect();
-        let mut batch = Batch::new(self.pool.lease());
+        let mut batch = SortedKeys::new(self.pool.lease());
         self.sort(&keys, &mut batch)?;
         let mut parts = self.parts.iter_mut().enumerate();
         parts.try_for_each(|(at, part)| part.keep_new(batch.part(at), &mut Vec::new()))
@@ -94,9 +95,11 @@ impl VisitedSet {
 
     fn empty_part(&self, share: Share) -> Part {
         let store = match self.shape {
-            KeyShape::Short { bits } => Store::Table(Table::new(bits, share, &self.pool)),
-            // A part's rows say nothing of the hashes of its keys.
-            KeyShape::Grid(grid) => Store::Table(Table::new(grid.bits(), Share::ALL, &self.pool)),
+            KeyShape::Short { bits } => Store::KeyTable(KeyTable::new(bits, share, &self.pool)),
+            // A grid is divided by rows, so each part's table needs the full range of hashes.
+            KeyShape::Grid(grid) => {
+                Store::KeyTable(KeyTable::new(grid.bits(), Share::ALL, &self.pool))
+            }
             KeyShape::Long { words } => {
                 Store::Long(LongKeys::new(words, self.hasher.clone(), &self.pool))
             }
@@ -106,7 +109,7 @@ impl VisitedSet {
 }
 
 enum Store {
-    Table(Table),
+    KeyTable(KeyTable),
     Long(LongKeys),
     Bitmap(Bitmap),
 }
@@ -130,7 +133,7 @@ impl Part {
         for keys in keys.chunks(GROUP * self.shape.words()) {
             self.become_bitmap_if_dense(keys.len());
             match &mut self.store {
-                Store::Table(table) => table.keep_new(keys, new)?,
+                Store::KeyTable(table) => table.keep_new(keys, new)?,
                 Store::Long(long_keys) => long_keys.keep_new(keys, new)?,
                 Store::Bitmap(bitmap) => bitmap.keep_new(keys, new),
             }
@@ -144,7 +147,7 @@ impl Part {
 
     /// A bitmap is much quicker, but a search that visits few keys must not pay for one.
     fn become_bitmap_if_dense(&mut self, more: usize) {
-        let (KeyShape::Grid(grid), Store::Table(table)) = (self.shape, &mut self.store) else {
+        let (KeyShape::Grid(grid), Store::KeyTable(table)) = (self.shape, &mut self.store) else {
             return;
         };
         let Some(table_pages) = table.pages_to_grow_to(more) else { return };

@@ -26,7 +26,7 @@ pub const WIDE_USED: u64 = 1;
 const NARROW_LOAD: usize = 870;
 const WIDE_LOAD: usize = 410;
 
-pub struct Table {
+pub struct KeyTable {
     pub(super) pages: Pages,
     is_narrow: bool,
     pub(super) used: usize,
@@ -46,7 +46,7 @@ struct Probe<'a> {
     index: u32,
 }
 
-impl Table {
+impl KeyTable {
     pub fn new(bits: u32, share: Share, pool: &PagePool) -> Self {
         Self { pages: pool.no_pages(), is_narrow: false, used: 0, bits, share }
     }

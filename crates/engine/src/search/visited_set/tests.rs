@@ -1,6 +1,6 @@
 use super::keys::{mix, part_of, unmix};
 use super::pages::{HUGE_PAGE_BYTES, PAGE_BYTES};
-use super::{Batch, KeyShape, PagePool, Share, Store, VisitedSet};
+use super::{KeyShape, PagePool, Share, SortedKeys, Store, VisitedSet};
 use crate::Random;
 use crate::search::agreement::seeded;
 use crate::search::{Budget, Budgets, Hasher};
@@ -14,7 +14,7 @@ fn empty_set(shape: KeyShape, memory: &Budgets) -> VisitedSet {
 /// The keys that were new.
 fn offer(set: &mut VisitedSet, keys: &[u64], parts: usize) -> Result<Vec<u64>, Budget> {
     set.divide_if_large(keys.len(), parts)?;
-    let mut batch = Batch::new(Budgets::unlimited().lease());
+    let mut batch = SortedKeys::new(Budgets::unlimited().lease());
     set.sort(keys, &mut batch)?;
     let mut new = Vec::new();
     for (at, part) in set.parts_mut().iter_mut().enumerate() {

@@ -8,7 +8,7 @@ mod tilts;
 
 use super::large::DIRECTIONS;
 use crate::marble::Board;
-use crate::search::levels::{Children, NODES, Pass, STATES, Space, Step};
+use crate::search::levels::{Children, Expansion, NODES, STATES, Space, Step};
 use crate::search::visited_set::{KeyShape, ones};
 use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
@@ -35,7 +35,7 @@ fn append(keys: &mut Vec<u64>, words: &[[u64; LANES]], lanes: u64) {
 impl Tilted<'_> {
     /// The lanes whose state no other tilt leads to. The start might be among the first states.
     #[inline(always)]
-    fn unique(&self, pass: Pass) -> u64 {
+    fn unique(&self, pass: Expansion) -> u64 {
         let [low, high] = self.is_piled_across;
         if pass.is_first {
             0
@@ -84,7 +84,12 @@ impl Space for Crowd {
         [nodes, state]
     }
 
-    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget> {
+    fn expand(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        children: &mut Children,
+    ) -> Result<(), Budget> {
         let width = self.0.packing.width();
         let buffers = &mut self.0.buffers();
         children.moves_tried += 2 * (nodes.len() / width) as u64;
@@ -107,7 +112,12 @@ impl Space for Crowd {
         Ok(())
     }
 
-    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
+    fn steps(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        each: &mut dyn FnMut(Step),
+    ) -> Result<(), Budget> {
         let width = self.0.packing.width();
         let buffers = &mut self.0.buffers();
         let [mut reached, mut state] = [Vec::new(), Vec::new()];

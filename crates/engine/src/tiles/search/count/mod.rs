@@ -8,7 +8,7 @@ mod tests;
 
 use super::kernel;
 use crate::search::Context;
-use crate::search::levels::{self, Children, NODES, Pass, Searchable, Space, Step};
+use crate::search::levels::{self, Children, Expansion, NODES, Searchable, Space, Step};
 use crate::search::visited_set::KeyShape;
 use crate::tiles::Board;
 use crate::{Budget, Direction, Kernel};
@@ -69,12 +69,22 @@ impl Space for Positions {
         [node, Vec::new()]
     }
 
-    fn expand(&self, nodes: &[u64], pass: Pass, children: &mut Children) -> Result<(), Budget> {
+    fn expand(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        children: &mut Children,
+    ) -> Result<(), Budget> {
         children.moves_tried += (MOVES.len() * nodes.len() / self.packing.width()) as u64;
         self.play(nodes, pass.context, &mut children.keys[NODES]).map(drop)
     }
 
-    fn steps(&self, nodes: &[u64], pass: Pass, each: &mut dyn FnMut(Step)) -> Result<(), Budget> {
+    fn steps(
+        &self,
+        nodes: &[u64],
+        pass: Expansion,
+        each: &mut dyn FnMut(Step),
+    ) -> Result<(), Budget> {
         let width = self.packing.width();
         let mut children = Vec::new();
         let lanes = self.play(nodes, pass.context, &mut children)?;
