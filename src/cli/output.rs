@@ -9,7 +9,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     Text,
     /// One object a line
     Json,

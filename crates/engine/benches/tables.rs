@@ -4,7 +4,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;
 use tiltbench_engine::Random;
 use tiltbench_engine::search::visited_set::{
-    Batch, KeyShape, PagePool, Share, VisitedSet, prefetch,
+    KeyShape, PagePool, Share, SortedKeys, VisitedSet, prefetch,
 };
 use tiltbench_engine::search::{Budgets, Hasher};
 use tiltbench_engine::tiles::search::transposition_table::KeyStore;
@@ -43,7 +43,7 @@ fn table(criterion: &mut Criterion) {
 }
 
 /// Offers the next batch of consecutive numbers, and returns how many were new.
-fn offer(set: &mut VisitedSet, first: u64, batch: &mut Batch) -> usize {
+fn offer(set: &mut VisitedSet, first: u64, batch: &mut SortedKeys) -> usize {
     let mut keys = Vec::from_iter(first..first + BATCH);
     set.sort(&keys, batch).unwrap();
     keys.clear();
@@ -55,9 +55,9 @@ fn offer(set: &mut VisitedSet, first: u64, batch: &mut Batch) -> usize {
 
 fn visited_set(criterion: &mut Criterion) {
     let memory = Budgets::new(1 << 30, None);
-    let mut batch = Batch::new(memory.lease());
+    let mut batch = SortedKeys::new(memory.lease());
     let batches = || (0..LARGE_KEYS).step_by(BATCH as usize);
-    let filled = |batch: &mut Batch| {
+    let filled = |batch: &mut SortedKeys| {
         let (shape, pool) = (KeyShape::Short { bits: 44 }, PagePool::new(memory.lease()));
         let mut set = VisitedSet::new(shape, Share::ALL, &pool, Hasher::default());
         set.divide_if_large(BATCH as usize, 64).unwrap();

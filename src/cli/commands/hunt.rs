@@ -4,7 +4,7 @@ use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
@@ -99,7 +99,7 @@ pub struct Args {
     pub checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
-    pub format: Format,
+    pub format: OutputFormat,
     #[command(flatten)]
     pub seed: SeedFlag,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use super::hunt::{Args, DEFAULT_LENGTH};
 use crate::Budget;
 use crate::cli::flags::boards::BoardFlags;
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::reports;
 use crate::explore::Hunt;
@@ -54,14 +54,14 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     let concluding = || Some(Status { done: None, message: "the last runs".into() });
     let result = match progress::during(concluding, || search.conclude())? {
         Finding::Slow(result) => result,
-        Finding::Fault(report) if format == Format::Json => {
+        Finding::Fault(report) if format == OutputFormat::Json => {
             return Err(Failure::Verdict(json_line(&report)));
         }
         Finding::Fault(report) => return Err(Failure::Verdict(reports::verdict::text(&report))),
     };
     match format {
-        Format::Json => output::print(json_line(&result))?,
-        Format::Text => reports::slow::print(&result)?,
+        OutputFormat::Json => output::print(json_line(&result))?,
+        OutputFormat::Text => reports::slow::print(&result)?,
     }
     if !result.complete {
         Err(Failure::stopped(

@@ -1,6 +1,6 @@
 use crate::cli::flags::boards::SeedFlag;
 use crate::cli::flags::values;
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::{inputs, reports};
@@ -64,7 +64,7 @@ pub struct Args {
     save: Option<PathBuf>,
     /// The form of the verdict
     #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
-    format: Format,
+    format: OutputFormat,
     /// Run at most 120 tests, which still catch every catalogued mistake
     #[arg(long, conflicts_with = "tests", help_heading = "Tests")]
     quick: bool,
@@ -106,8 +106,8 @@ pub fn run(args: &Args) -> Outcome {
         report.saved = save(folder, args.problem, &report).map_err(output::report).ok().flatten();
     }
     let text = match args.format {
-        Format::Json => json_line(&report),
-        Format::Text => reports::verdict::text(&report),
+        OutputFormat::Json => json_line(&report),
+        OutputFormat::Text => reports::verdict::text(&report),
     };
     if !report.complete {
         output::print(text)?;
@@ -146,7 +146,7 @@ fn report_on(args: &Args, test_files: Option<Vec<PathBuf>>) -> Outcome<Report> {
     };
     let activity = Activity::default();
     let judged = progress::during(status(&activity), || judging::judge(&request, &activity));
-    if let (Err(BuildFailure::NoTool { hint, .. }), Format::Json) = (&judged, args.format) {
+    if let (Err(BuildFailure::NoTool { hint, .. }), OutputFormat::Json) = (&judged, args.format) {
         output::print(json_line(&serde_json::json!({ "verdict": null, "hint": hint })))?;
     }
     Ok(judged?)

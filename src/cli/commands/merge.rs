@@ -1,6 +1,6 @@
 use crate::cli::flags::search::MemoryFlag;
 use crate::cli::flags::values;
-use crate::cli::output::Format;
+use crate::cli::output::OutputFormat;
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
 use crate::explore::Hunt;
@@ -27,7 +27,7 @@ pub struct Args {
     files: Vec<PathBuf>,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     memory: MemoryFlag,
     /// Stop after this long, such as 30s or 2m
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Outcome {
     }
 }
 
-fn print_merged<B: Hunt>(files: Vec<Saved>, budgets: &Budgets, format: Format) -> Outcome {
+fn print_merged<B: Hunt>(files: Vec<Saved>, budgets: &Budgets, format: OutputFormat) -> Outcome {
     if files[0].kind == HuntResult::KIND {
         reports::explore::hunt(&merge::<B, _>(files, budgets)?, format)
     } else {

@@ -3,7 +3,7 @@ use crate::cli::flags::boards::{BoardFlags, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports;
@@ -49,7 +49,7 @@ pub struct Args {
     pub checkpoint: CheckpointFlag,
     /// The form of the results
     #[arg(long, hide_short_help = true, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]

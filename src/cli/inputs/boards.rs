@@ -68,10 +68,10 @@ impl<'a, B: Puzzle> InputBoards<'a, B> {
         }
     }
 
-    /// Up to `most` boards, of those that have been read.
+    /// About `most` boards of those that have been read, and fewer than twice as many.
     pub fn take_ready(&mut self, most: usize) -> Option<Slice<'a, B>> {
-        let oldest = self.ready.front_mut().filter(|_| most > 0)?;
-        if oldest.range.len() <= most {
+        let oldest = self.ready.front_mut()?;
+        if oldest.range.len() / 2 < most {
             return self.ready.pop_front();
         }
         let range = oldest.range.start..oldest.range.start + most;

@@ -110,7 +110,10 @@ pub fn search_all<B: Puzzle>(
     let gather = |most: usize, _, context: &Context| {
         boards.wait(|| context.check()).then(|| {
             let mut batch = FileBatch { waiting: Vec::new(), results: Results::default() };
-            while let Some(slice) = boards.take_ready(most - batch.waiting()) {
+            // Boards share vector lanes only within a slice, so a slice is cut only if it is far too long.
+            while batch.waiting() <= most / 2
+                && let Some(slice) = boards.take_ready(most)
+            {
                 batch.waiting.push(slice);
             }
             batch

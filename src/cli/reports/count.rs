@@ -1,6 +1,6 @@
 //! What `count` prints.
 
-use crate::cli::output::Format;
+use crate::cli::output::OutputFormat;
 use crate::text::{json_line, units};
 use crate::{Depth, Direction, Puzzle, Solver};
 use serde_json::{Value, json};
@@ -20,10 +20,10 @@ pub fn levels_in_line(levels: &[u64]) -> String {
     levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
 }
 
-pub fn levels(levels: &[u64], depth: Depth, format: Format) -> String {
+pub fn levels(levels: &[u64], depth: Depth, format: OutputFormat) -> String {
     match format {
-        Format::Text => levels_in_line(levels) + "\n",
-        Format::Json => json_line(&fields(levels, depth)),
+        OutputFormat::Text => levels_in_line(levels) + "\n",
+        OutputFormat::Json => json_line(&fields(levels, depth)),
     }
 }
 
@@ -33,7 +33,7 @@ pub fn summary<B: Puzzle>(
     levels: &[u64],
     moves: Option<&[Direction]>,
     depth: Depth,
-    format: Format,
+    format: OutputFormat,
 ) -> String {
     let (widest, states) = levels.iter().enumerate().rev().max_by_key(|it| it.1).unwrap_or((0, &0));
     let farthest = moves.map(|moves| {
@@ -43,7 +43,7 @@ pub fn summary<B: Puzzle>(
             String::from_iter(moves.iter().map(|way| way.letter())),
         )
     });
-    if format == Format::Json {
+    if format == OutputFormat::Json {
         let mut fields = fields(levels, depth);
         fields["widest"] = json!({"level": widest, "states": states});
         fields["farthest"] =

@@ -1,6 +1,6 @@
 //! The results that `merge` joins: of sweeps, hunts and the shards of a search.
 
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::explore::Hunt;
 use crate::explore::hunt::HuntResult;
 use crate::explore::sweep::StoppedBy;
@@ -9,8 +9,8 @@ use crate::puzzles::tiles::shards::SolveResult;
 use crate::system::failure::Outcome;
 use crate::text::{json_line, printable, units};
 
-pub fn sweep<B: Hunt>(result: &SweepResult, format: Format) -> Outcome {
-    if format == Format::Json {
+pub fn sweep<B: Hunt>(result: &SweepResult, format: OutputFormat) -> Outcome {
+    if format == OutputFormat::Json {
         return output::print(json_line(result));
     }
     const BAR: f64 = 50.0;
@@ -43,8 +43,8 @@ pub fn sweep<B: Hunt>(result: &SweepResult, format: Format) -> Outcome {
 }
 
 /// As text, only the boards go to standard output, so that they can be piped on.
-pub fn hunt(result: &HuntResult, format: Format) -> Outcome {
-    if format == Format::Json {
+pub fn hunt(result: &HuntResult, format: OutputFormat) -> Outcome {
+    if format == OutputFormat::Json {
         return output::print(json_line(result));
     }
     for (found, rank) in result.best.iter().zip(1..) {
@@ -59,12 +59,12 @@ pub fn hunt(result: &HuntResult, format: Format) -> Outcome {
 }
 
 /// As text, a merged result is what `solve` prints on one machine.
-pub fn solve(result: &SolveResult, format: Format) -> Outcome {
+pub fn solve(result: &SolveResult, format: OutputFormat) -> Outcome {
     let SolveResult { shard, tile, way, .. } = result;
     output::print(match (format, result.answer, &result.moves) {
-        (Format::Json, ..) => json_line(result),
-        (Format::Text, Some(answer), Some(moves)) => format!("{answer}\n{moves}\n"),
-        (Format::Text, Some(answer), None) => format!("{answer}\n"),
-        (Format::Text, None, _) => format!("Shard {shard}: at least {tile}\n{way}\n"),
+        (OutputFormat::Json, ..) => json_line(result),
+        (OutputFormat::Text, Some(answer), Some(moves)) => format!("{answer}\n{moves}\n"),
+        (OutputFormat::Text, Some(answer), None) => format!("{answer}\n"),
+        (OutputFormat::Text, None, _) => format!("Shard {shard}: at least {tile}\n{way}\n"),
     })
 }

@@ -1,7 +1,7 @@
 //! What a search that was stopped has to show. It never looks like an answer.
 
 use crate::Budget;
-use crate::cli::output::Format;
+use crate::cli::output::OutputFormat;
 use crate::game::by_word;
 use crate::game::{Bracket, Game};
 use crate::text::json_line;
@@ -35,7 +35,7 @@ pub fn result<B: Puzzle + Game>(
     board: &B,
     error: &SearchError,
     solver: &Solver,
-    format: Format,
+    format: OutputFormat,
     stats: Option<impl Serialize>,
 ) -> Option<String> {
     let SearchError::Unfinished { known, hints, .. } = error else { return None };
@@ -52,7 +52,7 @@ pub fn result<B: Puzzle + Game>(
         }
         _ => return None,
     };
-    if format == Format::Json {
+    if format == OutputFormat::Json {
         return Some(json_line(&Unfinished { unfinished, progress, stats }));
     }
     let text = match progress {

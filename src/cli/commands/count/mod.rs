@@ -6,7 +6,7 @@ mod ranks;
 
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{count as report, partial};
@@ -58,7 +58,7 @@ pub struct Args {
     partial: bool,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     pub search: SearchFlags,
 }

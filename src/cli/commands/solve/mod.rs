@@ -3,7 +3,7 @@ mod shard;
 use crate::cli::draw;
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
-use crate::cli::output::{self, Format};
+use crate::cli::output::{self, OutputFormat};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{self, partial};
 use crate::game::Game;
@@ -53,7 +53,7 @@ pub struct Args {
     partial: bool,
     /// The form of the results
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     #[command(flatten)]
     pub search: SearchFlags,
     #[command(flatten)]
@@ -179,7 +179,7 @@ impl Args {
         time: Option<Duration>,
         out: &mut String,
     ) {
-        if self.format == Format::Json {
+        if self.format == OutputFormat::Json {
             *out += &json_line(&self.line(board, solution, time));
             return;
         }
@@ -191,7 +191,7 @@ impl Args {
     }
 
     fn times_each_board(&self) -> bool {
-        self.stats && self.format == Format::Json
+        self.stats && self.format == OutputFormat::Json
     }
 
     fn wants_moves(&self) -> bool {
