@@ -18,7 +18,7 @@ lint() {
 arm() {
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-    cargo test --locked --lib --no-default-features --target aarch64-unknown-linux-gnu \
+    cargo test --locked --lib -p tiltbench-engine --target aarch64-unknown-linux-gnu \
         -- kernel marbles_agree_at
 }
 

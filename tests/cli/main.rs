@@ -12,6 +12,8 @@ mod folders;
 mod generate;
 mod judge;
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod overwriting;
 mod packages;
 mod scaling;
