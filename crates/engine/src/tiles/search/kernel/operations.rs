@@ -57,7 +57,7 @@ impl LaneScan {
     }
 }
 
-/// What a [`Survey`] of each lane's code must come to, weight and pairs together.
+/// What a survey of each lane's code must come to, weight and pairs together.
 #[derive(Clone, Copy, Debug)]
 pub struct Demand<'a> {
     /// A code for each lane. 0 demands nothing.
