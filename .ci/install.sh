@@ -14,8 +14,7 @@ python3 -m venv "$scratch/user"
     done
     if command -v cargo rustc; then exit 1; fi
     tiltbench bench --class small --project 16 --export-json small.json
-    # On a busy machine every row may be too noisy to judge, which is status 3.
-    tiltbench compare small.json small.json || [[ $? == 3 ]]
+    tiltbench compare small.json small.json --strict | tail -n 2
     tiltbench judge 13460 "$root/tests/programs/marble.cpp"
 )
 
