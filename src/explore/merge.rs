@@ -10,7 +10,7 @@ use crate::system::saved::{Saved, difference};
 use crate::text::printable;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::borrow::Borrow;
+
 use std::collections::BTreeMap;
 use tiltbench_engine::input::only_board;
 use tiltbench_engine::search::Budgets;
@@ -48,14 +48,10 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-pub fn merge<B: Hunt, T: ShardResult>(
-    files: impl IntoIterator<Item = impl Borrow<Saved>>,
-    budgets: &Budgets,
-) -> Outcome<T> {
-    let mut shards: BTreeMap<u64, (String, T)> = BTreeMap::new();
+pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
+    let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
     let mut lease = budgets.lease();
     for file in files {
-        let file: &Saved = file.borrow();
         // A result takes less than twice the room of its text.
         let room = budgets.check().and_then(|()| lease.grow(2 * file.bytes()));
         room.map_err(|budget| Failure::out_of(budget, format_args!("{}: {budget}", file.name)))?;
@@ -79,7 +75,7 @@ pub fn merge<B: Hunt, T: ShardResult>(
         if let Some(fault) = result.fault::<B>(budgets)? {
             return file.damaged(fault);
         }
-        if let Some((other, _)) = shards.insert(shard.index, (file.name.clone(), result)) {
+        if let Some((other, _)) = shards.insert(shard.index, (&file.name, result)) {
             return refuse(format_args!(
                 "shard {shard} is repeated: in {other} and in {}",
                 file.name

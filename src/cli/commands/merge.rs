@@ -43,17 +43,18 @@ pub fn run(args: &Args) -> Outcome {
     let files = args.files.iter().map(|path| Saved::open_within(path, &budgets, &mut lease));
     let files = files.collect::<Outcome<Vec<_>>>()?;
     if files[0].kind == SolveResult::KIND {
-        let whole = merge::<tiles::Board, SolveResult>(files, &budgets)?;
-        drop(lease);
+        let whole = merge::<tiles::Board, SolveResult>(&files, &budgets)?;
+        // The proof may need their memory.
+        drop((files, lease));
         return reports::explore::solve(&whole.proved(threads, &budgets)?, args.format);
     }
     match puzzles::find(&problem_of(&files[0])?) {
-        Some(problem) => for_puzzle!(problem, print_merged(files, &budgets, args.format)),
+        Some(problem) => for_puzzle!(problem, print_merged(&files, &budgets, args.format)),
         None => files[0].damaged("its puzzle is unknown"),
     }
 }
 
-fn print_merged<B: Hunt>(files: Vec<Saved>, budgets: &Budgets, format: OutputFormat) -> Outcome {
+fn print_merged<B: Hunt>(files: &[Saved], budgets: &Budgets, format: OutputFormat) -> Outcome {
     if files[0].kind == HuntResult::KIND {
         reports::explore::hunt(&merge::<B, _>(files, budgets)?, format)
     } else {
