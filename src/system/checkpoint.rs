@@ -63,6 +63,11 @@ impl Checkpoint {
         &self.contents.version
     }
 
+    /// For a migration, before [`state`](Self::state) compares them.
+    pub fn settings_mut(&mut self) -> &mut Value {
+        &mut self.contents.settings
+    }
+
     pub fn seed(&self) -> Option<u64> {
         self.contents.settings["seed"].as_u64()
     }

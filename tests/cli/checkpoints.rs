@@ -118,6 +118,11 @@ fn checkpoints_of_the_first_format_are_resumed() {
             "hunt marble --steps 60000 --seed 1 --top 4",
             include_str!("../saved/checkpoint-v1-hunt.json"),
         ),
+        // Saved with --no-prune and --table-size, which marble ignored.
+        (
+            "sweep 15653 --count 1000 --seed 1",
+            include_str!("../saved/checkpoint-v1-sweep-ignored-flags.json"),
+        ),
     ];
     for (whole, fixture) in fixtures {
         let folder = tempfile::tempdir().unwrap();

@@ -1,3 +1,4 @@
+use crate::Depth;
 use crate::Split;
 use crate::cli::flags::boards::{BoardFlags, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
@@ -13,12 +14,14 @@ use crate::explore::shard::Shard;
 use crate::explore::sweep::StoppedBy;
 use crate::explore::sweep::{Sweep, SweepPlan, Totals};
 use crate::game::check_settings;
+use crate::game::saved_techniques;
 use crate::game::workload::Task;
 use crate::game::{Problem, Size};
 use crate::system::failure::Failure;
 use crate::system::failure::Outcome;
 use crate::system::interrupt;
 use crate::text::units;
+use serde_json::Value;
 use std::time::Instant;
 
 /// Solve many random boards, and report how the answers are spread and the hardest boards
@@ -70,7 +73,10 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     merge::require_room(args.top, recipe.cells())?;
     let board_bytes = recipe.board_bytes::<B>();
     let (threads, budgets) = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
-    let earlier = args.checkpoint.earlier()?;
+    let mut earlier = args.checkpoint.earlier()?;
+    if let Some(saved) = earlier.as_mut().and_then(|it| it.settings_mut().get_mut("techniques")) {
+        drop_ignored_flags::<B>(saved, depth);
+    }
     let seed = checkpoint::seed(args.seed, earlier.as_ref(), args.shard)?;
     let version = env!("CARGO_PKG_VERSION").into();
     let plan = SweepPlan {
@@ -125,4 +131,20 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     saved?;
     let progress = format!("after {} of {}", units::exact(done), units::counted(all, "board"));
     result.unfinished.map_or(Ok(()), |StoppedBy(stop)| Err(Failure::stopped(stop, progress)))
+}
+
+/// Version 0.2.0 saved flags that changed nothing and are now refused. Its checkpoints are resumed
+/// without them.
+fn drop_ignored_flags<B: Hunt>(saved: &mut Value, depth: Depth) {
+    let Ok(mut techniques) = saved_techniques::deserialize(&*saved) else { return };
+    if check_settings::<B>(techniques, depth, Task::Solve).is_ok() {
+        return;
+    }
+    techniques.table_size = None;
+    if !B::IS_BRANCH_AND_BOUND {
+        techniques.memo = true;
+        techniques.prune = true;
+    }
+    *saved = saved_techniques::serialize(&techniques, serde_json::value::Serializer)
+        .expect("they are plain values");
 }
