@@ -58,7 +58,7 @@ fn visited_set(criterion: &mut Criterion) {
     let mut batch = SortedKeys::new(memory.lease());
     let batches = || (0..LARGE_KEYS).step_by(BATCH as usize);
     let filled = |batch: &mut SortedKeys| {
-        let (shape, pool) = (KeyShape::Short { bits: 44 }, PagePool::new(memory.lease()));
+        let (shape, pool) = (KeyShape::Short { bits: 44 }, PagePool::new(memory.lease(), 1));
         let mut set = VisitedSet::new(shape, Share::ALL, &pool, Hasher::default());
         set.divide_if_large(BATCH as usize, 64).unwrap();
         assert!(batches().all(|first| offer(&mut set, first, batch) == BATCH as usize));

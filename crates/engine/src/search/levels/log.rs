@@ -30,10 +30,16 @@ impl Level {
         &self.keys
     }
 
+    pub(super) fn words(&self, kind: usize) -> usize {
+        self.keys[kind].iter().map(|block| block.len()).sum()
+    }
+
     /// Moves blocks of one kind into the level.
     pub fn append(&mut self, kind: usize, blocks: &mut Vec<Block>) -> Result<(), Budget> {
-        self.lease.grow(bytes_of(blocks))?;
-        self.keys[kind].append(blocks);
+        if !blocks.is_empty() {
+            self.lease.grow(bytes_of(blocks))?;
+            self.keys[kind].append(blocks);
+        }
         Ok(())
     }
 

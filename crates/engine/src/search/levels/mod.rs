@@ -12,8 +12,9 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `space` | What a puzzle supplies: its keys and its moves |
-//! | `frontier` | The rounds |
-//! | `workers` | Sharing a round's tasks among the threads |
+//! | `frontier` | From one level to the next |
+//! | `round`, `worker` | The steps of a round, and one thread's part in them |
+//! | `sizes`, `sharing` | Cutting a round into tasks, and sharing those among the threads |
 //! | `cluster` | Talking to the other processes |
 //! | `log`, `retrace` | Keeping the levels, and finding moves in them |
 
@@ -21,10 +22,13 @@ mod cluster;
 mod frontier;
 mod log;
 mod retrace;
+mod round;
+mod sharing;
+mod sizes;
 mod space;
 #[cfg(test)]
 mod tests;
-mod workers;
+mod worker;
 
 pub use cluster::{Cluster, Network};
 pub use log::{Block, Level, LevelLog};
@@ -32,8 +36,9 @@ pub use space::{Children, Expansion, NODES, STATES, Searchable, Space, Step};
 
 use super::{Census, Context, Solution};
 use crate::{Budget, Direction, Known, SearchError, Stats};
-use frontier::{Frontier, Use};
+use frontier::Frontier;
 use retrace::{Goal, Retracer};
+use worker::Use;
 
 /// Why a search ended early.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -155,17 +160,17 @@ pub fn solve(board: &impl Searchable, context: &Context) -> Result<Solution, Sea
     let mut log = context.options().moves.then(Vec::new);
     let mut won = false;
     let outcome = frontier.repeat(&mut |frontier| {
-        let left = context.depth_limit().saturating_sub(frontier.moves);
+        let left = context.depth_limit().saturating_sub(frontier.moves());
         if left == 0 || frontier.level.keys()[NODES].is_empty() {
             return Ok(false);
         }
         if let Some(log) = &mut log {
-            log.write(frontier.moves as usize, &frontier.level)?;
+            log.write(frontier.moves() as usize, &frontier.level)?;
         }
         won = frontier.advance([if left > 1 { Use::Keep } else { Use::Ignore }; 2], true)?;
         Ok(!won)
     });
-    let (played, stats) = (frontier.moves, frontier.stats);
+    let (played, stats) = (frontier.moves(), frontier.stats);
     drop(frontier);
     let way = |log: &mut Vec<Level>| {
         Retracer { space, context, cluster, log }.way(Goal::Win, played as usize)

@@ -3,8 +3,8 @@
 use super::Stop;
 use super::cluster::Cluster;
 use super::log::LevelLog;
+use super::sharing::Workers;
 use super::space::{Expansion, NODES, STATES, Space, Step};
-use super::workers::Workers;
 use crate::Direction;
 use crate::search::Context;
 use crate::search::trace::Label;

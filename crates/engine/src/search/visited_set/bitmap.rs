@@ -1,57 +1,67 @@
 //! A part with one bit for each possible key: a band of rows of a grid.
 
 use super::keys::{KeyGrid, Share};
-use super::ones;
-use super::pages::{PAGE_BYTES, PagePool, Pages, prefetch};
-use crate::search::Budget;
+use super::pages::prefetch;
+use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
-use std::cell::Cell;
+
+/// How many keys ahead a bit is prefetched. The keys of a run share a few cache lines, so it takes
+/// several runs to keep the memory busy.
+const AHEAD: usize = 256;
 
 pub struct Bitmap {
-    pages: Pages,
+    /// Bytes rather than words, since a key waits for any earlier one that writes to the same place.
+    bytes: Vec<u8>,
     grid: KeyGrid,
     first_row: u64,
+    _lease: Lease,
 }
 
 impl Bitmap {
-    pub fn pages_for(grid: KeyGrid, share: Share) -> usize {
+    pub fn bytes_for(grid: KeyGrid, share: Share) -> usize {
         let rows = grid.rows_of(share);
-        ((rows.end - rows.start) * grid.columns).div_ceil(8 * PAGE_BYTES as u64) as usize
+        ((rows.end - rows.start) * u64::from(grid.columns)).div_ceil(8) as usize
     }
 
-    pub fn new(grid: KeyGrid, share: Share, pool: &PagePool) -> Result<Self, Budget> {
-        let pages = pool.take(Self::pages_for(grid, share))?;
-        Ok(Self { pages, grid, first_row: grid.rows_of(share).start })
+    pub fn new(grid: KeyGrid, share: Share, mut lease: Lease) -> Result<Self, Budget> {
+        let (mut bytes, count) = (Vec::new(), Self::bytes_for(grid, share));
+        lease.reserve(&mut bytes, count)?;
+        bytes.resize(count, 0);
+        Ok(Self { bytes, grid, first_row: grid.rows_of(share).start, _lease: lease })
     }
 
-    /// Each group's words are prefetched while the group before it is marked.
     pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) {
-        let (grid, first_row) = (self.grid, self.first_row);
-        let pages = self.pages.view();
-        dispatch!(Level::new(), _ => {
-            let unused = Cell::new(0);
-            let (mut bits, mut next_bits) = (&mut [(&unused, 0); 64], &mut [(&unused, 0); 64]);
-            let mut group: &[u64] = &[];
-            for next in keys.chunks(64).chain([group]) {
-                for (found, &key) in next_bits.iter_mut().zip(next) {
-                    let column = key & ((1 << grid.column_bits) - 1);
-                    let number = ((key >> grid.column_bits) - first_row) * grid.columns + column;
-                    *found = (pages.word((number / 64) as usize), 1 << (number % 64));
-                    prefetch(found.0);
-                }
-                let is_clear = |&(word, bit): &(&Cell<u64>, u64)| word.get() & bit == 0;
-                let add_bit = |mask: u64, bit| mask << 1 | u64::from(is_clear(bit));
-                let mut was_clear = bits[..group.len()].iter().rfold(0, add_bit);
-                for at in ones(was_clear) {
-                    // The same key may come twice in one group.
-                    let (word, bit) = bits[at % 64];
-                    was_clear ^= u64::from(word.get() & bit != 0) << at;
-                    word.set(word.get() | bit);
-                }
-                new.extend(ones(was_clear).map(|at| group[at]));
-                group = next;
-                std::mem::swap(&mut bits, &mut next_bits);
-            }
-        });
+        let (grid, first_row, start) = (self.grid, self.first_row, new.len());
+        new.resize(start + keys.len(), 0);
+        let (bytes, out) = (&mut self.bytes[..], &mut new[start..]);
+        let kept = dispatch!(Level::new(), _ => mark(grid, first_row, bytes, keys, out));
+        new.truncate(start + kept);
     }
+}
+
+/// Sets the keys' bits, puts the keys whose bits were clear at the start of `out`, and counts them.
+/// Until they overwrite it, `out` holds the number of each key's bit.
+#[inline(always)]
+fn mark(grid: KeyGrid, first_row: u64, bytes: &mut [u8], keys: &[u64], out: &mut [u64]) -> usize {
+    let out = &mut out[..keys.len()];
+    for (number, &key) in out.iter_mut().zip(keys) {
+        let row = ((key >> grid.column_bits) - first_row) as u32;
+        let column = key & ((1 << grid.column_bits) - 1);
+        *number = u64::from(row) * u64::from(grid.columns) + column;
+    }
+    let first = bytes.as_ptr();
+    let fetch = |number: u64| prefetch(first.wrapping_add((number / 8) as usize));
+    out.iter().take(AHEAD).for_each(|&number| fetch(number));
+    let mut kept = 0;
+    for (at, &key) in keys.iter().enumerate() {
+        if let Some(&later) = out.get(at + AHEAD) {
+            fetch(later);
+        }
+        let (byte, bit) = (&mut bytes[(out[at] / 8) as usize], 1u32 << (out[at] % 8));
+        let before = u32::from(*byte);
+        *byte = (before | bit) as u8;
+        out[kept] = key;
+        kept += usize::from(before & bit == 0);
+    }
+    kept
 }

@@ -23,12 +23,17 @@ impl KeyShape {
     }
 
     /// Its keys are `row << Self::column_bits(columns) | column`.
-    pub fn grid(rows: u64, columns: u64) -> Self {
-        Self::Grid(KeyGrid { rows, columns, column_bits: Self::column_bits(columns) })
+    pub fn grid(rows: u32, columns: u32) -> Self {
+        Self::Grid(KeyGrid {
+            rows,
+            row_step: u64::MAX / u64::from(rows),
+            columns,
+            column_bits: Self::column_bits(columns),
+        })
     }
 
     /// The bits that any number below `columns` fits.
-    pub fn column_bits(columns: u64) -> u32 {
+    pub fn column_bits(columns: u32) -> u32 {
         columns.next_power_of_two().ilog2()
     }
 
@@ -46,9 +51,8 @@ impl KeyShape {
                 }
             }
             Self::Grid(grid) => {
-                let step = grid.row_step();
                 for (out, &key) in out.iter_mut().zip(keys) {
-                    *out = convert((key >> grid.column_bits) * step);
+                    *out = convert(grid.position(key));
                 }
             }
             Self::Long { words } => {
@@ -65,8 +69,10 @@ impl KeyShape {
 /// Positions follow the rows, so a part is a band of whole rows.
 #[derive(Clone, Copy, Debug)]
 pub struct KeyGrid {
-    rows: u64,
-    pub(super) columns: u64,
+    pub(super) rows: u32,
+    /// The difference between the positions of neighbouring rows.
+    row_step: u64,
+    pub(super) columns: u32,
     pub(super) column_bits: u32,
 }
 
@@ -75,19 +81,16 @@ impl KeyGrid {
         self.column_bits + self.rows.ilog2() + 1
     }
 
+    #[inline(always)]
     pub fn position(self, key: u64) -> u64 {
-        (key >> self.column_bits) * self.row_step()
-    }
-
-    fn row_step(self) -> u64 {
-        u64::MAX / self.rows
+        (key >> self.column_bits) * self.row_step
     }
 
     pub(super) fn rows_of(self, share: Share) -> std::ops::Range<u64> {
         let first = |index: u64| {
             let row = (u128::from(index) << 64)
-                .div_ceil(u128::from(share.of) * u128::from(self.row_step()));
-            self.rows.min(row as u64)
+                .div_ceil(u128::from(share.of) * u128::from(self.row_step));
+            u64::from(self.rows).min(row as u64)
         };
         first(share.index)..first(share.index + 1)
     }

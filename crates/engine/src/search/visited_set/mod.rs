@@ -38,6 +38,7 @@ pub use pages::{PagePool, prefetch};
 use super::{Budget, Hasher};
 use bitmap::Bitmap;
 use long_keys::LongKeys;
+use pages::PAGE_BYTES;
 use table::KeyTable;
 
 /// A set is one part until its keys have this many words, so a small search sets up little.
@@ -65,11 +66,6 @@ impl VisitedSet {
 
     pub fn shape(&self) -> KeyShape {
         self.shape
-    }
-
-    /// The words of all keys.
-    pub fn words(&self) -> usize {
-        self.parts.iter().map(|part| part.words).sum()
     }
 
     pub fn parts_mut(&mut self) -> &mut [Part] {
@@ -104,7 +100,7 @@ impl VisitedSet {
                 Store::Long(LongKeys::new(words, self.hasher.clone(), &self.pool))
             }
         };
-        Part { shape: self.shape, share, store, words: 0, copy: None }
+        Part { shape: self.shape, share, store, copy: None }
     }
 }
 
@@ -120,12 +116,16 @@ pub struct Part {
     shape: KeyShape,
     share: Share,
     store: Store,
-    words: usize,
     /// All its keys, while it is the only part and will have to be divided.
     copy: Option<Vec<u64>>,
 }
 
 impl Part {
+    /// The words of a key.
+    pub fn width(&self) -> usize {
+        self.shape.words()
+    }
+
     /// Marks the keys as visited, and appends to `new` those that were not, once each. Their order
     /// is the same on every run and machine.
     pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {
@@ -138,11 +138,24 @@ impl Part {
                 Store::Bitmap(bitmap) => bitmap.keep_new(keys, new),
             }
         }
-        self.words += new.len() - start;
+
         if let Some(copy) = &mut self.copy {
             copy.extend_from_slice(&new[start..]);
         }
         Ok(())
+    }
+
+    /// The same keys of this part. Cells of a grid come row by row, so that the next round can sort
+    /// them by the run. A few keys share their places among several rows, which only shortens runs.
+    pub fn in_runs<'a>(
+        &self,
+        keys: &'a [u64],
+        buffer: &'a mut SortedKeys,
+    ) -> Result<&'a [u64], Budget> {
+        let KeyShape::Grid(grid) = self.shape else { return Ok(keys) };
+        let rows = (u64::from(grid.rows) / self.share.of) as usize + 1;
+        buffer.sort(keys, self.shape, self.share.of, rows.min(keys.len()).max(1))?;
+        Ok(buffer.all())
     }
 
     /// A bitmap is much quicker, but a search that visits few keys must not pay for one.
@@ -151,12 +164,14 @@ impl Part {
             return;
         };
         let Some(table_pages) = table.pages_to_grow_to(more) else { return };
-        let pages = Bitmap::pages_for(grid, self.share);
-        let is_affordable =
-            pages <= BITMAP_ALLOWANCE * table_pages && table.pool().can_spare(pages);
+        let (table_bytes, bytes) = (table_pages * PAGE_BYTES, Bitmap::bytes_for(grid, self.share));
+        let is_affordable = || {
+            bytes <= BITMAP_ALLOWANCE * table_bytes
+                && table.pool().lease().grow_sparingly(bytes).is_ok()
+        };
         // Without the memory, it stays a table.
-        if (pages <= table_pages || is_affordable)
-            && let Ok(mut bitmap) = Bitmap::new(grid, self.share, table.pool())
+        if (bytes <= table_bytes || is_affordable())
+            && let Ok(mut bitmap) = Bitmap::new(grid, self.share, table.pool().lease())
         {
             table.list(&mut |keys| bitmap.keep_new(keys, &mut Vec::with_capacity(keys.len())));
             self.store = Store::Bitmap(bitmap);

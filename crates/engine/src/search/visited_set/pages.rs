@@ -37,6 +37,8 @@ struct Stock {
     /// The chunks, which are kept only to be freed.
     on_heap: Vec<Vec<Page>>,
     mapped: Vec<MmapRaw>,
+    /// The bytes that it holds before it asks for huge pages.
+    on_small_pages: usize,
     lease: Lease,
 }
 
@@ -44,8 +46,12 @@ struct Stock {
 pub struct PagePool(Arc<Mutex<Stock>>);
 
 impl PagePool {
-    pub fn new(lease: Lease) -> Self {
-        let stock = Stock { free: Vec::new(), on_heap: Vec::new(), mapped: Vec::new(), lease };
+    /// The system clears a huge page at one go, while the other threads wait for the round to end.
+    /// That pays only once each of the `threads` works on more memory than such a page.
+    pub fn new(lease: Lease, threads: usize) -> Self {
+        let (free, on_heap, mapped) = Default::default();
+        let on_small_pages = (threads - 1) * HUGE_PAGE_BYTES;
+        let stock = Stock { free, on_heap, mapped, on_small_pages, lease };
         Self(Arc::new(Mutex::new(stock)))
     }
 
@@ -56,11 +62,6 @@ impl PagePool {
     /// An empty lease on the same budget.
     pub(super) fn lease(&self) -> Lease {
         self.stock().lease.another()
-    }
-
-    /// Whether so many more pages would leave half of the budget free.
-    pub(super) fn can_spare(&self, pages: usize) -> bool {
-        self.lease().grow_sparingly(pages * PAGE_BYTES).is_ok()
     }
 
     pub(super) fn no_pages(&self) -> Pages {
@@ -96,7 +97,8 @@ impl Stock {
         let wanted = if doubled < HUGE_PAGE_BYTES / 4 { doubled } else { huge };
         let bytes = [wanted, least].into_iter().find(|&bytes| self.lease.grow(bytes).is_ok());
         let bytes = bytes.ok_or(Budget::Memory)?;
-        let start = if bytes == huge { self.map(bytes) } else { self.allocate(bytes) };
+        let is_huge = bytes == huge && self.lease.bytes() > self.on_small_pages + bytes;
+        let start = if is_huge { self.map(bytes) } else { self.allocate(bytes) };
         let Some(start) = start else {
             self.lease.shrink(bytes);
             return Err(Budget::Memory);
@@ -165,23 +167,12 @@ impl<'a> PageView<'a> {
 
     #[inline(always)]
     pub fn bucket(self, at: usize) -> &'a Cell<Bucket> {
-        &self.cells::<Bucket, PAGE_BUCKETS>(at / PAGE_BUCKETS)[at % PAGE_BUCKETS]
-    }
-
-    #[inline(always)]
-    pub fn word(self, at: usize) -> &'a Cell<u64> {
-        const WORDS: usize = PAGE_BYTES / size_of::<u64>();
-        &self.cells::<u64, WORDS>(at / WORDS)[at % WORDS]
-    }
-
-    #[inline(always)]
-    fn cells<T, const COUNT: usize>(self, page: usize) -> &'a [Cell<T>; COUNT] {
-        // SAFETY: both callers' arrays are a page of integers, which `take` has zeroed. The pages
-        // are borrowed mutably for 'a, and a view cannot leave its thread.
+        // SAFETY: a cell has the layout of its contents, which `take` has zeroed. The pages are
+        // borrowed mutably for 'a, and a view cannot leave its thread.
         #[allow(unsafe_code)]
-        unsafe {
-            self.0[page].0.cast().as_ref()
-        }
+        let page: &[Cell<Bucket>; PAGE_BUCKETS] =
+            unsafe { self.0[at / PAGE_BUCKETS].0.cast().as_ref() };
+        &page[at % PAGE_BUCKETS]
     }
 }
 

@@ -183,13 +183,8 @@ impl KeyTable {
             let fresh =
                 queued..positions.len().min(queued + if done == 0 { 2 * GROUP } else { GROUP });
             queued = fresh.end;
-            let start = queue.len();
-            queue.resize(
-                start + fresh.len(),
-                Probe { bucket: pages.bucket(0), slot: 0, place: 0, index: 0 },
-            );
-            for (waiting, index) in queue[start..].iter_mut().zip(fresh) {
-                *waiting = probe(home(positions[index]), index);
+            for index in fresh {
+                queue.push(probe(home(positions[index]), index));
             }
             let group = &queue[done..queue.len().min(done + GROUP)];
             if group.is_empty() {

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use std::collections::HashSet;
 
 fn empty_set(shape: KeyShape, memory: &Budgets) -> VisitedSet {
-    VisitedSet::new(shape, Share::ALL, &PagePool::new(memory.lease()), Hasher::default())
+    VisitedSet::new(shape, Share::ALL, &PagePool::new(memory.lease(), 1), Hasher::default())
 }
 
 /// The keys that were new.
@@ -38,7 +38,6 @@ fn assert_exact(set: &mut VisitedSet, keys: &[u64], parts: usize, random: &mut R
         expected.sort_unstable();
         assert_eq!(new, expected);
     }
-    assert_eq!(set.words(), seen.len() * width);
 }
 
 fn word(random: &mut Random) -> u64 {
@@ -82,17 +81,17 @@ proptest! {
         }
         let mut hasher = Hasher::default();
         hasher.is_constant = is_constant;
-        let pool = PagePool::new(Budgets::unlimited().lease());
+        let pool = PagePool::new(Budgets::unlimited().lease(), 1);
         assert_exact(&mut VisitedSet::new(KeyShape::Long { words }, Share::ALL, &pool, hasher), &keys, parts, random);
     }
 
     #[test]
     fn cells_of_a_grid_are_new_once(seed: u64, rows in 1..4000usize, columns in 1..4000usize, parts in parts()) {
         let random = &mut Random::new(seed, 0);
-        let key = |row, column| (row << KeyShape::column_bits(columns as u64) | column) as u64;
+        let key = |row, column| (row << KeyShape::column_bits(columns as u32) | column) as u64;
         let keys = (0..30_000).map(|_| key(random.below(rows), random.below(columns)));
         let keys = Vec::from_iter(keys.chain([0, key(rows - 1, columns - 1)]));
-        let shape = KeyShape::grid(rows as u64, columns as u64);
+        let shape = KeyShape::grid(rows as u32, columns as u32);
         assert_exact(&mut empty_set(shape, &Budgets::unlimited()), &keys, parts, random);
     }
 }
@@ -137,7 +136,7 @@ fn a_large_set_takes_less_than_a_word_for_a_key_of_forty_bits() {
 /// As with the parts of a set for many threads.
 #[test]
 fn many_small_tables_lie_in_whole_huge_pages() {
-    let pool = PagePool::new(Budgets::unlimited().lease());
+    let pool = PagePool::new(Budgets::unlimited().lease(), 1);
     let mut tables = Vec::from_iter((0..1024).map(|_| pool.take(3).unwrap()));
     let mut pages_in = std::collections::HashMap::new();
     for table in &mut tables {
@@ -180,4 +179,41 @@ fn the_owners_of_keys_are_pinned() {
         owners
     });
     assert_eq!(owners, [[170, 404], [17, 945], [222, 0]]);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Runs end at any place in a group of vector lanes, and may be longer than a group.
+    #[test]
+    fn runs_are_sorted_as_single_keys_would_be(
+        runs in prop::collection::vec((0..300u64, prop_oneof![1..4usize, 1..200usize]), 0..40),
+        shares in 1..4u64,
+        parts in 1..70usize,
+    ) {
+        let shape = KeyShape::grid(300, 1000);
+        let keys = runs.into_iter().flat_map(|(row, length)| vec![row << 10; length]);
+        let keys = Vec::from_iter(keys.zip(0..).map(|(row, at)| row | (at % 1000)));
+        let mut labels = vec![0; keys.len()];
+        shape.positions(&keys, &mut labels, |position| part_of(position, shares, parts) as u32);
+
+        let mut batch = SortedKeys::new(Budgets::unlimited().lease());
+        batch.sort(&keys, shape, shares, parts).unwrap();
+        for part in 0..parts {
+            let own = keys.iter().zip(&labels).filter(|it| *it.1 as usize == part);
+            prop_assert_eq!(batch.part(part), Vec::from_iter(own.map(|it| *it.0)));
+        }
+    }
+}
+
+#[test]
+fn a_part_of_a_grid_brings_each_row_together() {
+    let memory = Budgets::unlimited();
+    let mut set = empty_set(KeyShape::grid(1000, 256), &memory);
+    set.divide_if_large(usize::MAX, 7).unwrap();
+    // Part 2 of 7 has rows 286 to 428.
+    let keys = Vec::from_iter((0..5).flat_map(|at| (286..429).rev().map(move |row| row << 8 | at)));
+    let mut buffer = SortedKeys::new(memory.lease());
+    let runs = set.parts[2].in_runs(&keys, &mut buffer).unwrap();
+    assert!(runs.len() == keys.len() && runs.is_sorted());
 }

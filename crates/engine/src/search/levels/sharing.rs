@@ -1,5 +1,6 @@
 //! Sharing a list of tasks among the threads.
 
+use super::sizes::{WORTH_SHARING, WORTH_WAKING};
 use crate::Budget;
 use crate::search::Context;
 use crate::search::trace::{self, Label};
@@ -7,9 +8,6 @@ use crossbeam_utils::CachePadded;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Fewer words than this are done before a sleeping thread wakes.
-pub const WORTH_SHARING: usize = 1 << 11;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -43,7 +41,8 @@ impl<'a, W: Send> Workers<'a, W> {
         tasks: &mut [T],
         work: impl Fn(&mut W, &mut T) -> Result<bool, Budget> + Sync,
     ) -> Result<(), Budget> {
-        let is_large = words >= WORTH_SHARING;
+        let have_shared = self.all.len() > 1;
+        let is_large = words >= if have_shared { WORTH_SHARING } else { WORTH_WAKING };
         let pool = self.context.helpers(is_large).filter(|_| !tasks.is_empty());
         let threads = pool.map_or(1, |_| self.context.most_threads().min(tasks.len()));
         while self.all.len() < threads {

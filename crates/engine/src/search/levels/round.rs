@@ -1,0 +1,191 @@
+//! The steps of one round, each of which the threads share: expand, exchange and look up.
+
+use super::cluster::{Cluster, Network};
+use super::log::{Block, Level};
+use super::sharing::Workers;
+use super::sizes::{BLOCK_WORDS, Sizes, stretches};
+use super::space::{Expansion, NODES, STATES, Space};
+use super::worker::{Use, Worker};
+use crate::Budget;
+use crate::search::trace::{self, Label};
+use crate::search::visited_set::{PagePool, SortedKeys, VisitedSet};
+use crate::search::{Context, Lease};
+
+/// The visited sets, and what the rounds of a search reuse.
+pub struct Round<'a> {
+    space: &'a dyn Space,
+    context: &'a Context<'a>,
+    cluster: Cluster<'a>,
+    pub sizes: Sizes,
+    /// One for each kind of key that the search has.
+    pub sets: Vec<VisitedSet>,
+    pub workers: Workers<'a, Worker>,
+    /// The candidates of this round: for each kind, a batch from each task. Those past `in_use` are
+    /// kept for their buffers.
+    batches: [Vec<SortedKeys>; 2],
+    in_use: [usize; 2],
+    /// The words that they came from, which says how much work they are.
+    source_words: [usize; 2],
+    /// What goes to the other processes, and what comes from them.
+    messages: ([Vec<u64>; 2], Lease),
+    /// The moves that lead to the level that is being expanded.
+    pub moves: u64,
+}
+
+impl<'a> Round<'a> {
+    pub fn new(
+        space: &'a dyn Space,
+        context: &'a Context,
+        cluster: Cluster<'a>,
+        with_states: bool,
+    ) -> Self {
+        let pool = PagePool::new(context.lease(), context.most_threads());
+        let shapes = [Some(space.node_shape()), space.state_shape().filter(|_| with_states)];
+        let set = |shape| VisitedSet::new(shape, cluster.share(), &pool, context.hasher());
+        Self {
+            space,
+            context,
+            cluster,
+            sizes: Sizes {
+                threads: context.most_threads(),
+                width: space.node_shape().words(),
+                memory: context.budgets().bytes(),
+            },
+            sets: shapes.into_iter().flatten().map(set).collect(),
+            workers: Workers::new(context, Worker::new),
+            batches: Default::default(),
+            in_use: [0; 2],
+            source_words: [0; 2],
+            messages: (Default::default(), context.lease()),
+            moves: 0,
+        }
+    }
+
+    /// Makes room for so many batches of one kind, which come from so many words.
+    fn prepare(&mut self, kind: usize, count: usize, words: usize) -> Result<(), Budget> {
+        (self.in_use[kind], self.source_words[kind]) = (count, words);
+        let batches = &mut self.batches[kind];
+        batches.resize_with(count.max(batches.len()), || SortedKeys::new(self.context.lease()));
+        let parts = self.sizes.parts(kind);
+        self.sets.get_mut(kind).map_or(Ok(()), |set| set.divide_if_large(2 * words, parts))
+    }
+
+    /// Sorts the children of the nodes into batches: by process if there are several, and otherwise
+    /// by part.
+    pub fn expand(
+        &mut self,
+        nodes: Vec<Block>,
+        uses: [Use; 2],
+        until_won: bool,
+    ) -> Result<(), Budget> {
+        self.context.check()?;
+        let words = nodes.iter().map(|block| block.len()).sum();
+        // Each task frees its own blocks.
+        let mut blocks = Vec::from_iter(nodes.into_iter().map(Some));
+        let inputs = stretches(&mut blocks, self.sizes.task_words(words), |block| {
+            block.as_ref().map_or(0, |it| it.len())
+        });
+        self.prepare(NODES, inputs.len(), words)?;
+        self.prepare(STATES, inputs.len(), 0)?;
+        let Self { space, context, cluster, ref sets, .. } = *self;
+        let pass =
+            Expansion { context, is_first: self.moves == 0, with_states: sets.len() > STATES };
+        let [nodes, states] = &mut self.batches;
+        let batches = nodes.iter_mut().zip(states).map(<[_; 2]>::from);
+        let mut tasks = Vec::from_iter(inputs.into_iter().zip(batches));
+        let label = Label::Level(self.moves);
+        self.workers.run(label, words, &mut tasks, |worker, (blocks, batches)| {
+            worker.expand(blocks, space, pass)?;
+            for (kind, (set, batch)) in sets.iter().zip(batches).enumerate() {
+                let keys = &worker.children.keys[kind][..];
+                let keys = if uses[kind] == Use::Ignore { &[] } else { keys };
+                match cluster.0 {
+                    Some(network) => batch.sort(keys, set.shape(), 1, network.ranks())?,
+                    None => set.sort(keys, batch)?,
+                }
+            }
+            Ok(!(until_won && worker.children.won))
+        })
+    }
+
+    /// Sends each candidate to the process that owns it, and sorts those that come by part.
+    pub fn exchange(&mut self, network: &dyn Network) -> Result<(), Budget> {
+        let [mut sent, mut received] = std::mem::take(&mut self.messages.0);
+        let mut outcome = Ok(());
+        // A failure must not keep this process out of the next exchange.
+        for kind in 0..self.sets.len() {
+            sent.clear();
+            let mut append = |rank| {
+                let before = sent.len();
+                let batches = &self.batches[kind][..self.in_use[kind]];
+                batches.iter().for_each(|batch| sent.extend_from_slice(batch.part(rank)));
+                sent.len() - before
+            };
+            let counts: Vec<_> = (0..network.ranks()).map(&mut append).collect();
+            trace::waiting(|| network.exchange(&sent, &counts, &mut received));
+            let width = self.sets[kind].shape().words();
+            let pieces: Vec<_> = received.chunks(BLOCK_WORDS.div_ceil(width) * width).collect();
+            outcome = outcome.and_then(|()| self.sort(kind, pieces));
+        }
+        let bytes = (sent.capacity() + received.capacity()) * size_of::<u64>();
+        let (buffers, lease) = &mut self.messages;
+        *buffers = [sent, received];
+        outcome.and(lease.grow(bytes.saturating_sub(lease.bytes())))
+    }
+
+    /// Sorts keys of one kind, all of this process, into batches by part.
+    fn sort(&mut self, kind: usize, mut pieces: Vec<&[u64]>) -> Result<(), Budget> {
+        let words = pieces.iter().map(|piece| piece.len()).sum();
+        let inputs = stretches(&mut pieces, self.sizes.task_words(words), |piece| piece.len());
+        self.prepare(kind, inputs.len(), words)?;
+        let set = &self.sets[kind];
+        let mut tasks: Vec<_> = inputs.into_iter().zip(&mut self.batches[kind]).collect();
+        self.workers.run(Label::Level(self.moves), words, &mut tasks, |worker, (pieces, batch)| {
+            set.sort(worker.gather(pieces)?, batch).map(|()| true)
+        })
+    }
+
+    /// A round of its own, which only marks some keys of this process as visited.
+    pub fn mark(&mut self, kind: usize, blocks: &[Block]) -> Result<(), Budget> {
+        (self.in_use, self.source_words) = Default::default();
+        self.sort(kind, Vec::from_iter(blocks.iter().map(|block| &block[..])))?;
+        self.look_up([Use::Count; 2])
+    }
+
+    /// Has each part look up its keys of all batches.
+    pub fn look_up(&mut self, uses: [Use; 2]) -> Result<(), Budget> {
+        let context = self.context;
+        let batches = [NODES, STATES].map(|kind| &self.batches[kind][..self.in_use[kind]]);
+        let words: usize = self.source_words.iter().sum();
+        let mut parts = self.sets.iter_mut().map(VisitedSet::parts_mut);
+        let mut parts = [(); 2].map(|()| parts.next().unwrap_or_default());
+        let totals = parts.each_ref().map(|parts| parts.len());
+        let count = self.sizes.look_up_tasks(words).min(totals[NODES]);
+        // Each task has the same share of both sets: the number of its first part, and its parts.
+        let mut tasks = Vec::from_iter((0..count).map(|task| {
+            [NODES, STATES].map(|kind| {
+                let first = totals[kind] - parts[kind].len();
+                let end = (task + 1) * totals[kind] / count;
+                (first, parts[kind].split_off_mut(..end - first).expect("the shares add up"))
+            })
+        }));
+        self.workers.run(Label::Level(self.moves), words, &mut tasks, |worker, task| {
+            for (kind, (first, parts)) in task.iter_mut().enumerate() {
+                for (part, at) in parts.iter_mut().zip(*first..) {
+                    let pieces = batches[kind].iter().map(|batch| batch.part(at));
+                    worker.look_up(part, pieces, kind, uses[kind], context)?;
+                }
+                worker.finish_block(kind);
+            }
+            Ok(true)
+        })
+    }
+
+    /// Moves the new keys that the workers have kept into a level.
+    pub fn collect(&mut self, next: &mut Level) -> Result<(), Budget> {
+        for worker in self.workers.iter_mut() {
+            (0..2).try_for_each(|kind| next.append(kind, &mut worker.blocks[kind]))?;
+        }
+        Ok(())
+    }
+}

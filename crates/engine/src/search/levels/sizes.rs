@@ -1,0 +1,85 @@
+//! How large the rounds, tasks and blocks of a search are. A word is eight bytes of keys.
+
+use super::space::NODES;
+
+/// About the most words in a block, unless one key is longer.
+pub const BLOCK_WORDS: usize = 2048;
+/// Fewer new words than this share a block with those of the task's next part.
+pub const LEAST_BLOCK_WORDS: usize = 64;
+/// About the most words that one task expands, or that it gathers before it looks them up.
+pub const TASK_WORDS: usize = 4096;
+/// A smaller task would take less time than handing it out.
+const LEAST_TASK_WORDS: usize = 128;
+/// Fewer words than this are done before a sleeping thread wakes.
+pub const WORTH_WAKING: usize = 1 << 11;
+/// Fewer words than this are not shared even with threads that are awake.
+pub const WORTH_SHARING: usize = 2 * LEAST_TASK_WORDS;
+
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub threads: usize,
+    /// The words of a node.
+    pub width: usize,
+    /// The memory budget, in bytes.
+    pub memory: usize,
+}
+
+impl Sizes {
+    /// How many words of nodes one round expands, once so many have been visited. Its candidates
+    /// stay in the cache, or else they are a small part of the memory.
+    pub fn round_words(self, visited: usize) -> usize {
+        let threads = self.threads;
+        // Each task's batch has a piece for each part, and both grow in number with the threads.
+        let wanted = (visited / 128).max((threads * threads) << 10);
+        let words = wanted.clamp(threads.min(2) << 15, threads << 16).max(4 * threads * self.width);
+        words.min(self.memory / 512).max(1)
+    }
+
+    /// About how many of so many words make one task that expands or sorts them.
+    pub fn task_words(self, words: usize) -> usize {
+        let tasks = if self.threads == 1 { 1 } else { (4 * self.threads).max(32) };
+        (words / tasks).clamp(LEAST_TASK_WORDS, TASK_WORDS)
+    }
+
+    /// How many tasks look up the candidates from so many words, if there are enough parts.
+    pub fn look_up_tasks(self, words: usize) -> usize {
+        if self.threads == 1 { 1 } else { (2 * words / LEAST_TASK_WORDS).max(1) }
+    }
+
+    /// The parts of a large visited set. With several for each thread the work is even, and few grow
+    /// at any one time. Far fewer states than nodes are looked up, and each part should get many.
+    pub fn parts(self, kind: usize) -> usize {
+        match kind {
+            NODES => (16 * self.threads).clamp(64, 1024),
+            _ => (8 * self.threads).clamp(16, 512),
+        }
+    }
+}
+
+/// Cuts a list into stretches of at least so many words each, but for the last.
+pub fn stretches<T>(
+    mut list: &mut [T],
+    least: usize,
+    words: impl Fn(&T) -> usize,
+) -> Vec<&mut [T]> {
+    let mut stretches = Vec::new();
+    while !list.is_empty() {
+        let mut sum = 0;
+        let last = list.iter().position(|item| {
+            sum += words(item);
+            sum >= least
+        });
+        stretches.extend(list.split_off_mut(..last.map_or(list.len(), |last| last + 1)));
+    }
+    stretches
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_stretch_ends_as_soon_as_it_has_enough_words() {
+        let mut sizes = [1, 2, 7, 0, 3, 2];
+        let stretches = super::stretches(&mut sizes, 3, |&words| words);
+        assert_eq!(stretches, [&[1, 2][..], &[7], &[0, 3], &[2]]);
+    }
+}
