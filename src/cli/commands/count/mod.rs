@@ -1,6 +1,5 @@
 //! `count`. A plain count streams its boards. One with a checkpoint or on MPI takes just one.
 
-mod level_file;
 mod log;
 mod ranks;
 
@@ -106,7 +105,7 @@ fn count_all<B: Game + Searchable>(args: &Args) -> Outcome {
     let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
         for board in boards {
             if args.summary {
-                let log = Some(FileLog::temporary());
+                let log = Some(FileLog::temporary(solver.budgets()));
                 let (text, failure) =
                     count_with(args, board, session.context(), Cluster::default(), log)?;
                 results.text += &text;
@@ -143,9 +142,13 @@ fn count_one<B: Game + Searchable>(
     let solver = agree(cluster, flags.solver(args.puzzle, false))?;
     let read = || inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi");
     let board = ranks::broadcast(cluster, agree(cluster, is_first.then(read).transpose())?);
+    let budgets = solver.budgets();
     let log = match checkpoint {
-        Some(path) => Some(FileLog::checkpoint(&path, &board.to_string(), cluster)?),
-        None => args.summary.then(FileLog::temporary),
+        Some(path) => {
+            let log = FileLog::checkpoint(&path, &board.to_string(), cluster, budgets)?;
+            Some(if args.summary { log } else { log.giving_up_if_slow() })
+        }
+        None => args.summary.then(|| FileLog::temporary(budgets)),
     };
     if let Some(levels @ 2..) = log.as_ref().filter(|_| is_first).map(FileLog::levels) {
         output::note(format_args!(

@@ -10,6 +10,13 @@ pub fn stdin_is_file() -> bool {
     file.and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
 }
 
+/// Lets the system forget its copy of a file that is on the disk. A refusal costs only memory.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn drop_from_cache(file: &fs::File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
+}
+
 /// The value of `key` in a file of `key: value` lines.
 pub(super) fn field(path: &str, key: &str) -> Option<String> {
     let text = fs::read_to_string(path).ok()?;

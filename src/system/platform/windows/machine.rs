@@ -46,3 +46,6 @@ pub fn try_lock_folder(folder: &std::path::Path) -> io::Result<Option<std::fs::F
         opened => opened.map(Some),
     }
 }
+
+/// Windows has no call for this.
+pub fn drop_from_cache(_: &std::fs::File) {}

@@ -15,8 +15,11 @@
 //! the commit is ever rewritten, and only once that `length` of the file is on the disk. So what
 //! lies past it was cut off by a kill, and any fault before it is damage.
 
+use crate::system::platform;
 use crc32fast::Hasher;
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::time::{Duration, Instant};
 use tiltbench_engine::search::Lease;
 use tiltbench_engine::search::levels::{Block, Level};
 
@@ -28,10 +31,29 @@ const IDENTITY_AT: u64 = 36;
 const FRAME: u64 = 12;
 const BLOCK_HEADER: usize = 6;
 const BUFFER: usize = 1 << 18;
+/// A commit waits for the disk, so one follows only after so much time or so many bytes.
+pub const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
+const COMMIT_BYTES: u64 = 8 << 20;
 
-pub trait Storage: Read + Write + Seek + Send {}
+pub trait Storage: Read + Write + Seek + Send {
+    /// Waits until what has been written would outlast a power cut.
+    fn sync(&mut self) -> io::Result<()>;
+}
 
-impl<T: Read + Write + Seek + Send> Storage for T {}
+impl Storage for File {
+    fn sync(&mut self) -> io::Result<()> {
+        self.sync_data()?;
+        // The next levels can then reuse that memory, which is cheaper than taking more.
+        platform::drop_from_cache(self);
+        Ok(())
+    }
+}
+
+impl Storage for tempfile::SpooledTempFile {
+    fn sync(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 /// Whose levels a file holds.
 pub struct Identity {
@@ -61,12 +83,6 @@ pub fn empty(identity: &Identity) -> Vec<u8> {
     );
     let commit = with_crc((IDENTITY_AT + record.len() as u64).to_le_bytes().into());
     [&MAGIC[..], &VERSION.to_le_bytes(), &commit, &record].concat()
-}
-
-/// Records that so much of the file is complete.
-pub fn commit(file: &mut impl Storage, length: u64) -> io::Result<()> {
-    file.seek(SeekFrom::Start(COMMIT_AT))?;
-    file.write_all(&with_crc(length.to_le_bytes().into()))
 }
 
 /// Reads one record, and never past its end.
@@ -113,12 +129,14 @@ pub struct LevelFile {
     storage: Box<dyn Storage>,
     /// Where each level starts, and where the last one ends.
     offsets: Vec<u64>,
+    /// The length that its commit states, if it has one, and since when.
+    committed: Option<(u64, Instant)>,
 }
 
 impl LevelFile {
     /// Levels alone, for a file that nobody else will read.
     pub fn bare(storage: impl Storage + 'static) -> Self {
-        Self { storage: Box::new(storage), offsets: vec![0] }
+        Self { storage: Box::new(storage), offsets: vec![0], committed: None }
     }
 
     /// Finds the committed levels. Their contents are checked when they are read.
@@ -161,48 +179,87 @@ impl LevelFile {
         record.finish()?;
         let identity =
             Identity { rank, ranks, board: String::from_utf8_lossy(&board).into_owned() };
-        Ok((Self { storage: Box::new(storage), offsets }, identity))
+        Ok((
+            Self { storage: Box::new(storage), offsets, committed: Some((length, Instant::now())) },
+            identity,
+        ))
     }
 
     pub fn levels(&self) -> usize {
         self.offsets.len() - 1
     }
 
-    /// Forgets all but so many levels, and returns the length of those.
-    pub fn keep(&mut self, levels: usize) -> u64 {
-        self.offsets.truncate(levels + 1);
-        self.offsets[levels]
+    fn length(&self) -> u64 {
+        self.offsets[self.levels()]
     }
 
-    /// Returns the new length.
-    pub fn append(&mut self, level: &Level) -> io::Result<u64> {
-        let of_kind =
-            |kind: u8| level.keys()[usize::from(kind)].iter().map(move |block| (kind, block));
-        let blocks = || of_kind(0).chain(of_kind(1));
-        let widths = Vec::from_iter(blocks().map(|(_, block)| width_of(block)));
-        let sizes =
-            blocks().zip(&widths).map(|((_, block), width)| BLOCK_HEADER + block.len() * width);
-        let bytes = 8 + sizes.sum::<usize>() as u64;
+    pub fn has_commits(&self) -> bool {
+        self.committed.is_some()
+    }
 
-        let start = self.offsets[self.levels()];
-        self.storage.seek(SeekFrom::Start(start))?;
-        let mut crc = Hasher::new();
-        let mut buffer = [bytes, level.states].map(u64::to_le_bytes).concat();
-        for ((kind, block), width) in blocks().zip(widths) {
-            buffer.extend([kind, width as u8]);
-            buffer.extend((block.len() as u32).to_le_bytes());
-            encode(block, width, &mut buffer);
-            if buffer.len() >= BUFFER {
-                crc.update(&buffer);
-                self.storage.write_all(&buffer)?;
-                buffer.clear();
+    pub fn commit_if_due(&mut self) -> io::Result<()> {
+        let is_due = |(length, when): (u64, Instant)| {
+            when.elapsed() >= COMMIT_INTERVAL || self.length() >= length + COMMIT_BYTES
+        };
+        if self.committed.is_some_and(is_due) { self.commit() } else { Ok(()) }
+    }
+
+    /// Makes all whole levels count. The commit itself is sure to be on the disk only after the next.
+    fn commit(&mut self) -> io::Result<()> {
+        let length = self.length();
+        if self.committed.is_some_and(|(committed, _)| committed != length) {
+            self.storage.sync()?;
+            self.storage.seek(SeekFrom::Start(COMMIT_AT))?;
+            self.storage.write_all(&with_crc(length.to_le_bytes().into()))?;
+            self.committed = Some((length, Instant::now()));
+        }
+        Ok(())
+    }
+
+    /// Commits, and waits until that too is on the disk.
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.commit().and_then(|()| self.storage.sync())
+    }
+
+    /// Forgets all but so many levels. What will be overwritten must not count as committed.
+    pub fn keep(&mut self, levels: usize) -> io::Result<()> {
+        self.offsets.truncate(levels + 1);
+        self.finish()
+    }
+
+    /// The record's length is known only at its end, and is then written before it. So each block is
+    /// fetched from memory just once.
+    pub fn append(&mut self, level: &Level) -> io::Result<()> {
+        let start = self.length();
+        self.storage.seek(SeekFrom::Start(start + 8))?;
+        let (mut bytes, mut contents) = (0, Hasher::new());
+        let mut write = |buffer: &mut Vec<u8>| {
+            bytes += buffer.len() as u64;
+            contents.update(buffer);
+            self.storage.write_all(buffer).map(|()| buffer.clear())
+        };
+        let mut buffer = Vec::from(level.states.to_le_bytes());
+        for (blocks, kind) in level.keys().iter().zip(0..) {
+            for block in blocks {
+                let width = width_of(block);
+                buffer.extend([kind, width as u8]);
+                buffer.extend((block.len() as u32).to_le_bytes());
+                encode(block, width, &mut buffer);
+                if buffer.len() >= BUFFER {
+                    write(&mut buffer)?;
+                }
             }
         }
-        crc.update(&buffer);
-        buffer.extend(crc.finalize().to_le_bytes());
-        self.storage.write_all(&buffer)?;
+        write(&mut buffer)?;
+
+        let mut crc = Hasher::new();
+        crc.update(&bytes.to_le_bytes());
+        crc.combine(&contents);
+        self.storage.write_all(&crc.finalize().to_le_bytes())?;
+        self.storage.seek(SeekFrom::Start(start))?;
+        self.storage.write_all(&bytes.to_le_bytes())?;
         self.offsets.push(start + bytes + FRAME);
-        Ok(start + bytes + FRAME)
+        Ok(())
     }
 
     /// `None` if the level does not fit the memory budget.
@@ -250,34 +307,4 @@ fn decode(bytes: &mut Vec<u8>, width: usize) -> Block {
     let whole =
         |at: usize| u64::from_le_bytes(*bytes[at * width..].first_chunk().expect("it is padded"));
     (0..words).map(|at| whole(at) & u64::MAX >> (64 - 8 * width)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use tiltbench_engine::search::Budgets;
-
-    const SAVED: &[u8] = include_bytes!("../../../../tests/saved/count-v1-crowd.checkpoint");
-
-    fn read_whole(bytes: &[u8]) -> io::Result<usize> {
-        let (mut file, _) = LevelFile::open(io::Cursor::new(bytes.to_vec()))?;
-        for number in 0..file.levels() {
-            file.read(number, Budgets::unlimited().lease())?;
-        }
-        Ok(file.levels())
-    }
-
-    #[test]
-    fn every_changed_byte_and_every_cut_is_noticed() {
-        let levels = read_whole(SAVED).unwrap();
-        assert_eq!(read_whole(&[SAVED, b"a level that a kill cut off"].concat()).unwrap(), levels);
-        for at in 0..SAVED.len() {
-            assert!(read_whole(&SAVED[..at]).is_err(), "{at}");
-            for flipped in [1, 0x80] {
-                let mut bytes = SAVED.to_vec();
-                bytes[at] ^= flipped;
-                assert!(read_whole(&bytes).is_err(), "{at}");
-            }
-        }
-    }
 }

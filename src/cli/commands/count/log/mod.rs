@@ -1,79 +1,87 @@
 //! Keeps a count's levels in a file: a checkpoint, or a temporary one for `--summary`.
 //!
-//! The search does not wait for the disk. One thread writes a level while the next is searched, and
-//! another commits what has reached the disk.
+//! The search goes on while its levels are written. If the disk falls behind, they wait in memory
+//! while there is plenty. After that the search waits, but only for a small share of its time. Then it
+//! leaves the checkpoint as it is, and goes on without it.
 
-use super::level_file::{self, Identity, LevelFile};
+mod level_file;
+#[cfg(test)]
+mod tests;
+mod writer;
+
 use super::ranks::agree;
 use crate::Budget;
 use crate::cli::output;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;
 use crate::text::units;
+use level_file::{Identity, LevelFile};
 use std::fs::File;
-use std::io;
 use std::path::Path;
-use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{Builder, JoinHandle};
-use tiltbench_engine::search::Lease;
+use std::time::{Duration, Instant};
 use tiltbench_engine::search::levels::{Cluster, Level, LevelLog, Stop};
+use tiltbench_engine::search::{Budgets, Lease};
+use writer::{Progress, Writer};
 
 /// A temporary log stays in memory up to this size.
 const SPOOLED_BYTES: usize = 1 << 20;
-/// A level of fewer blocks is written before a thread would have started.
+/// A level of fewer blocks is written to a temporary log before a thread would have started.
 const WORTH_A_THREAD: usize = 64;
+/// Even a short count waits so long for its checkpoint.
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+/// After Ctrl-C or the time limit, the backlog gets only so long.
+const LAST_WAIT: Duration = Duration::from_secs(2);
+/// How often a waiting count looks for those.
+const GLANCE: Duration = Duration::from_millis(50);
 
-/// What the threads share.
-struct Shared {
-    file: LevelFile,
-    /// For a checkpoint: takes the length of the file after each level.
-    commits: Option<Sender<u64>>,
-    /// The first failure to write. The count goes on without its log.
-    failure: Option<String>,
-    name: String,
-}
-
-impl Shared {
-    fn append(&mut self, level: &Level) {
-        if self.failure.is_some() {
-            return;
-        }
-        match (self.file.append(level), &self.commits) {
-            // If the committer has failed, closing says so.
-            (Ok(length), Some(commits)) => drop(commits.send(length)),
-            (Ok(_), None) => {}
-            (Err(error), _) => self.fail(&error),
-        }
-    }
-
-    fn fail(&mut self, error: &io::Error) {
-        let why = self.failure.get_or_insert(format!("cannot write {}: {error}", self.name));
-        output::note(format_args!("{why}; the count goes on without it"));
-    }
+/// How long a count that has run so long may wait for the disk, in all. A checkpoint may cost a tenth
+/// of the time, and half of that is left for the writer's own work.
+fn patience_after(elapsed: Duration) -> Duration {
+    (elapsed / 20).max(LEAST_PATIENCE)
 }
 
 pub struct FileLog {
-    shared: Arc<Mutex<Shared>>,
-    writer: Option<JoinHandle<()>>,
-    /// For a checkpoint: its committer, and another handle on the file.
-    committer: Option<(JoinHandle<io::Result<()>>, File)>,
+    writer: Writer,
+    name: String,
+    levels: usize,
+    budgets: Budgets,
+    is_checkpoint: bool,
+    /// `None` if every level is needed again, however slow the disk is.
+    patience: Option<fn(Duration) -> Duration>,
+    start: Instant,
+    waited: Duration,
+    /// Why it takes no more levels.
+    stopped: Option<Stop>,
 }
 
 impl FileLog {
-    fn new(file: LevelFile, name: String) -> Self {
-        let shared = Shared { file, commits: None, failure: None, name };
-        Self { shared: Arc::new(Mutex::new(shared)), writer: None, committer: None }
+    fn new(file: LevelFile, name: String, budgets: &Budgets) -> Self {
+        Self {
+            levels: file.levels(),
+            is_checkpoint: file.has_commits(),
+            writer: Writer::new(file),
+            name,
+            budgets: budgets.clone(),
+            patience: None,
+            start: Instant::now(),
+            waited: Duration::ZERO,
+            stopped: None,
+        }
     }
 
-    pub fn temporary() -> Self {
+    pub fn temporary(budgets: &Budgets) -> Self {
         let name = format!("a temporary file in {}", files::name_of(&std::env::temp_dir()));
-        Self::new(LevelFile::bare(tempfile::spooled_tempfile(SPOOLED_BYTES)), name)
+        Self::new(LevelFile::bare(tempfile::spooled_tempfile(SPOOLED_BYTES)), name, budgets)
     }
 
     /// This process's checkpoint, which is made if there is none yet. No file changes unless those of
     /// all processes belong to this count.
-    pub fn checkpoint(path: &Path, board: &str, cluster: Cluster) -> Outcome<Self> {
+    pub fn checkpoint(
+        path: &Path,
+        board: &str,
+        cluster: Cluster,
+        budgets: &Budgets,
+    ) -> Outcome<Self> {
         let share = cluster.share();
         let ours = Identity { rank: share.index, ranks: share.of, board: board.into() };
         let earlier = agree(cluster, path.exists().then(|| open(path, &ours)).transpose())?;
@@ -81,106 +89,101 @@ impl FileLog {
         let missing =
             || Failure::file("resume from", path, "it is missing, and other ranks have theirs");
         agree(cluster, if saved > 0 && earlier.is_none() { Err(missing()) } else { Ok(()) })?;
-        let start = || {
-            let file = match earlier {
-                Some(file) => file,
-                None => {
-                    files::save(path, level_file::empty(&ours)).and_then(|()| open(path, &ours))?
-                }
-            };
-            let mut log = Self::new(file, files::name_of(path));
-            log.start_committer(path).map_err(|error| Failure::file("write", path, error))?;
-            Ok(log)
-        };
-        agree(cluster, start())
+        let create =
+            || files::save(path, level_file::empty(&ours)).and_then(|()| open(path, &ours));
+        let file = agree(cluster, earlier.map_or_else(create, Ok))?;
+        Ok(Self::new(file, files::name_of(path), budgets))
     }
 
-    fn start_committer(&mut self, path: &Path) -> io::Result<()> {
-        let (commits, lengths) = channel();
-        let mut file = for_update(path)?;
-        let spare = file.try_clone()?;
-        let committer = Builder::new().spawn(move || {
-            while let Ok(length) = lengths.recv() {
-                let length = lengths.try_iter().last().unwrap_or(length);
-                file.sync_data()?;
-                level_file::commit(&mut file, length)?;
+    /// For a count that will not read its new levels again.
+    pub fn giving_up_if_slow(self) -> Self {
+        Self { patience: Some(patience_after), ..self }
+    }
+
+    /// Waits for the writer. Returns false if the log has stopped, by now or before.
+    fn wait(&mut self, until: impl Fn(&Progress) -> bool) -> bool {
+        let mut last_chance = None;
+        while self.stopped.is_none() {
+            let before = Instant::now();
+            let has_come = self.writer.wait(GLANCE, &until);
+            self.waited += before.elapsed();
+            let elapsed = self.start.elapsed();
+            if let Some(error) = self.writer.error() {
+                self.stop(Stop::Failed(format!("cannot write {}: {error}", self.name)));
+            } else if has_come {
+                return true;
+            } else if self.patience.is_some_and(|patience| self.waited > patience(elapsed)) {
+                self.stop(Stop::Budget(Budget::Time));
+            } else if let Err(budget) = self.budgets.check()
+                && elapsed > *last_chance.get_or_insert(elapsed + LAST_WAIT)
+            {
+                self.stop(Stop::Budget(budget));
             }
-            file.sync_data()
-        })?;
-        self.shared().commits = Some(commits);
-        self.committer = Some((committer, spare));
-        Ok(())
-    }
-
-    fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn wait_for_writer(&mut self) {
-        if let Some(writer) = self.writer.take() {
-            writer.join().expect("the writer does not panic");
         }
+        false
     }
 
-    /// Waits until all is on the disk, and says whether anything could not be written.
+    fn stop(&mut self, why: Stop) {
+        self.writer.abandon();
+        match &why {
+            Stop::Failed(why) => output::note(format_args!("{why}; no more levels are saved")),
+            Stop::Budget(_) if self.is_checkpoint => output::note(format_args!(
+                "{} is on a disk that is slower than the search; it keeps the levels written so far",
+                self.name
+            )),
+            Stop::Budget(_) => {}
+        }
+        self.stopped = Some(why);
+    }
+
+    /// Waits until a checkpoint is on the disk, and says whether anything could not be written.
     pub fn close(mut self) -> Result<(), Stop> {
-        self.wait_for_writer();
-        self.shared().commits = None;
-        let committed = self.committer.take().map(|it| it.0.join().expect("it does not panic"));
-        let mut shared = self.shared();
-        let late = committed
-            .and_then(Result::err)
-            .map(|error| format!("cannot write {}: {error}", shared.name));
-        shared.failure.take().or(late).map_or(Ok(()), |why| Err(Stop::Failed(why)))
+        if self.is_checkpoint {
+            self.writer.finish();
+            self.wait(Progress::has_ended);
+        }
+        self.stopped.filter(|why| matches!(why, Stop::Failed(_))).map_or(Ok(()), Err)
     }
 }
 
 impl LevelLog for FileLog {
     fn levels(&self) -> usize {
-        self.shared().file.levels()
+        self.levels
     }
 
     fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop> {
-        self.wait_for_writer();
-        if number < self.levels() {
-            // Another rank had saved less. What is overwritten must not count as committed.
-            let length = self.shared().file.keep(number);
-            if let Some((_, file)) = &mut self.committer
-                && let Err(error) = level_file::commit(file, length).and_then(|()| file.sync_data())
-            {
-                self.shared().fail(&error);
-            }
+        // Another rank had saved less.
+        if number < self.levels && self.wait(Progress::is_idle) {
+            self.writer.change_file(|file| file.keep(number));
+        }
+        self.levels = number + 1;
+
+        // A node has at most four children. So if the search and the backlog have only a quarter of
+        // the memory, the backlog cannot be what the next level lacks.
+        let has_room = self.budgets.used_bytes() <= self.budgets.bytes() / 4;
+        if !self.wait(|writer| has_room || writer.is_idle()) {
+            return Ok(());
         }
         let is_large = level.keys().iter().map(Vec::len).sum::<usize>() >= WORTH_A_THREAD;
-        self.writer = is_large.then(|| level.try_clone().ok()).flatten().and_then(|level| {
-            let shared = Arc::clone(&self.shared);
-            let append =
-                move || shared.lock().unwrap_or_else(PoisonError::into_inner).append(&level);
-            Builder::new().spawn(append).ok()
-        });
-        if self.writer.is_none() {
-            self.shared().append(level);
+        let in_background = (self.is_checkpoint || is_large) && self.writer.start();
+        if in_background && let Ok(level) = level.try_clone() {
+            self.writer.queue(level);
+        } else if self.wait(Progress::is_idle) {
+            self.writer.change_file(|file| file.append(level).and_then(|()| file.commit_if_due()));
         }
         Ok(())
     }
 
     fn read(&mut self, number: usize, lease: Lease) -> Result<Level, Stop> {
-        self.wait_for_writer();
-        let Shared { file, failure, name, .. } = &mut *self.shared();
-        if let Some(why) = failure {
-            return Err(Stop::Failed(why.clone()));
-        }
-        let unread = |error| Stop::Failed(format!("cannot resume from {name}: {error}"));
-        file.read(number, lease).map_err(unread)?.ok_or(Stop::Budget(Budget::Memory))
+        self.wait(Progress::is_idle);
+        self.stopped.clone().map_or(Ok(()), Err)?;
+        let unread = |error| Stop::Failed(format!("cannot resume from {}: {error}", self.name));
+        self.writer.file().read(number, lease).map_err(unread)?.ok_or(Stop::Budget(Budget::Memory))
     }
 }
 
-fn for_update(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).open(path)
-}
-
 fn open(path: &Path, ours: &Identity) -> Outcome<LevelFile> {
-    let opened = for_update(path).and_then(LevelFile::open);
+    let opened = File::options().read(true).write(true).open(path).and_then(LevelFile::open);
     let (file, theirs) = opened.map_err(|error| Failure::file("resume from", path, error))?;
     let whose = match theirs {
         Identity { board, .. } if board != ours.board => "another board".into(),
