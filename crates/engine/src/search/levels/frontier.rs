@@ -20,7 +20,7 @@ pub struct Frontier<'a> {
     pub level: Level,
     /// The words of this process's nodes in all levels so far.
     visited: usize,
-    pub stats: Stats,
+    stats: Stats,
 }
 
 impl<'a> Frontier<'a> {
@@ -141,6 +141,12 @@ impl<'a> Frontier<'a> {
                 return Ok(false);
             }
         }
+    }
+
+    /// Frees the visited sets, and returns the statistics.
+    pub fn end(self) -> Stats {
+        self.round.free(self.visited);
+        self.stats
     }
 
     /// Takes one round's nodes out of the level.

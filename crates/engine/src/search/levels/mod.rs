@@ -134,7 +134,7 @@ impl Count<'_> {
             next += 1;
             Ok(states > 0 && next <= depth)
         });
-        self.stats = frontier.stats;
+        self.stats = frontier.end();
         outcome
     }
 }
@@ -170,8 +170,7 @@ pub fn solve(board: &impl Searchable, context: &Context) -> Result<Solution, Sea
         won = frontier.advance([if left > 1 { Use::Keep } else { Use::Ignore }; 2], true)?;
         Ok(!won)
     });
-    let (played, stats) = (frontier.moves(), frontier.stats);
-    drop(frontier);
+    let (played, stats) = (frontier.moves(), frontier.end());
     let way = |log: &mut Vec<Level>| {
         Retracer { space, context, cluster, log }.way(Goal::Win, played as usize)
     };

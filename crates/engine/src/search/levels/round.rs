@@ -188,4 +188,17 @@ impl<'a> Round<'a> {
         }
         Ok(())
     }
+
+    /// Frees the parts and the batches on all threads. The search has visited so many words.
+    pub fn free(mut self, visited: usize) {
+        let parts = self.sets.drain(..).flat_map(VisitedSet::into_parts);
+        let batches = self.batches.iter_mut().flat_map(std::mem::take);
+        let parts = parts.map(|part| (Some(part), None));
+        let mut tasks = Vec::from_iter(parts.chain(batches.map(|batch| (None, Some(batch)))));
+        // Freeing takes about a thousandth of the time of visiting, and cannot fail.
+        _ = self.workers.run(Label::Level(self.moves), visited >> 10, &mut tasks, |_, task| {
+            *task = (None, None);
+            Ok(true)
+        });
+    }
 }

@@ -41,9 +41,12 @@ impl Sizes {
         (words / tasks).clamp(LEAST_TASK_WORDS, TASK_WORDS)
     }
 
-    /// How many tasks look up the candidates from so many words, if there are enough parts.
+    /// How many tasks look up the candidates from so many words, if there are enough parts. Each task
+    /// ends a block, so they are fewer than the parts in a small round. But there each candidate has a
+    /// part to itself and waits for memory alone, so even a few make a task.
     pub fn look_up_tasks(self, words: usize) -> usize {
-        if self.threads == 1 { 1 } else { (2 * words / LEAST_TASK_WORDS).max(1) }
+        let tasks = (words / LEAST_BLOCK_WORDS).max((4 * self.threads).min(words / 16));
+        if self.threads == 1 { 1 } else { tasks.max(1) }
     }
 
     /// The parts of a large visited set. With several for each thread the work is even, and few grow

@@ -72,6 +72,10 @@ impl VisitedSet {
         &mut self.parts
     }
 
+    pub fn into_parts(self) -> Vec<Part> {
+        self.parts
+    }
+
     /// Fills a batch with keys of this process's share, sorted by part.
     pub fn sort(&self, keys: &[u64], batch: &mut SortedKeys) -> Result<(), Budget> {
         batch.sort(keys, self.shape, self.share.of, self.parts.len())
