@@ -59,6 +59,11 @@ impl<'a> Frontier<'a> {
         Ok(level)
     }
 
+    /// Makes room for so many words of each kind at once, which is quicker than growing to them.
+    pub fn reserve(&mut self, words: [usize; 2]) -> Result<(), Budget> {
+        self.round.reserve(words)
+    }
+
     /// Marks a level that is already known as visited, and makes it the newest.
     pub fn restore(&mut self, number: u64, level: Level) -> Result<(), Budget> {
         self.round.moves = number;

@@ -1,6 +1,6 @@
 //! A level, and the record of all levels so far.
 
-use super::{NODES, Stop};
+use super::{NODES, STATES, Stop};
 use crate::search::{Budget, Lease};
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ impl Level {
         &self.keys
     }
 
-    pub(super) fn words(&self, kind: usize) -> usize {
+    pub fn words(&self, kind: usize) -> usize {
         self.keys[kind].iter().map(|block| block.len()).sum()
     }
 
@@ -73,6 +73,9 @@ impl Level {
 pub trait LevelLog: Send {
     fn levels(&self) -> usize;
 
+    /// The words of each kind of key in a level, without reading it.
+    fn words(&self, number: usize) -> [usize; 2];
+
     /// Adds a level under its number. Any levels from that number on are forgotten first.
     fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop>;
 
@@ -83,6 +86,10 @@ pub trait LevelLog: Send {
 impl LevelLog for Vec<Level> {
     fn levels(&self) -> usize {
         self.len()
+    }
+
+    fn words(&self, number: usize) -> [usize; 2] {
+        [NODES, STATES].map(|kind| self[number].words(kind))
     }
 
     fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop> {

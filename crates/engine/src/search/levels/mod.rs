@@ -100,6 +100,12 @@ impl Count<'_> {
         let logged = self.log.as_ref().map_or(0, |log| log.levels() as u64);
         // A kill may have left the processes' logs at different levels.
         let logged = self.cluster.gather(&[logged]).concat().into_iter().min().unwrap_or(0);
+        if let Some(log) = &self.log {
+            let restored = (0..logged).take_while(|&number| number <= depth);
+            let words = restored.map(|number| log.words(number as usize));
+            let words = words.fold([0; 2], |[a, b], [c, d]| [a + c, b + d]);
+            self.cluster.together(frontier.reserve(words))?;
+        }
         let mut next = 0;
         let mut lease = context.lease();
         let outcome = frontier.repeat(&mut |frontier| {

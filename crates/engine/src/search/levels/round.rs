@@ -145,6 +145,20 @@ impl<'a> Round<'a> {
         })
     }
 
+    /// Makes room in the empty sets for so many words of each kind.
+    pub fn reserve(&mut self, words: [usize; 2]) -> Result<(), Budget> {
+        let context = self.context;
+        for (kind, (set, words)) in self.sets.iter_mut().zip(words).enumerate() {
+            set.divide_if_large(words, self.sizes.parts(kind))?;
+            let parts = set.parts_mut();
+            let in_each = words / parts.len();
+            self.workers.run(Label::Level(0), words, parts, |_, part| {
+                context.check().and_then(|()| part.reserve(in_each)).map(|()| true)
+            })?;
+        }
+        Ok(())
+    }
+
     /// A round of its own, which only marks some keys of this process as visited.
     pub fn mark(&mut self, kind: usize, blocks: &[Block]) -> Result<(), Budget> {
         (self.in_use, self.source_words) = Default::default();

@@ -27,8 +27,12 @@ impl LongKeys {
         Self { table: KeyTable::new(63, Share::ALL, pool), hasher, list }
     }
 
+    pub fn make_room(&mut self, more: usize) -> Result<(), Budget> {
+        self.table.make_room(more)
+    }
+
     pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {
-        self.table.make_room(keys.len() / self.list.width)?;
+        self.make_room(keys.len() / self.list.width)?;
         dispatch!(Level::new(), simd => self.add(simd, keys, new))
     }
 

@@ -130,6 +130,16 @@ impl Part {
         self.shape.words()
     }
 
+    /// Makes room for about so many words. The parts of a grid fill unevenly, and are left to grow.
+    pub fn reserve(&mut self, words: usize) -> Result<(), Budget> {
+        let keys = (words + words / 16) / self.width();
+        match (&mut self.store, self.shape) {
+            (Store::KeyTable(table), KeyShape::Short { .. }) => table.make_room(keys),
+            (Store::Long(long_keys), _) => long_keys.make_room(keys),
+            _ => Ok(()),
+        }
+    }
+
     /// Marks the keys as visited, and appends to `new` those that were not, once each. Their order
     /// is the same on every run and machine.
     pub fn keep_new(&mut self, keys: &[u64], new: &mut Vec<u64>) -> Result<(), Budget> {

@@ -7,13 +7,13 @@
 //!   file     = MAGIC, version: u64, commit, identity, level…
 //!   commit   = length: u64, CRC-32
 //!   identity = bytes: u64, rank: u64, ranks: u64, the board as text, CRC-32
-//!   level    = bytes: u64, states: u64, block…, CRC-32
+//!   level    = bytes: u64, words of each kind of key: 2 × u64, states: u64, block…, CRC-32
 //!   block    = kind of key: u8, bytes in each word: u8, words: u32, the words
 //! ```
 //!
-//! `bytes` counts what lies between it and the CRC, and each CRC covers the rest of its line. Only
-//! the commit is ever rewritten, and only once that `length` of the file is on the disk. So what
-//! lies past it was cut off by a kill, and any fault before it is damage.
+//! `bytes` counts what lies between it and the CRC, and each CRC covers the rest of its line. The
+//! commit is rewritten only once that `length` of the file is on the disk, and nothing else within
+//! that length ever is. So what lies past it was cut off by a kill, and any fault before it is damage.
 
 use crate::system::platform;
 use crc32fast::Hasher;
@@ -129,6 +129,8 @@ pub struct LevelFile {
     storage: Box<dyn Storage>,
     /// Where each level starts, and where the last one ends.
     offsets: Vec<u64>,
+    /// Each level's words, by kind of key.
+    words: Vec<[usize; 2]>,
     /// The length that its commit states, if it has one, and since when.
     committed: Option<(u64, Instant)>,
 }
@@ -136,7 +138,7 @@ pub struct LevelFile {
 impl LevelFile {
     /// Levels alone, for a file that nobody else will read.
     pub fn bare(storage: impl Storage + 'static) -> Self {
-        Self { storage: Box::new(storage), offsets: vec![0], committed: None }
+        Self { storage: Box::new(storage), offsets: vec![0], words: Vec::new(), committed: None }
     }
 
     /// Finds the committed levels. Their contents are checked when they are read.
@@ -162,15 +164,21 @@ impl LevelFile {
             return damaged("it is cut short");
         }
 
-        let mut offsets = Vec::new();
+        let (mut offsets, mut words) = (Vec::new(), Vec::new());
         let mut start = IDENTITY_AT;
         while offsets.is_empty() || start < length {
-            let bytes = LevelRecord::at(&mut storage, start, start + FRAME)?.number(8)?;
+            // The identity too has two numbers after its `bytes`.
+            let mut head =
+                LevelRecord::at(&mut storage, start, length.clamp(start + 4, start + FRAME + 16))?;
+            let [bytes, nodes, states] = [head.number(8)?, head.number(8)?, head.number(8)?];
             start = (start + FRAME).saturating_add(bytes);
-            if start > length {
+            let is_level = !offsets.is_empty();
+            // A word takes at least a byte.
+            if start > length || (is_level && nodes.saturating_add(states) > bytes) {
                 return damaged("a length is wrong");
             }
             offsets.push(start);
+            words.extend(is_level.then_some([nodes as usize, states as usize]));
         }
         let mut record = LevelRecord::at(&mut storage, IDENTITY_AT, offsets[0])?;
         let [_, rank, ranks] = [record.number(8)?, record.number(8)?, record.number(8)?];
@@ -179,14 +187,16 @@ impl LevelFile {
         record.finish()?;
         let identity =
             Identity { rank, ranks, board: String::from_utf8_lossy(&board).into_owned() };
-        Ok((
-            Self { storage: Box::new(storage), offsets, committed: Some((length, Instant::now())) },
-            identity,
-        ))
+        let committed = Some((length, Instant::now()));
+        Ok((Self { storage: Box::new(storage), offsets, words, committed }, identity))
     }
 
     pub fn levels(&self) -> usize {
         self.offsets.len() - 1
+    }
+
+    pub fn words(&self, number: usize) -> [usize; 2] {
+        self.words[number]
     }
 
     fn length(&self) -> u64 {
@@ -224,6 +234,7 @@ impl LevelFile {
     /// Forgets all but so many levels. What will be overwritten must not count as committed.
     pub fn keep(&mut self, levels: usize) -> io::Result<()> {
         self.offsets.truncate(levels + 1);
+        self.words.truncate(levels);
         self.finish()
     }
 
@@ -238,7 +249,9 @@ impl LevelFile {
             contents.update(buffer);
             self.storage.write_all(buffer).map(|()| buffer.clear())
         };
-        let mut buffer = Vec::from(level.states.to_le_bytes());
+        let words = [0, 1].map(|kind| level.words(kind));
+        let mut buffer =
+            [words[0] as u64, words[1] as u64, level.states].map(u64::to_le_bytes).concat();
         for (blocks, kind) in level.keys().iter().zip(0..) {
             for block in blocks {
                 let width = width_of(block);
@@ -259,6 +272,7 @@ impl LevelFile {
         self.storage.seek(SeekFrom::Start(start))?;
         self.storage.write_all(&bytes.to_le_bytes())?;
         self.offsets.push(start + bytes + FRAME);
+        self.words.push(words);
         Ok(())
     }
 
@@ -266,9 +280,9 @@ impl LevelFile {
     pub fn read(&mut self, number: usize, lease: Lease) -> io::Result<Option<Level>> {
         let mut record =
             LevelRecord::at(&mut *self.storage, self.offsets[number], self.offsets[number + 1])?;
-        record.number(8)?;
-        let mut level = Level::new(record.number(8)?, lease);
         let mut bytes = Vec::new();
+        record.read_into(&mut bytes, 24)?;
+        let mut level = Level::new(record.number(8)?, lease);
         while record.left > 0 {
             let header = record.number(BLOCK_HEADER as u64)?;
             let (kind, width, words) = (header as u8, (header >> 8) as u8, header >> 16);

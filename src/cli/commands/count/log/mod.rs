@@ -151,6 +151,10 @@ impl LevelLog for FileLog {
         self.levels
     }
 
+    fn words(&self, number: usize) -> [usize; 2] {
+        self.writer.file().words(number)
+    }
+
     fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop> {
         // Another rank had saved less.
         if number < self.levels && self.wait(Progress::is_idle) {
