@@ -284,8 +284,7 @@ impl<'a> Runner<'a> {
         let nodes_alone = alone.map(|sample| sample.nodes * measured.scale(variant.threads));
         let mut passes = Vec::new();
         let mut seconds = 0.0;
-        // The first pass also waits for the system to supply each new thread's memory.
-        while passes.len() < 2 || (passes.len() < PROJECTED_PASSES && seconds < PROJECTED_SECONDS) {
+        while passes.len() < PROJECTED_PASSES && seconds < PROJECTED_SECONDS {
             let pass = self.pass_of_engine(&solver, settings);
             require_right(variant, &pass, "in the projection")?;
             let Pass { trace: Some(trace), stopped: None, stats, .. } = pass else { break };

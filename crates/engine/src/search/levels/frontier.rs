@@ -54,7 +54,7 @@ impl<'a> Frontier<'a> {
         for (kind, (keys, set)) in self.space.start().iter().zip(&self.round.sets).enumerate() {
             let mut batch = SortedKeys::new(self.context.lease());
             batch.sort(keys, set.shape(), 1, share.of as usize)?;
-            level.append(kind, &mut vec![batch.part(share.index as usize).into()])?;
+            level.append(kind, [batch.part(share.index as usize).into()])?;
         }
         Ok(level)
     }

@@ -34,13 +34,16 @@ impl Level {
         self.keys[kind].iter().map(|block| block.len()).sum()
     }
 
-    /// Moves blocks of one kind into the level.
-    pub fn append(&mut self, kind: usize, blocks: &mut Vec<Block>) -> Result<(), Budget> {
-        if !blocks.is_empty() {
-            self.lease.grow(bytes_of(blocks))?;
-            self.keys[kind].append(blocks);
-        }
-        Ok(())
+    /// Adds blocks of one kind. If the budget cannot pay for them, they are dropped.
+    pub fn append(
+        &mut self,
+        kind: usize,
+        blocks: impl IntoIterator<Item = Block>,
+    ) -> Result<(), Budget> {
+        let keys = &mut self.keys[kind];
+        let before = keys.len();
+        blocks.into_iter().for_each(|block| keys.push(block));
+        self.lease.grow(bytes_of(&keys[before..])).inspect_err(|_| keys.truncate(before))
     }
 
     /// The same blocks, paid for until the copy is dropped.

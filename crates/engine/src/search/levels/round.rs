@@ -3,7 +3,7 @@
 use super::cluster::{Cluster, Network};
 use super::log::{Block, Level};
 use super::sharing::Workers;
-use super::sizes::{BLOCK_WORDS, Sizes, stretches};
+use super::sizes::{BLOCK_WORDS, Sizes, equal_stretches, stretches};
 use super::space::{Expansion, NODES, STATES, Space};
 use super::worker::{Use, Worker};
 use crate::Budget;
@@ -171,18 +171,12 @@ impl<'a> Round<'a> {
         let context = self.context;
         let batches = [NODES, STATES].map(|kind| &self.batches[kind][..self.in_use[kind]]);
         let words: usize = self.source_words.iter().sum();
-        let mut parts = self.sets.iter_mut().map(VisitedSet::parts_mut);
-        let mut parts = [(); 2].map(|()| parts.next().unwrap_or_default());
-        let totals = parts.each_ref().map(|parts| parts.len());
-        let count = self.sizes.look_up_tasks(words).min(totals[NODES]);
-        // Each task has the same share of both sets: the number of its first part, and its parts.
-        let mut tasks = Vec::from_iter((0..count).map(|task| {
-            [NODES, STATES].map(|kind| {
-                let first = totals[kind] - parts[kind].len();
-                let end = (task + 1) * totals[kind] / count;
-                (first, parts[kind].split_off_mut(..end - first).expect("the shares add up"))
-            })
-        }));
+        let mut sets = self.sets.iter_mut().map(VisitedSet::parts_mut);
+        let [nodes, states] = [(); 2].map(|()| sets.next().unwrap_or_default());
+        // Each task has the same share of both sets.
+        let count = self.sizes.look_up_tasks(words).min(nodes.len());
+        let shares = equal_stretches(nodes, count).zip(equal_stretches(states, count));
+        let mut tasks = Vec::from_iter(shares.map(<[_; 2]>::from));
         self.workers.run(Label::Level(self.moves), words, &mut tasks, |worker, task| {
             for (kind, (first, parts)) in task.iter_mut().enumerate() {
                 for (part, at) in parts.iter_mut().zip(*first..) {
@@ -197,10 +191,9 @@ impl<'a> Round<'a> {
 
     /// Moves the new keys that the workers have kept into a level.
     pub fn collect(&mut self, next: &mut Level) -> Result<(), Budget> {
-        for worker in self.workers.iter_mut() {
-            (0..2).try_for_each(|kind| next.append(kind, &mut worker.blocks[kind]))?;
-        }
-        Ok(())
+        (0..self.sets.len()).try_for_each(|kind| {
+            next.append(kind, self.workers.iter_mut().flat_map(|it| it.blocks[kind].drain(..)))
+        })
     }
 
     /// Frees the parts and the batches on all threads. The search has visited so many words.

@@ -6,7 +6,7 @@ use crate::search::Context;
 use crate::search::trace::{self, Label};
 use crossbeam_utils::CachePadded;
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -60,6 +60,8 @@ impl<'a, W: Send> Workers<'a, W> {
         let queues = tasks.chunks_mut(tasks.len().div_ceil(threads));
         let queues = Vec::from_iter(queues.map(|it| CachePadded::new(Mutex::new(it.iter_mut()))));
         let is_stopped = AtomicBool::new(false);
+        // Once it is zero, a thread need not try each queue to learn that nothing is left.
+        let queues_left = AtomicUsize::new(queues.len());
         let on_one_thread = || {
             // Each of the others holds just one worker, so one is free.
             let usual = rayon::current_thread_index().unwrap_or(0);
@@ -68,10 +70,15 @@ impl<'a, W: Send> Workers<'a, W> {
             let (own, mut worker) = free.expect("there is a worker for each thread");
             let start = trace::mark();
             for at in (own..own + queues.len()).map(|at| at % queues.len()) {
-                let next = || match lock(&queues[at]) {
-                    _ if is_stopped.load(Relaxed) => None,
-                    mut queue if at == own => queue.next(),
-                    mut queue => queue.next_back(),
+                let next = || {
+                    if is_stopped.load(Relaxed) || queues_left.load(Relaxed) == 0 {
+                        return None;
+                    }
+                    let mut queue = lock(&queues[at]);
+                    if queue.len() == 1 {
+                        queues_left.fetch_sub(1, Relaxed);
+                    }
+                    if at == own { queue.next() } else { queue.next_back() }
                 };
                 for task in std::iter::from_fn(next) {
                     trace::only_after(start);

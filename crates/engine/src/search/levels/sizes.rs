@@ -77,8 +77,36 @@ pub fn stretches<T>(
     stretches
 }
 
+/// Cuts a list into so many stretches of about one length, each with the index of its start.
+pub fn equal_stretches<T>(
+    mut list: &mut [T],
+    count: usize,
+) -> impl Iterator<Item = (usize, &mut [T])> {
+    // In fixed point, since a division for each would hold up all threads.
+    let (length, mut start) = (((list.len() as u64) << 32).div_ceil(count as u64), 0);
+    (0..count).map(move |number| {
+        let end = (((number as u64 + 1) * length) >> 32) as usize;
+        let stretch = list.split_off_mut(..end - start).expect("the lengths add up");
+        (std::mem::replace(&mut start, end), stretch)
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn equal_stretches_cover_the_list_in_order() {
+        for (length, count) in [(0, 3), (1, 64), (16, 64), (10, 3), (1024, 1000), (512, 1)] {
+            let mut list = Vec::from_iter(0..length);
+            let (mut next, mut seen) = (0, 0);
+            for (start, stretch) in super::equal_stretches(&mut list, count) {
+                assert!(stretch.iter().copied().eq(start..start + stretch.len()) && start == next);
+                assert!((length / count..=length.div_ceil(count)).contains(&stretch.len()));
+                (next, seen) = (next + stretch.len(), seen + 1);
+            }
+            assert_eq!((next, seen), (length, count));
+        }
+    }
+
     #[test]
     fn a_stretch_ends_as_soon_as_it_has_enough_words() {
         let mut sizes = [1, 2, 7, 0, 3, 2];

@@ -290,7 +290,7 @@ impl LevelFile {
                 return damaged("a block's header is wrong");
             }
             record.read_into(&mut bytes, words * u64::from(width))?;
-            if level.append(kind.into(), &mut vec![decode(&mut bytes, width.into())]).is_err() {
+            if level.append(kind.into(), [decode(&mut bytes, width.into())]).is_err() {
                 return Ok(None);
             }
         }

@@ -84,7 +84,7 @@ fn checkpoint_on(disk: &Arc<Disk>, budgets: &Budgets) -> FileLog {
 fn write_levels(log: &mut FileLog, numbers: std::ops::Range<u64>, budgets: &Budgets) {
     for number in numbers {
         let mut level = Level::new(number, budgets.lease());
-        level.append(0, &mut vec![vec![number << 20; MEMORY / 32 / 8].into()]).unwrap();
+        level.append(0, [vec![number << 20; MEMORY / 32 / 8].into()]).unwrap();
         log.write(number as usize, &level).unwrap();
     }
 }
