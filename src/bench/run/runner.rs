@@ -28,7 +28,7 @@ const LIMIT_FACTOR: u32 = 10;
 const TIMELINE_EVENTS: usize = 1 << 17;
 /// A projection is the best of up to so many passes, while they take less than this together.
 const PROJECTED_PASSES: usize = 3;
-const PROJECTED_SECONDS: f64 = 5.0;
+const PROJECTED_SECONDS: f64 = 20.0;
 
 /// Makes something with a pool until the system gives that pool all its threads, and returns it with
 /// their number. The threads of the pool before may take a moment to end.
