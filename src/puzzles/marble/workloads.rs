@@ -41,10 +41,10 @@ fn many(class: Class) -> WorkloadPlan {
 
 fn maze(class: Class) -> WorkloadPlan {
     let pinned = class.pick([
-        Pinned::new("7842c45e35698cfb", 0.083),
-        Pinned::new("b510b27283b2efac", 0.65),
-        Pinned::new("c91b25e555271836", 4.8),
-        Pinned::new("be06d8305b20ee82", 38.0),
+        Pinned::new("7842c45e35698cfb", 0.056),
+        Pinned::new("b510b27283b2efac", 0.38),
+        Pinned::new("c91b25e555271836", 2.8),
+        Pinned::new("be06d8305b20ee82", 22.0),
     ]);
     let bytes = class.pick([16, 80, 400, 1500]) << 20;
     let standard = Standard {

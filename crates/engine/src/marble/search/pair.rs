@@ -216,9 +216,9 @@ impl Pair {
         }
         let all = u64::MAX >> (GROUP - nodes.len());
         let plain = all & !awkward;
-        match plain {
-            u64::MAX => children.keys[NODES].extend_from_slice(&reached),
-            _ => children.keys[NODES].extend(ones(plain).map(|at| reached[at % GROUP])),
+        match plain == all {
+            true => children.keys[NODES].extend_from_slice(&reached[..nodes.len()]),
+            false => children.keys[NODES].extend(ones(plain).map(|at| reached[at % GROUP])),
         }
         if with_states {
             for at in ones(plain & doubtful) {

@@ -25,7 +25,7 @@ pub struct Round<'a> {
     batches: [Vec<SortedKeys>; 2],
     in_use: [usize; 2],
     /// The words that they came from, which says how much work they are.
-    source_words: [usize; 2],
+    words: usize,
     /// What goes to the other processes, and what comes from them.
     messages: ([Vec<u64>; 2], Lease),
     /// The moves that lead to the level that is being expanded.
@@ -55,15 +55,15 @@ impl<'a> Round<'a> {
             workers: Workers::new(context, Worker::new),
             batches: Default::default(),
             in_use: [0; 2],
-            source_words: [0; 2],
+            words: 0,
             messages: (Default::default(), context.lease()),
             moves: 0,
         }
     }
 
-    /// Makes room for so many batches of one kind, which come from so many words.
+    /// Makes room for so many batches of one kind, from a round of so many words.
     fn prepare(&mut self, kind: usize, count: usize, words: usize) -> Result<(), Budget> {
-        (self.in_use[kind], self.source_words[kind]) = (count, words);
+        (self.in_use[kind], self.words) = (count, self.words.max(words));
         let batches = &mut self.batches[kind];
         batches.resize_with(count.max(batches.len()), || SortedKeys::new(self.context.lease()));
         let parts = self.sizes.parts(kind);
@@ -86,7 +86,7 @@ impl<'a> Round<'a> {
             block.as_ref().map_or(0, |it| it.len())
         });
         self.prepare(NODES, inputs.len(), words)?;
-        self.prepare(STATES, inputs.len(), 0)?;
+        self.prepare(STATES, inputs.len(), words)?;
         let Self { space, context, cluster, ref sets, .. } = *self;
         let pass =
             Expansion { context, is_first: self.moves == 0, with_states: sets.len() > STATES };
@@ -161,7 +161,7 @@ impl<'a> Round<'a> {
 
     /// A round of its own, which only marks some keys of this process as visited.
     pub fn mark(&mut self, kind: usize, blocks: &[Block]) -> Result<(), Budget> {
-        (self.in_use, self.source_words) = Default::default();
+        self.in_use = [0; 2];
         self.sort(kind, Vec::from_iter(blocks.iter().map(|block| &block[..])))?;
         self.look_up([Use::Count; 2])
     }
@@ -170,7 +170,7 @@ impl<'a> Round<'a> {
     pub fn look_up(&mut self, uses: [Use; 2]) -> Result<(), Budget> {
         let context = self.context;
         let batches = [NODES, STATES].map(|kind| &self.batches[kind][..self.in_use[kind]]);
-        let words: usize = self.source_words.iter().sum();
+        let words = std::mem::take(&mut self.words);
         let mut sets = self.sets.iter_mut().map(VisitedSet::parts_mut);
         let [nodes, states] = [(); 2].map(|()| sets.next().unwrap_or_default());
         // Each task has the same share of both sets.

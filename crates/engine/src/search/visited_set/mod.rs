@@ -41,8 +41,10 @@ use long_keys::LongKeys;
 use pages::PAGE_BYTES;
 use table::KeyTable;
 
-/// A set is one part until its keys have this many words, so a small search sets up little.
-const WORTH_DIVIDING: usize = 1 << 12;
+/// A set is one part until so many words come at once, which threads may share, or until it has so
+/// many that they outgrow the cache. So a small search sorts nothing.
+const LARGE_ROUND: usize = 1 << 12;
+const LARGE_SET: usize = 1 << 15;
 /// A part becomes a bitmap once that takes at most so many times the memory of its hash table.
 const BITMAP_ALLOWANCE: usize = 8;
 /// The most keys that a part looks up in one go. Their scratch space stays in the cache.
@@ -81,9 +83,9 @@ impl VisitedSet {
         batch.sort(keys, self.shape, self.share.of, self.parts.len())
     }
 
-    /// Becomes `count` parts, if it is still one and `more` words make it large.
+    /// Becomes `count` parts, if it is still one and it or the `more` words to come are large.
     pub fn divide_if_large(&mut self, more: usize, count: usize) -> Result<(), Budget> {
-        let is_large = |keys: &mut Vec<u64>| keys.len() + more >= WORTH_DIVIDING;
+        let is_large = |keys: &mut Vec<u64>| more >= LARGE_ROUND || keys.len() >= LARGE_SET;
         let Some(keys) = self.parts[0].copy.take_if(is_large) else { return Ok(()) };
 
         self.parts = (0..count).map(|at| self.empty_part(self.share.part(at, count))).collect();
@@ -159,14 +161,14 @@ impl Part {
         Ok(())
     }
 
-    /// The same keys of this part. Cells of a grid come row by row, so that the next round can sort
-    /// them by the run. A few keys share their places among several rows, which only shortens runs.
+    /// The same keys of this part. In a divided grid they come row by row, so that the next round can
+    /// sort them by the run. If they are fewer than the rows, neighbouring rows may stay mixed.
     pub fn in_runs<'a>(
         &self,
         keys: &'a [u64],
         buffer: &'a mut SortedKeys,
     ) -> Result<&'a [u64], Budget> {
-        let KeyShape::Grid(grid) = self.shape else { return Ok(keys) };
+        let (KeyShape::Grid(grid), None) = (self.shape, &self.copy) else { return Ok(keys) };
         let rows = (u64::from(grid.rows) / self.share.of) as usize + 1;
         buffer.sort(keys, self.shape, self.share.of, rows.min(keys.len()).max(1))?;
         Ok(buffer.all())
