@@ -150,12 +150,6 @@ fn count_one<B: Game + Searchable>(
         }
         None => args.summary.then(|| FileLog::temporary(budgets)),
     };
-    if let Some(levels @ 2..) = log.as_ref().filter(|_| is_first).map(FileLog::levels) {
-        output::note(format_args!(
-            "resuming from a checkpoint of {}",
-            units::counted(levels as u64, "level")
-        ));
-    }
 
     interrupt::wind_down_within(inputs::WIND_DOWN);
     let session = solver.session::<B>();
@@ -186,6 +180,9 @@ fn count_with<B: Game + Searchable>(
 ) -> Result<Counted, SearchError> {
     let as_log = log.as_mut().map(|log| log as &mut dyn LevelLog);
     let mut count = Count { cluster, log: as_log, ..Count::default() };
+    if let (levels @ 2.., 0) = (count.logged_levels(), cluster.share().index) {
+        output::note(format_args!("resuming from a checkpoint of {levels} levels"));
+    }
     let counted = count.run(board, context);
     let moves = counted
         .clone()

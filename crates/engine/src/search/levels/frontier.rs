@@ -4,7 +4,7 @@ use super::Stop;
 use super::cluster::Cluster;
 use super::log::{Block, Level};
 use super::round::Round;
-use super::sizes::WORTH_WAKING;
+use super::sizes::{WORTH_WAKING, stretches};
 use super::space::{NODES, STATES, Space};
 use super::worker::Use;
 use crate::search::Context;
@@ -67,11 +67,11 @@ impl<'a> Frontier<'a> {
     /// Marks a level that is already known as visited, and makes it the newest.
     pub fn restore(&mut self, number: u64, level: Level) -> Result<(), Budget> {
         self.round.moves = number;
-        let mut rest = level.try_clone()?;
-        for kind in 0..self.round.sets.len() {
-            while !rest.keys()[kind].is_empty() {
-                let blocks = rest.take(kind, 2 * self.round.sizes.round_words(self.visited));
-                self.round.mark(kind, &blocks)?;
+        let round_words = self.round.sizes.round_words(self.visited);
+        for (kind, blocks) in level.keys().iter().enumerate().take(self.round.sets.len()) {
+            let mut pieces = Vec::from_iter(blocks.iter().map(|block| &block[..]));
+            for pieces in stretches(&mut pieces, round_words, |piece| piece.len()) {
+                self.round.mark(kind, pieces)?;
             }
         }
         self.round
@@ -156,7 +156,7 @@ impl<'a> Frontier<'a> {
 
     /// Takes one round's nodes out of the level.
     fn take_nodes(&mut self) -> Vec<Block> {
-        let mut blocks = self.level.take(NODES, self.round.sizes.round_words(self.visited));
+        let mut blocks = self.level.take_nodes(self.round.sizes.round_words(self.visited));
         if self.banded_grid().is_some() {
             blocks.sort_by_key(|block| block.first().copied());
         }

@@ -57,9 +57,9 @@ impl Level {
         self.keys[NODES].sort_by_cached_key(|block| block.first().map(|&node| rank(node)));
     }
 
-    /// Takes out blocks of one kind, until they have so many words or none are left.
-    pub(super) fn take(&mut self, kind: usize, words: usize) -> Vec<Block> {
-        let blocks = &mut self.keys[kind];
+    /// Takes out blocks of nodes, until they have so many words or none are left.
+    pub(super) fn take_nodes(&mut self, words: usize) -> Vec<Block> {
+        let blocks = &mut self.keys[NODES];
         let mut taken = 0;
         let is_needed = |block: &&Block| {
             taken += block.len();

@@ -76,6 +76,12 @@ pub struct Count<'a> {
 }
 
 impl Count<'_> {
+    /// The levels that it can go on from. A kill may have left the processes' logs at different ones.
+    pub fn logged_levels(&self) -> u64 {
+        let own = self.log.as_ref().map_or(0, |log| log.levels() as u64);
+        self.cluster.gather(&[own]).concat().into_iter().min().unwrap_or(0)
+    }
+
     /// Counts up to the depth, or until a level is empty.
     pub fn run(&mut self, board: &impl Searchable, context: &Context) -> Result<(), Stop> {
         self.levels = vec![1];
@@ -97,14 +103,15 @@ impl Count<'_> {
     fn run_in(&mut self, space: &dyn Space, context: &Context) -> Result<(), Stop> {
         let mut frontier = Frontier::new(space, context, self.cluster, true);
         let depth = context.options().depth.limit();
-        let logged = self.log.as_ref().map_or(0, |log| log.levels() as u64);
-        // A kill may have left the processes' logs at different levels.
-        let logged = self.cluster.gather(&[logged]).concat().into_iter().min().unwrap_or(0);
+        let logged = self.logged_levels();
         if let Some(log) = &self.log {
             let restored = (0..logged).take_while(|&number| number <= depth);
             let words = restored.map(|number| log.words(number as usize));
             let words = words.fold([0; 2], |[a, b], [c, d]| [a + c, b + d]);
-            self.cluster.together(frontier.reserve(words))?;
+            // Without the memory for all levels, it still restores as many as fit.
+            if frontier.reserve(words).is_err() {
+                frontier = Frontier::new(space, context, self.cluster, true);
+            }
         }
         let mut next = 0;
         let mut lease = context.lease();
@@ -112,6 +119,8 @@ impl Count<'_> {
             let cluster = self.cluster;
             match &mut self.log {
                 Some(log) if next < logged => {
+                    // The level before it is freed first.
+                    frontier.level = Level::new(0, context.lease());
                     let level = log.read(next as usize, context.lease());
                     cluster.together(level.and_then(|level| Ok(frontier.restore(next, level)?)))?;
                 }

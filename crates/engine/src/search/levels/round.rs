@@ -124,8 +124,8 @@ impl<'a> Round<'a> {
             let counts: Vec<_> = (0..network.ranks()).map(&mut append).collect();
             trace::waiting(|| network.exchange(&sent, &counts, &mut received));
             let width = self.sets[kind].shape().words();
-            let pieces: Vec<_> = received.chunks(BLOCK_WORDS.div_ceil(width) * width).collect();
-            outcome = outcome.and_then(|()| self.sort(kind, pieces));
+            let mut pieces: Vec<_> = received.chunks(BLOCK_WORDS.div_ceil(width) * width).collect();
+            outcome = outcome.and_then(|()| self.sort(kind, &mut pieces));
         }
         let bytes = (sent.capacity() + received.capacity()) * size_of::<u64>();
         let (buffers, lease) = &mut self.messages;
@@ -134,9 +134,9 @@ impl<'a> Round<'a> {
     }
 
     /// Sorts keys of one kind, all of this process, into batches by part.
-    fn sort(&mut self, kind: usize, mut pieces: Vec<&[u64]>) -> Result<(), Budget> {
+    fn sort(&mut self, kind: usize, pieces: &mut [&[u64]]) -> Result<(), Budget> {
         let words = pieces.iter().map(|piece| piece.len()).sum();
-        let inputs = stretches(&mut pieces, self.sizes.task_words(words), |piece| piece.len());
+        let inputs = stretches(pieces, self.sizes.task_words(words), |piece| piece.len());
         self.prepare(kind, inputs.len(), words)?;
         let set = &self.sets[kind];
         let mut tasks: Vec<_> = inputs.into_iter().zip(&mut self.batches[kind]).collect();
@@ -160,9 +160,9 @@ impl<'a> Round<'a> {
     }
 
     /// A round of its own, which only marks some keys of this process as visited.
-    pub fn mark(&mut self, kind: usize, blocks: &[Block]) -> Result<(), Budget> {
+    pub fn mark(&mut self, kind: usize, pieces: &mut [&[u64]]) -> Result<(), Budget> {
         self.in_use = [0; 2];
-        self.sort(kind, Vec::from_iter(blocks.iter().map(|block| &block[..])))?;
+        self.sort(kind, pieces)?;
         self.look_up([Use::Count; 2])
     }
 

@@ -1,5 +1,6 @@
-use super::{Cluster, Count, Level, Network, Searchable, Stop};
+use super::{Cluster, Count, Level, LevelLog, Network, Searchable, Stop};
 use crate::search::agreement::{naive, plain, replay, seeded};
+use crate::search::{Budgets, Lease};
 use crate::{Budget, Depth, Direction, Options, Puzzle, Random, Solver, Split, marble, tiles};
 use proptest::prelude::*;
 use std::collections::HashSet;
@@ -181,4 +182,54 @@ fn a_sparse_maze_takes_little_memory_on_any_number_of_threads() {
         solver.peak_memory()
     });
     assert!(peaks[0] < 20 << 20 && peaks[1] < 2 * peaks[0], "{peaks:?}");
+}
+
+/// As a file, it takes nothing from the search's budget.
+#[derive(Default)]
+struct Outside(Vec<Level>);
+
+fn copy_of(level: &Level, lease: Lease) -> Result<Level, Stop> {
+    let mut copy = Level::new(level.states, lease);
+    (0..2).try_for_each(|kind| copy.append(kind, level.keys()[kind].clone()))?;
+    Ok(copy)
+}
+
+impl LevelLog for Outside {
+    fn levels(&self) -> usize {
+        self.0.len()
+    }
+
+    fn words(&self, number: usize) -> [usize; 2] {
+        self.0.words(number)
+    }
+
+    fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop> {
+        self.0.write(number, &copy_of(level, Budgets::unlimited().lease())?)
+    }
+
+    fn read(&mut self, number: usize, lease: Lease) -> Result<Level, Stop> {
+        copy_of(&self.0[number], lease)
+    }
+}
+
+#[test]
+fn resuming_needs_no_more_memory_than_counting_and_restores_what_fits() {
+    for (board, depth) in
+        [(marbles(128, [1; 3], 0.1, 1), 40), (marbles(18, [3, 2, 1], 0.18, 1), 30)]
+    {
+        let log = &mut Outside::default();
+        let mut count_within = |bytes| {
+            let solver = Solver::new(plain(Depth::Moves(depth)).memory(bytes));
+            let mut count = Count { log: Some(log), ..Count::default() };
+            let outcome = count.run(&board, solver.session::<marble::Board>().context());
+            (outcome, count.levels, solver.peak_memory())
+        };
+        let (outcome, levels, peak) = count_within(1 << 30);
+        assert_eq!(outcome, Ok(()));
+        let resumed = count_within(peak);
+        assert_eq!((resumed.0, &resumed.1), (Ok(()), &levels));
+        let (outcome, some, _) = count_within(peak / 8);
+        assert_eq!(outcome, Err(Stop::Budget(Budget::Memory)));
+        assert!(some.len() > 8 && levels.starts_with(&some), "{some:?}");
+    }
 }

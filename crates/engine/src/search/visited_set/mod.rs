@@ -161,7 +161,7 @@ impl Part {
         Ok(())
     }
 
-    /// The same keys of this part. In a divided grid they come row by row, so that the next round can
+    /// The same keys. In a divided grid, those of this part come row by row, so that the next round can
     /// sort them by the run. If they are fewer than the rows, neighbouring rows may stay mixed.
     pub fn in_runs<'a>(
         &self,

@@ -7,7 +7,8 @@
 //!   file     = MAGIC, version: u64, commit, identity, level…
 //!   commit   = length: u64, CRC-32
 //!   identity = bytes: u64, rank: u64, ranks: u64, the board as text, CRC-32
-//!   level    = bytes: u64, words of each kind of key: 2 × u64, states: u64, block…, CRC-32
+//!   level    = bytes: u64, size, states: u64, block…, CRC-32
+//!   size     = the words of each kind of key: 2 × u64, CRC-32
 //!   block    = kind of key: u8, bytes in each word: u8, words: u32, the words
 //! ```
 //!
@@ -29,9 +30,11 @@ const COMMIT_AT: u64 = 24;
 const IDENTITY_AT: u64 = 36;
 /// What a record takes besides the `bytes` that it states.
 const FRAME: u64 = 12;
+const SIZE_BYTES: u64 = 20;
 const BLOCK_HEADER: usize = 6;
 const BUFFER: usize = 1 << 18;
-/// A commit waits for the disk, so one follows only after so much time or so many bytes.
+/// A commit waits for the disk, so one follows only after so much time, or after so many bytes if it
+/// holds up no level.
 pub const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 const COMMIT_BYTES: u64 = 8 << 20;
 
@@ -167,18 +170,18 @@ impl LevelFile {
         let (mut offsets, mut words) = (Vec::new(), Vec::new());
         let mut start = IDENTITY_AT;
         while offsets.is_empty() || start < length {
-            // The identity too has two numbers after its `bytes`.
-            let mut head =
-                LevelRecord::at(&mut storage, start, length.clamp(start + 4, start + FRAME + 16))?;
-            let [bytes, nodes, states] = [head.number(8)?, head.number(8)?, head.number(8)?];
-            start = (start + FRAME).saturating_add(bytes);
-            let is_level = !offsets.is_empty();
-            // A word takes at least a byte.
-            if start > length || (is_level && nodes.saturating_add(states) > bytes) {
+            let bytes = LevelRecord::at(&mut storage, start, start + FRAME)?.number(8)?;
+            let (is_level, end) = (!offsets.is_empty(), (start + FRAME).saturating_add(bytes));
+            if end > length || (is_level && bytes < SIZE_BYTES) {
                 return damaged("a length is wrong");
             }
-            offsets.push(start);
-            words.extend(is_level.then_some([nodes as usize, states as usize]));
+            if is_level {
+                let mut size = LevelRecord::at(&mut storage, start + 8, start + 8 + SIZE_BYTES)?;
+                words.push([size.number(8)? as usize, size.number(8)? as usize]);
+                size.finish()?;
+            }
+            offsets.push(end);
+            start = end;
         }
         let mut record = LevelRecord::at(&mut storage, IDENTITY_AT, offsets[0])?;
         let [_, rank, ranks] = [record.number(8)?, record.number(8)?, record.number(8)?];
@@ -207,9 +210,10 @@ impl LevelFile {
         self.committed.is_some()
     }
 
-    pub fn commit_if_due(&mut self) -> io::Result<()> {
+    pub fn commit_if_due(&mut self, has_backlog: bool) -> io::Result<()> {
         let is_due = |(length, when): (u64, Instant)| {
-            when.elapsed() >= COMMIT_INTERVAL || self.length() >= length + COMMIT_BYTES
+            when.elapsed() >= COMMIT_INTERVAL
+                || (!has_backlog && self.length() >= length + COMMIT_BYTES)
         };
         if self.committed.is_some_and(is_due) { self.commit() } else { Ok(()) }
     }
@@ -250,8 +254,8 @@ impl LevelFile {
             self.storage.write_all(buffer).map(|()| buffer.clear())
         };
         let words = [0, 1].map(|kind| level.words(kind));
-        let mut buffer =
-            [words[0] as u64, words[1] as u64, level.states].map(u64::to_le_bytes).concat();
+        let mut buffer = with_crc(words.map(|words| (words as u64).to_le_bytes()).concat());
+        buffer.extend(level.states.to_le_bytes());
         for (blocks, kind) in level.keys().iter().zip(0..) {
             for block in blocks {
                 let width = width_of(block);
@@ -281,7 +285,7 @@ impl LevelFile {
         let mut record =
             LevelRecord::at(&mut *self.storage, self.offsets[number], self.offsets[number + 1])?;
         let mut bytes = Vec::new();
-        record.read_into(&mut bytes, 24)?;
+        record.read_into(&mut bytes, 8 + SIZE_BYTES)?;
         let mut level = Level::new(record.number(8)?, lease);
         while record.left > 0 {
             let header = record.number(BLOCK_HEADER as u64)?;

@@ -40,6 +40,13 @@ fn patience_after(elapsed: Duration) -> Duration {
     (elapsed / 20).max(LEAST_PATIENCE)
 }
 
+/// Why a log takes no more levels.
+enum Ended {
+    TooSlow,
+    /// The file failed, or the count had been stopped for [`LAST_WAIT`].
+    By(Stop),
+}
+
 pub struct FileLog {
     writer: Writer,
     name: String,
@@ -50,8 +57,7 @@ pub struct FileLog {
     patience: Option<fn(Duration) -> Duration>,
     start: Instant,
     waited: Duration,
-    /// Why it takes no more levels.
-    stopped: Option<Stop>,
+    ended: Option<Ended>,
 }
 
 impl FileLog {
@@ -65,7 +71,7 @@ impl FileLog {
             patience: None,
             start: Instant::now(),
             waited: Duration::ZERO,
-            stopped: None,
+            ended: None,
         }
     }
 
@@ -100,49 +106,55 @@ impl FileLog {
         Self { patience: Some(patience_after), ..self }
     }
 
-    /// Waits for the writer. Returns false if the log has stopped, by now or before.
+    /// Waits for the writer. Returns false if the log has ended, by now or before.
     fn wait(&mut self, until: impl Fn(&Progress) -> bool) -> bool {
         let mut last_chance = None;
-        while self.stopped.is_none() {
+        while self.ended.is_none() {
             let before = Instant::now();
             let has_come = self.writer.wait(GLANCE, &until);
             self.waited += before.elapsed();
             let elapsed = self.start.elapsed();
             if let Some(error) = self.writer.error() {
-                self.stop(Stop::Failed(format!("cannot write {}: {error}", self.name)));
+                self.end(Ended::By(Stop::Failed(format!("cannot write {}: {error}", self.name))));
+            } else if self.patience.is_some_and(|patience| self.waited > patience(elapsed)) {
+                self.end(Ended::TooSlow);
             } else if has_come {
                 return true;
-            } else if self.patience.is_some_and(|patience| self.waited > patience(elapsed)) {
-                self.stop(Stop::Budget(Budget::Time));
             } else if let Err(budget) = self.budgets.check()
                 && elapsed > *last_chance.get_or_insert(elapsed + LAST_WAIT)
             {
-                self.stop(Stop::Budget(budget));
+                self.end(Ended::By(Stop::Budget(budget)));
             }
         }
         false
     }
 
-    fn stop(&mut self, why: Stop) {
+    fn end(&mut self, why: Ended) {
         self.writer.abandon();
         match &why {
-            Stop::Failed(why) => output::note(format_args!("{why}; no more levels are saved")),
-            Stop::Budget(_) if self.is_checkpoint => output::note(format_args!(
-                "{} is on a disk that is slower than the search; it keeps the levels written so far",
+            Ended::By(Stop::Failed(why)) => {
+                output::note(format_args!("{why}; no more levels are saved"))
+            }
+            _ if self.is_checkpoint => output::note(format_args!(
+                "the disk has kept the count waiting for {}, so no more levels are saved; {} still resumes from an earlier one",
+                units::seconds(self.waited.as_secs_f64()),
                 self.name
             )),
-            Stop::Budget(_) => {}
+            _ => {}
         }
-        self.stopped = Some(why);
+        self.ended = Some(why);
     }
 
-    /// Waits until a checkpoint is on the disk, and says whether anything could not be written.
+    /// Gives a checkpoint's last levels what time is left, and says whether its file has failed.
     pub fn close(mut self) -> Result<(), Stop> {
         if self.is_checkpoint {
             self.writer.finish();
             self.wait(Progress::has_ended);
         }
-        self.stopped.filter(|why| matches!(why, Stop::Failed(_))).map_or(Ok(()), Err)
+        match self.ended {
+            Some(Ended::By(failure @ Stop::Failed(_))) => Err(failure),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -162,8 +174,7 @@ impl LevelLog for FileLog {
         }
         self.levels = number + 1;
 
-        // A node has at most four children. So if the search and the backlog have only a quarter of
-        // the memory, the backlog cannot be what the next level lacks.
+        // The next level may take several times the memory of this one, so the backlog leaves it room.
         let has_room = self.budgets.used_bytes() <= self.budgets.bytes() / 4;
         if !self.wait(|writer| has_room || writer.is_idle()) {
             return Ok(());
@@ -173,14 +184,19 @@ impl LevelLog for FileLog {
         if in_background && let Ok(level) = level.try_clone() {
             self.writer.queue(level);
         } else if self.wait(Progress::is_idle) {
-            self.writer.change_file(|file| file.append(level).and_then(|()| file.commit_if_due()));
+            let before = Instant::now();
+            self.writer
+                .change_file(|file| file.append(level).and_then(|()| file.commit_if_due(true)));
+            self.waited += before.elapsed();
         }
         Ok(())
     }
 
     fn read(&mut self, number: usize, lease: Lease) -> Result<Level, Stop> {
         self.wait(Progress::is_idle);
-        self.stopped.clone().map_or(Ok(()), Err)?;
+        if let Some(Ended::By(stop)) = &self.ended {
+            return Err(stop.clone());
+        }
         let unread = |error| Stop::Failed(format!("cannot resume from {}: {error}", self.name));
         self.writer.file().read(number, lease).map_err(unread)?.ok_or(Stop::Budget(Budget::Memory))
     }

@@ -1,5 +1,5 @@
 use super::level_file::{self, Identity, LevelFile, Storage};
-use super::{FileLog, LEAST_PATIENCE, patience_after};
+use super::{FileLog, GLANCE, LEAST_PATIENCE, patience_after};
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -112,12 +112,10 @@ fn a_long_count_waits_for_a_twentieth_of_its_time() {
 #[test]
 fn a_disk_that_stalls_while_memory_is_plenty_loses_no_level() {
     let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, None));
-    let mut log = checkpoint_on(&disk, &budgets);
-    log.patience = Some(|_| Duration::ZERO);
+    let mut log = checkpoint_on(&disk, &budgets).giving_up_if_slow();
     let stall = disk.stall.lock();
     write_levels(&mut log, 0..6, &budgets);
     drop(stall);
-    log.patience = None;
     assert_eq!(log.close(), Ok(()));
     assert_eq!((saved_on(&disk), budgets.used_bytes()), (first_levels(6), 0));
 }
@@ -128,7 +126,8 @@ fn a_disk_that_stays_behind_holds_up_neither_the_search_nor_its_memory() {
     let mut log = checkpoint_on(&disk, &budgets);
     write_levels(&mut log, 0..3, &budgets);
     assert!(log.wait(super::Progress::is_idle));
-    log.patience = Some(|_| Duration::ZERO);
+    log.patience = Some(|_| GLANCE);
+    log.waited = Duration::ZERO;
     let stall = disk.stall.lock();
     write_levels(&mut log, 3..100, &budgets);
     // Only the level that was being written is still held.

@@ -71,7 +71,8 @@ impl Shared {
                 drop(level);
                 self.update(|it| it.is_writing = false);
             }
-            file.commit_if_due()?;
+            let has_backlog = !lock(&self.progress).backlog.is_empty();
+            file.commit_if_due(has_backlog)?;
         }
     }
 
