@@ -149,3 +149,24 @@ fn a_summary_whose_levels_cannot_be_kept_still_has_the_total() {
     let ran = finish(count.env("TMPDIR", folder.path().join("absent")).spawn().unwrap());
     assert!(ran.fails(2, "cannot write a temporary file").out.starts_with("Total:"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_outgrows_its_room_still_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let board = run("gen marble --size 64 --walls 0.1 --seed 1", "").ok();
+    fs::write(folder.path().join("board"), &board).unwrap();
+    let count = "count marble --checkpoint saved board";
+    let mut limited = std::process::Command::new("sh");
+    limited.args([
+        "-c",
+        &format!("ulimit -f 100 && exec \"$0\" {count}"),
+        env!("CARGO_BIN_EXE_tiltbench"),
+    ]);
+    let limited = limited.current_dir(folder.path()).output().unwrap();
+    let levels = run("count marble", &board).ok();
+    assert_eq!((limited.status.code(), &limited.stdout[..]), (Some(2), levels.as_bytes()));
+    let resumed = run_in(folder.path(), count, "");
+    assert!(resumed.err.contains("resuming"), "{resumed:?}");
+    assert_eq!(resumed.ok(), levels);
+}

@@ -1,7 +1,7 @@
 //! Signals, handled on a thread of their own.
 
 use super::child;
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};
 use std::io;
@@ -30,6 +30,8 @@ pub fn on_request_to_end(mut handler: impl FnMut(i32, bool) + Send + 'static) ->
     })?;
     // A script's background jobs start with SIGINT and SIGQUIT ignored, yet it may send them those.
     [SIGINT, SIGQUIT, SIGTERM].into_iter().try_for_each(|signal| caught.add_signal(signal))?;
+    // A write past `ulimit -f` then fails as on a full disk. Children do not inherit a handler.
+    flag::register(SIGXFSZ, Arc::default())?;
     // `nohup` protects a run by having it ignore SIGHUP.
     if !is_ignored(SIGHUP) {
         caught.add_signal(SIGHUP)?;
