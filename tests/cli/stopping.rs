@@ -73,8 +73,7 @@ fn an_interrupt_reports_what_is_known() {
     assert_eq!(partial["unfinished"], "interrupt");
     assert_eq!(partial["at_least"], replayed(&board, &partial["moves"], 22));
     assert!(partial["at_least"].as_u64() > Some(1024), "{partial}");
-    let counted =
-        interrupted("count 2048 --depth 40 --partial").fails(130, "states were found so far");
+    let counted = interrupted("count 2048 --depth 40 --partial").fails(130, "found so far");
     assert!(counted.out.starts_with("Unfinished (interrupted): 1 4 "), "{counted:?}");
 }
 

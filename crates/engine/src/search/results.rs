@@ -138,14 +138,18 @@ pub enum Known {
 
 impl fmt::Display for Known {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let moves = |count: u64| format!("{count} {}", if count == 1 { "move" } else { "moves" });
         match self {
             Self::AtLeast(tile) => write!(out, "the answer is at least {tile}"),
-            Self::NoWayWithin(moves) => write!(out, "there is no way within {moves} moves"),
-            Self::Levels(levels) => {
-                let states = levels.iter().sum::<u64>();
-                let moves = levels.len().saturating_sub(1);
-                write!(out, "{states} states were found so far, up to {moves} moves")
-            }
+            Self::NoWayWithin(count) => write!(out, "there is no way within {}", moves(*count)),
+            Self::Levels(levels) => match (levels.iter().sum(), levels.len().saturating_sub(1)) {
+                (1u64, _) => write!(out, "only the start was found so far"),
+                (states, deepest) => write!(
+                    out,
+                    "{states} states were found so far, up to {}",
+                    moves(deepest as u64)
+                ),
+            },
         }
     }
 }
