@@ -4,7 +4,7 @@ use super::Stop;
 use super::cluster::Cluster;
 use super::log::{Block, Level};
 use super::round::Round;
-use super::sizes::{WORTH_WAKING, stretches};
+use super::sizes::{WORTH_WAKING, chunks_of_at_least};
 use super::space::{NODES, STATES, Space};
 use super::worker::Use;
 use crate::search::Context;
@@ -70,7 +70,7 @@ impl<'a> Frontier<'a> {
         let round_words = self.round.sizes.round_words(self.visited);
         for (kind, blocks) in level.keys().iter().enumerate().take(self.round.sets.len()) {
             let mut pieces = Vec::from_iter(blocks.iter().map(|block| &block[..]));
-            for pieces in stretches(&mut pieces, round_words, |piece| piece.len()) {
+            for pieces in chunks_of_at_least(&mut pieces, round_words, |piece| piece.len()) {
                 self.round.mark(kind, pieces)?;
             }
         }

@@ -3,7 +3,7 @@
 use super::cluster::{Cluster, Network};
 use super::log::{Block, Level};
 use super::sharing::Workers;
-use super::sizes::{BLOCK_WORDS, Sizes, equal_stretches, stretches};
+use super::sizes::{BLOCK_WORDS, Sizes, chunks_of_at_least, equal_chunks};
 use super::space::{Expansion, NODES, STATES, Space};
 use super::worker::{Use, Worker};
 use crate::Budget;
@@ -82,7 +82,7 @@ impl<'a> Round<'a> {
         let words = nodes.iter().map(|block| block.len()).sum();
         // Each task frees its own blocks.
         let mut blocks = Vec::from_iter(nodes.into_iter().map(Some));
-        let inputs = stretches(&mut blocks, self.sizes.task_words(words), |block| {
+        let inputs = chunks_of_at_least(&mut blocks, self.sizes.task_words(words), |block| {
             block.as_ref().map_or(0, |it| it.len())
         });
         self.prepare(NODES, inputs.len(), words)?;
@@ -136,7 +136,7 @@ impl<'a> Round<'a> {
     /// Sorts keys of one kind, all of this process, into batches by part.
     fn sort(&mut self, kind: usize, pieces: &mut [&[u64]]) -> Result<(), Budget> {
         let words = pieces.iter().map(|piece| piece.len()).sum();
-        let inputs = stretches(pieces, self.sizes.task_words(words), |piece| piece.len());
+        let inputs = chunks_of_at_least(pieces, self.sizes.task_words(words), |piece| piece.len());
         self.prepare(kind, inputs.len(), words)?;
         let set = &self.sets[kind];
         let mut tasks: Vec<_> = inputs.into_iter().zip(&mut self.batches[kind]).collect();
@@ -175,7 +175,7 @@ impl<'a> Round<'a> {
         let [nodes, states] = [(); 2].map(|()| sets.next().unwrap_or_default());
         // Each task has the same share of both sets.
         let count = self.sizes.look_up_tasks(words).min(nodes.len());
-        let shares = equal_stretches(nodes, count).zip(equal_stretches(states, count));
+        let shares = equal_chunks(nodes, count).zip(equal_chunks(states, count));
         let mut tasks = Vec::from_iter(shares.map(<[_; 2]>::from));
         self.workers.run(Label::Level(self.moves), words, &mut tasks, |worker, task| {
             for (kind, (first, parts)) in task.iter_mut().enumerate() {

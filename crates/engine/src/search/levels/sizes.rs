@@ -59,26 +59,26 @@ impl Sizes {
     }
 }
 
-/// Cuts a list into stretches of at least so many words each, but for the last.
-pub fn stretches<T>(
+/// Cuts a list into chunks of at least so many words each, but for the last.
+pub fn chunks_of_at_least<T>(
     mut list: &mut [T],
     least: usize,
     words: impl Fn(&T) -> usize,
 ) -> Vec<&mut [T]> {
-    let mut stretches = Vec::new();
+    let mut chunks = Vec::new();
     while !list.is_empty() {
         let mut sum = 0;
         let last = list.iter().position(|item| {
             sum += words(item);
             sum >= least
         });
-        stretches.extend(list.split_off_mut(..last.map_or(list.len(), |last| last + 1)));
+        chunks.extend(list.split_off_mut(..last.map_or(list.len(), |last| last + 1)));
     }
-    stretches
+    chunks
 }
 
-/// Cuts a list into so many stretches of about one length, each with the index of its start.
-pub fn equal_stretches<T>(
+/// Cuts a list into so many chunks of about one length, each with the index of its start.
+pub fn equal_chunks<T>(
     mut list: &mut [T],
     count: usize,
 ) -> impl Iterator<Item = (usize, &mut [T])> {
@@ -86,31 +86,31 @@ pub fn equal_stretches<T>(
     let (length, mut start) = (((list.len() as u64) << 32).div_ceil(count as u64), 0);
     (0..count).map(move |number| {
         let end = (((number as u64 + 1) * length) >> 32) as usize;
-        let stretch = list.split_off_mut(..end - start).expect("the lengths add up");
-        (std::mem::replace(&mut start, end), stretch)
+        let chunk = list.split_off_mut(..end - start).expect("the lengths add up");
+        (std::mem::replace(&mut start, end), chunk)
     })
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn equal_stretches_cover_the_list_in_order() {
+    fn equal_chunks_cover_the_list_in_order() {
         for (length, count) in [(0, 3), (1, 64), (16, 64), (10, 3), (1024, 1000), (512, 1)] {
             let mut list = Vec::from_iter(0..length);
             let (mut next, mut seen) = (0, 0);
-            for (start, stretch) in super::equal_stretches(&mut list, count) {
-                assert!(stretch.iter().copied().eq(start..start + stretch.len()) && start == next);
-                assert!((length / count..=length.div_ceil(count)).contains(&stretch.len()));
-                (next, seen) = (next + stretch.len(), seen + 1);
+            for (start, chunk) in super::equal_chunks(&mut list, count) {
+                assert!(chunk.iter().copied().eq(start..start + chunk.len()) && start == next);
+                assert!((length / count..=length.div_ceil(count)).contains(&chunk.len()));
+                (next, seen) = (next + chunk.len(), seen + 1);
             }
             assert_eq!((next, seen), (length, count));
         }
     }
 
     #[test]
-    fn a_stretch_ends_as_soon_as_it_has_enough_words() {
+    fn a_chunk_ends_as_soon_as_it_has_enough_words() {
         let mut sizes = [1, 2, 7, 0, 3, 2];
-        let stretches = super::stretches(&mut sizes, 3, |&words| words);
-        assert_eq!(stretches, [&[1, 2][..], &[7], &[0, 3], &[2]]);
+        let chunks = super::chunks_of_at_least(&mut sizes, 3, |&words| words);
+        assert_eq!(chunks, [&[1, 2][..], &[7], &[0, 3], &[2]]);
     }
 }

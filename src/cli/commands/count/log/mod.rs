@@ -28,16 +28,16 @@ const SPOOLED_BYTES: usize = 1 << 20;
 /// A level of fewer blocks is written to a temporary log before a thread would have started.
 const WORTH_A_THREAD: usize = 64;
 /// Even a short count waits so long for its checkpoint.
-const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+const LEAST_WAIT_LIMIT: Duration = Duration::from_secs(5);
 /// After Ctrl-C or the time limit, the backlog gets only so long.
 const LAST_WAIT: Duration = Duration::from_secs(2);
 /// How often a waiting count looks for those.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// How long a count that has run so long may wait for the disk, in all. A checkpoint may cost a tenth
 /// of the time, and half of that is left for the writer's own work.
-fn patience_after(elapsed: Duration) -> Duration {
-    (elapsed / 20).max(LEAST_PATIENCE)
+fn wait_limit_after(elapsed: Duration) -> Duration {
+    (elapsed / 20).max(LEAST_WAIT_LIMIT)
 }
 
 /// Why a log takes no more levels.
@@ -54,7 +54,7 @@ pub struct FileLog {
     budgets: Budgets,
     is_checkpoint: bool,
     /// `None` if every level is needed again, however slow the disk is.
-    patience: Option<fn(Duration) -> Duration>,
+    wait_limit: Option<fn(Duration) -> Duration>,
     start: Instant,
     waited: Duration,
     ended: Option<Ended>,
@@ -68,7 +68,7 @@ impl FileLog {
             writer: Writer::new(file),
             name,
             budgets: budgets.clone(),
-            patience: None,
+            wait_limit: None,
             start: Instant::now(),
             waited: Duration::ZERO,
             ended: None,
@@ -103,25 +103,25 @@ impl FileLog {
 
     /// For a count that will not read its new levels again.
     pub fn giving_up_if_slow(self) -> Self {
-        Self { patience: Some(patience_after), ..self }
+        Self { wait_limit: Some(wait_limit_after), ..self }
     }
 
     /// Waits for the writer. Returns false if the log has ended, by now or before.
     fn wait(&mut self, until: impl Fn(&Progress) -> bool) -> bool {
-        let mut last_chance = None;
+        let mut deadline = None;
         while self.ended.is_none() {
             let before = Instant::now();
-            let has_come = self.writer.wait(GLANCE, &until);
+            let has_come = self.writer.wait(POLL_INTERVAL, &until);
             self.waited += before.elapsed();
             let elapsed = self.start.elapsed();
             if let Some(error) = self.writer.error() {
                 self.end(Ended::By(Stop::Failed(format!("cannot write {}: {error}", self.name))));
-            } else if self.patience.is_some_and(|patience| self.waited > patience(elapsed)) {
+            } else if self.wait_limit.is_some_and(|limit| self.waited > limit(elapsed)) {
                 self.end(Ended::TooSlow);
             } else if has_come {
                 return true;
             } else if let Err(budget) = self.budgets.check()
-                && elapsed > *last_chance.get_or_insert(elapsed + LAST_WAIT)
+                && elapsed > *deadline.get_or_insert(elapsed + LAST_WAIT)
             {
                 self.end(Ended::By(Stop::Budget(budget)));
             }

@@ -1,5 +1,5 @@
 use super::level_file::{self, Identity, LevelFile, Storage};
-use super::{FileLog, GLANCE, LEAST_PATIENCE, patience_after};
+use super::{FileLog, LEAST_WAIT_LIMIT, POLL_INTERVAL, wait_limit_after};
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -105,8 +105,8 @@ fn every_changed_byte_and_every_cut_is_noticed() {
 
 #[test]
 fn a_long_count_waits_for_a_twentieth_of_its_time() {
-    assert_eq!(patience_after(Duration::from_secs(3600)), Duration::from_secs(180));
-    assert_eq!(patience_after(Duration::ZERO), LEAST_PATIENCE);
+    assert_eq!(wait_limit_after(Duration::from_secs(3600)), Duration::from_secs(180));
+    assert_eq!(wait_limit_after(Duration::ZERO), LEAST_WAIT_LIMIT);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_disk_that_stays_behind_holds_up_neither_the_search_nor_its_memory() {
     let mut log = checkpoint_on(&disk, &budgets);
     write_levels(&mut log, 0..3, &budgets);
     assert!(log.wait(super::Progress::is_idle));
-    log.patience = Some(|_| GLANCE);
+    log.wait_limit = Some(|_| POLL_INTERVAL);
     log.waited = Duration::ZERO;
     let stall = disk.stall.lock();
     write_levels(&mut log, 3..100, &budgets);
