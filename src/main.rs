@@ -7,6 +7,7 @@ mod cli;
 mod explore;
 mod game;
 mod judge;
+mod programs;
 mod puzzles;
 mod system;
 mod text;

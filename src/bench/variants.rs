@@ -3,7 +3,7 @@
 use super::record::{Role, Variant};
 use crate::game::Word;
 use crate::game::workload::{Task, WorkloadPlan};
-use crate::judge::toolchain::Program;
+use crate::programs::Program;
 use crate::{Depth, Engine, Split};
 use std::ffi::OsString;
 use tiltbench_engine::search::Techniques;

@@ -1,8 +1,8 @@
 //! A verdict on someone's program for one of the problems.
 //!
 //! ```text
-//! toolchain ─► a program ─► judging: small tests, heavy ones, the suite, fresh boards ─► report
-//!                              └─ a failure ─► analysis: hints, diagnosis, shrink ───────┘
+//! a program ─► judging: small tests, heavy ones, the suite, fresh boards ─► report
+//!                 └─ a failure ─► analysis: hints, diagnosis, shrink ───────┘
 //! ```
 
 pub mod analysis;
@@ -25,7 +25,6 @@ pub mod suite;
 #[cfg(test)]
 pub mod suite_checks;
 pub mod test_files;
-pub mod toolchain;
 pub mod verdict;
 
 use crate::game::Problem;

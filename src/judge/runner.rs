@@ -2,8 +2,8 @@
 
 use super::Judge;
 use super::case::Case;
-use super::toolchain::{Program, Runtime, STACK};
 use super::verdict::{self, Verdict};
+use crate::programs::{Program, Runtime, STACK};
 use crate::system::failure::{Failure, Outcome};
 use crate::system::interrupt;
 use crate::system::process::{Limits, Run, Termination};

@@ -4,7 +4,7 @@ use super::boards::Pass;
 use super::runner::Runner;
 use crate::bench::record::{Reason, WrongAnswer};
 use crate::judge::case::lines;
-use crate::judge::toolchain::{Program, STACK};
+use crate::programs::{Program, STACK};
 use crate::system::failure::Outcome;
 use crate::system::process::{Limits, Run, Termination};
 use crate::system::{capacity, interrupt};

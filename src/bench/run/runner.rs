@@ -13,7 +13,7 @@ use crate::bench::record::{
 use crate::bench::variants::Variants;
 use crate::game::Word;
 use crate::game::workload::{self, Task, WorkloadPlan};
-use crate::judge::toolchain::Program;
+use crate::programs::Program;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::{capacity, interrupt, platform};
 use crate::text::{checksum, units};

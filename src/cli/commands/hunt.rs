@@ -15,7 +15,7 @@ use crate::explore::merge;
 use crate::explore::shard::Shard;
 use crate::game::workload::Task;
 use crate::game::{Problem, Size, Word, check_settings};
-use crate::judge::toolchain::Dialect;
+use crate::programs::Dialect;
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;

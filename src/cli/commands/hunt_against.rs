@@ -10,7 +10,7 @@ use crate::explore::Hunt;
 use crate::explore::slow::BoardMaker;
 use crate::explore::slow::search::{Finding, Length, SlowSearch};
 use crate::judge::runner::TestRunner;
-use crate::judge::toolchain::{Program, Submission};
+use crate::programs::{Program, Submission};
 use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;

@@ -2,8 +2,8 @@
 
 use crate::judge::case::{Case, lines};
 use crate::judge::runner::{Attempt, TestRunner};
-use crate::judge::toolchain::{Fragment, Source};
 use crate::judge::verdict::Verdict;
+use crate::programs::{Fragment, Source};
 use crate::system::failure::Outcome;
 use crate::text::printable;
 use std::fs;

@@ -8,8 +8,8 @@ pub use output::{byte_order_mark, extra_text};
 
 use super::case::Case;
 use super::runner::TestRunner;
-use super::toolchain;
 use super::verdict::Verdict;
+use crate::programs;
 use crate::system::failure::Outcome;
 use crate::system::platform;
 use crate::system::process::{Run, Termination};
@@ -41,7 +41,7 @@ pub fn small_stack(run: &Run) -> Option<String> {
     // A shell reports the signal that killed its command as a status above 128.
     let is_crash = matches!(run.termination, Termination::Exited(status)
         if status.code().is_none_or(|code| code > 128));
-    let wanted = toolchain::stack_from_system();
+    let wanted = programs::stack_from_system();
     let given = platform::most_stack().filter(|&given| is_crash && given < wanted)?;
     Some(format!(
         "This system limits the stack to {} (`ulimit -Hs`), where the judge would give {}, so a \

@@ -11,7 +11,7 @@ use crate::game::check_settings;
 use crate::game::workload::{self, Class};
 use crate::game::workload::{BoardSource, Task, WorkloadPlan};
 use crate::game::{Game, Problem, Word};
-use crate::judge::toolchain::{Program, Submission};
+use crate::programs::{Program, Submission};
 use crate::system::capacity;
 use crate::system::capacity::cores;
 use crate::system::failure::{Failure, Outcome, refuse};

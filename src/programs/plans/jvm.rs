@@ -1,9 +1,9 @@
 //! Java and Kotlin.
 
 use super::{BuildFolder, Planned};
-use crate::judge::toolchain::BuildFailure;
-use crate::judge::toolchain::source::{Fragment, Source};
-use crate::judge::toolchain::tool::Tool;
+use crate::programs::BuildFailure;
+use crate::programs::source::{Fragment, Source};
+use crate::programs::tool::Tool;
 use std::ffi::OsString;
 
 pub const JAVA: Tool = Tool {

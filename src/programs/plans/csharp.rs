@@ -1,7 +1,7 @@
 //! C#, with Mono.
 
 use super::{BuildFolder, Planned};
-use crate::judge::toolchain::tool::Tool;
+use crate::programs::tool::Tool;
 
 pub const MONO: Tool = Tool {
     what: "Mono",

@@ -1,8 +1,8 @@
 //! C and C++, with GCC, Clang or Microsoft's compiler.
 
 use super::{BuildFolder, BuildPlan, Planned};
-use crate::judge::toolchain::host::Host;
-use crate::judge::toolchain::tool;
+use crate::programs::host::Host;
+use crate::programs::tool;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 

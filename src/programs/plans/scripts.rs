@@ -1,7 +1,7 @@
 //! Python and JavaScript, which are only checked before they run.
 
 use super::{BuildFolder, Planned};
-use crate::judge::toolchain::tool;
+use crate::programs::tool;
 use crate::system::failure::Failure;
 use std::path::Path;
 
@@ -39,7 +39,7 @@ pub fn plan_node(build: &BuildFolder) -> Planned {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::toolchain::host::Host;
+    use crate::programs::host::Host;
 
     #[test]
     fn node_is_promised_no_more_stack_than_it_has() {

@@ -1,8 +1,8 @@
 //! Rust and Go.
 
 use super::{BuildFolder, Planned};
-use crate::judge::toolchain::host::Host;
-use crate::judge::toolchain::tool;
+use crate::programs::host::Host;
+use crate::programs::tool;
 
 pub fn plan_rust(build: &BuildFolder) -> Planned {
     let targets_msvc =

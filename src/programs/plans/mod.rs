@@ -6,9 +6,9 @@ pub mod csharp;
 pub mod jvm;
 pub mod scripts;
 
-use crate::judge::toolchain::BuildFailure;
-use crate::judge::toolchain::host::Host;
-use crate::judge::toolchain::source::Source;
+use crate::programs::BuildFailure;
+use crate::programs::host::Host;
+use crate::programs::source::Source;
 use crate::system::failure::{Failure, Outcome};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

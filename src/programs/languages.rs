@@ -298,7 +298,7 @@ impl Dialect {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::toolchain::host::Host;
+    use crate::programs::host::Host;
 
     #[test]
     fn a_command_gets_the_allowance_of_its_interpreter() {
