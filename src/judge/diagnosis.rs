@@ -3,9 +3,10 @@
 //! Among hundreds of faulty solvers, one may fit the answers by chance. So the nearest are only
 //! suspects, until they have predicted the program's answers on boards that it has not yet seen.
 
-use super::case::{Case, lines};
+use super::case::Case;
 use super::mistakes::Mistake;
 use super::{Judge, suite};
+use crate::programs::output::lines;
 use crate::system::failure::Outcome;
 use std::collections::HashSet;
 use tiltbench_engine::search::Pool;

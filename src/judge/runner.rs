@@ -3,7 +3,7 @@
 use super::Judge;
 use super::case::Case;
 use super::verdict::{self, Verdict};
-use crate::programs::{Program, Runtime, STACK};
+use crate::programs::{Parameters, Program, Runtime, STACK};
 use crate::system::failure::{Failure, Outcome};
 use crate::system::interrupt;
 use crate::system::process::{Limits, Run, Termination};
@@ -61,7 +61,9 @@ impl<'a> TestRunner<'a> {
     pub fn run(&self, case: &Case, time: Duration) -> Outcome<Run> {
         let limits =
             Limits { time, memory: self.memory_limit, output: OUTPUT_LIMIT, stack: Some(STACK) };
-        let run = self.program.run_as_judged(case.board(), limits)?;
+        let parameters =
+            Parameters { threads: self.pool.threads(), depth: self.judge.problem().depth };
+        let run = self.program.run_as_judged(case.board(), limits, parameters)?;
         self.runs.fetch_add(1, Relaxed);
         Ok(run)
     }

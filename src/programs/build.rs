@@ -2,11 +2,12 @@
 
 use super::BuildFailure;
 use super::host::Host;
-use super::languages::{Dialect, Language};
+use super::languages::Dialect;
 use super::plans::{BuildFolder, BuildPlan};
 use super::source::Source;
 use super::tool::COMPILER_LIMITS;
 use crate::system::failure::{Failure, Outcome};
+use crate::system::interrupt;
 use crate::system::process::{self, Termination};
 use std::ffi::OsString;
 use std::path::Path;
@@ -39,10 +40,31 @@ pub fn build(
     if complaint.contains("No space left on device") {
         return Err(Failure::file("build in", folder, "no space is left on the device").into());
     }
-    let Language { tool, .. } = dialects[0].language;
-    tool.check_starts(Host::here(), &tool.find(Host::here())?)?;
+    require_toolchain(source, dialects[0], folder)?;
     let builds = |mended: Source| matches!(first_that_builds(&mended, dialects, folder), Ok(Ok(_)));
     Err(BuildFailure::Rejected { hint: hint(source, &complaint, builds), complaint })
+}
+
+/// A source is blamed only if an empty one builds. macOS and Windows come with stand-ins that just
+/// ask for the real tool, and a compiler may lack its headers, its linker or the memory to start.
+fn require_toolchain(source: &Source, dialect: Dialect, folder: &Path) -> Result<(), BuildFailure> {
+    let empty = dialect.language.emptied(source);
+    let Err(complaint) = first_that_builds(&empty, &[dialect], folder)? else { return Ok(()) };
+    if interrupt::requested() {
+        return Err(Failure::Interrupted("interrupted".into()).into());
+    }
+    let tool = &dialect.language.tool;
+    let (kind, hint) = if source.uses_openmp() {
+        (" with OpenMP", "Name a compiler that has OpenMP, such as GCC, in CC or CXX.".into())
+    } else {
+        ("", tool.how_to_get(Host::here()))
+    };
+    let cause = format!(
+        "{} cannot build even an empty program{kind}: {}",
+        tool.find(Host::here())?[0].display(),
+        crate::text::printable(complaint.trim())
+    );
+    Err(BuildFailure::NoTool { cause, hint })
 }
 
 /// The inner error is the complaint of the standard that came nearest.
@@ -105,12 +127,26 @@ fn compile(words: &[OsString], folder: &Path) -> Outcome<BuildResult> {
     super::environment::clean(&mut command);
     // The usual temporary folder may be full, and ours is known to have room.
     command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, folder)));
+    command.envs([super::environment::FEW_ARENAS]);
     let run = process::run(command, "", COMPILER_LIMITS)?;
     Ok(match run.termination {
         _ if run.succeeded() => BuildResult::Built,
-        Termination::Exited(_) => BuildResult::Refused(run.errors + &run.output),
+        Termination::Exited(_) => {
+            BuildResult::Refused(without_our_flags(run.errors + &run.output, words))
+        }
         _ => BuildResult::Exhausted,
     })
+}
+
+/// After an error, GCC adds a note for each `-Wno-` flag that only other compilers know.
+fn without_our_flags(complaint: String, words: &[OsString]) -> String {
+    let flags = words.iter().filter_map(|word| word.to_str()).filter(|it| it.starts_with("-Wno-"));
+    let is_ours =
+        |line: &str| line.starts_with("cc1") && flags.clone().any(|flag| line.contains(flag));
+    let lines: Vec<_> = complaint.split_inclusive('\n').filter(|line| !is_ours(line)).collect();
+    // The notes have a heading of their own if the last error was inside a function.
+    let is_heading = |line: &&str| matches!(line.trim_end(), "At top level:" | "At global scope:");
+    lines[..lines.len() - usize::from(lines.last().is_some_and(is_heading))].concat()
 }
 
 /// The first complaint with the fewest errors. One that stopped at a missing header, or at a

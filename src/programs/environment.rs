@@ -20,6 +20,10 @@ const KEPT: &str = "
 /// Text is UTF-8, and messages are in English, which the hints read.
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
+/// The C library reserves 64 MiB of addresses for each thread that allocates. A virtual machine has
+/// a dozen threads, and under `ulimit -v` they would leave no room for its stacks.
+pub const FEW_ARENAS: (&str, &str) = ("MALLOC_ARENA_MAX", "2");
+
 pub fn clean(command: &mut Command) {
     // Clearing the environment instead would make the standard library start each run by a fork.
     for (name, _) in std::env::vars_os().filter(|(name, _)| !is_kept(&name.to_string_lossy())) {

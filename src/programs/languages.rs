@@ -1,6 +1,7 @@
 //! The table of languages. A language is one entry of [`LANGUAGES`].
 
 use super::plans::{BuildFolder, Planned, c_family, compiled, csharp, jvm, scripts};
+use super::source::Source;
 use super::tool::Tool;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -15,6 +16,8 @@ pub struct Language {
     /// The language that a file with such an extension is often really in.
     pub or_else: Option<&'static str>,
     pub line_comment: &'static str,
+    /// It shows whether a failure is the toolchain's.
+    empty_program: &'static str,
     pub runtime: Runtime,
     pub time: Allowance,
     pub memory: Allowance,
@@ -48,6 +51,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &["c11", "c23", "c99", "c90"],
         or_else: Some("c++"),
         line_comment: "//",
+        empty_program: "int main(void) { return 0; }",
         runtime: Runtime::Native,
         time: NONE,
         memory: NONE,
@@ -56,7 +60,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: Some("CC"),
             names: &["gcc", "clang", "cc"],
             windows_names: Some(&["gcc", "clang", "cl"]),
-            version: "--version",
             on_debian: "run `sudo apt install gcc`",
             on_macos: XCODE,
             on_windows: MINGW,
@@ -69,6 +72,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &["c++17", "c++14", "c++20", "c++23", "c++11", "c++98"],
         or_else: None,
         line_comment: "//",
+        empty_program: "int main() {}",
         runtime: Runtime::Native,
         time: NONE,
         memory: NONE,
@@ -77,7 +81,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: Some("CXX"),
             names: &["g++", "clang++", "c++"],
             windows_names: Some(&["g++", "clang++", "cl"]),
-            version: "--version",
             on_debian: "run `sudo apt install g++`",
             on_macos: XCODE,
             on_windows: MINGW,
@@ -90,6 +93,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &["rust2021", "rust2024", "rust2018", "rust2015"],
         or_else: None,
         line_comment: "//",
+        empty_program: "fn main() {}",
         runtime: Runtime::Native,
         time: NONE,
         memory: Allowance { times: 1, plus: 16 },
@@ -98,7 +102,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: Some("RUSTC"),
             names: &["rustc"],
             windows_names: None,
-            version: "--version",
             on_debian: RUSTUP,
             on_macos: RUSTUP,
             on_windows: RUSTUP,
@@ -111,6 +114,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
+        empty_program: "package main; func main() {}",
         runtime: Runtime::Native,
         time: Allowance { times: 1, plus: 2 },
         memory: Allowance { times: 1, plus: 512 },
@@ -119,7 +123,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: None,
             names: &["go"],
             windows_names: None,
-            version: "version",
             on_debian: "run `sudo apt install golang-go`",
             on_macos: "run `brew install go`",
             on_windows: "run `winget install GoLang.Go`",
@@ -132,6 +135,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
+        empty_program: "class Main { public static void main(String[] words) {} }",
         runtime: Runtime::VirtualMachine,
         time: Allowance { times: 2, plus: 1 },
         memory: Allowance { times: 2, plus: 16 },
@@ -144,6 +148,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
+        empty_program: "fun main() {}",
         runtime: Runtime::VirtualMachine,
         time: Allowance { times: 2, plus: 1 },
         memory: Allowance { times: 2, plus: 16 },
@@ -152,7 +157,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: None,
             names: &["kotlinc"],
             windows_names: None,
-            version: "-version",
             on_debian: "run `sudo snap install --classic kotlin`",
             on_macos: "run `brew install kotlin`",
             on_windows: "run `scoop install kotlin`",
@@ -165,6 +169,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
+        empty_program: "class Empty { static void Main() {} }",
         runtime: Runtime::VirtualMachine,
         time: Allowance { times: 2, plus: 1 },
         memory: Allowance { times: 2, plus: 16 },
@@ -177,6 +182,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "#",
+        empty_program: "",
         runtime: Runtime::Interpreter,
         time: Allowance { times: 3, plus: 2 },
         memory: Allowance { times: 2, plus: 32 },
@@ -186,7 +192,6 @@ pub static LANGUAGES: [Language; 10] = [
             names: &["python3", "python"],
             // There `python3` is often only a link to the shop.
             windows_names: Some(&["py", "python", "python3"]),
-            version: "--version",
             on_debian: "run `sudo apt install python3`",
             on_macos: XCODE,
             on_windows: "run `winget install Python.Python.3.13`",
@@ -199,6 +204,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "#",
+        empty_program: "",
         runtime: Runtime::Interpreter,
         time: Allowance { times: 3, plus: 2 },
         memory: Allowance { times: 2, plus: 128 },
@@ -207,7 +213,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: Some("PYPY"),
             names: &["pypy3", "pypy"],
             windows_names: None,
-            version: "--version",
             on_debian: "run `sudo apt install pypy3`",
             on_macos: "run `brew install pypy3`",
             on_windows: "unpack it from https://pypy.org into a folder on the PATH",
@@ -220,6 +225,7 @@ pub static LANGUAGES: [Language; 10] = [
         standards: &[],
         or_else: None,
         line_comment: "//",
+        empty_program: "",
         runtime: Runtime::Interpreter,
         time: Allowance { times: 3, plus: 2 },
         memory: Allowance { times: 2, plus: 0 },
@@ -228,7 +234,6 @@ pub static LANGUAGES: [Language; 10] = [
             variable: None,
             names: &["node", "nodejs"],
             windows_names: None,
-            version: "--version",
             on_debian: "run `sudo apt install nodejs`",
             on_macos: "run `brew install node`",
             on_windows: "run `winget install OpenJS.NodeJS.LTS`",
@@ -253,6 +258,12 @@ impl Language {
         let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
         let interpreted = Self::named(name).filter(|language| language.runtime != Runtime::Native);
         interpreted.or_else(|| Self::of_source(Path::new(program)))
+    }
+
+    /// A program that does nothing, and is built as this source is.
+    pub fn emptied(&self, source: &Source) -> Source {
+        let header = if source.uses_openmp() { "#include <omp.h>\n" } else { "" };
+        source.rewritten(format!("{header}{}\n", self.empty_program))
     }
 
     pub fn time_limit(&self, compiled: Duration) -> Duration {

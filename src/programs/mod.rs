@@ -13,6 +13,8 @@ mod build;
 mod environment;
 mod host;
 mod languages;
+pub mod output;
+mod parameters;
 mod plans;
 mod program;
 mod source;
@@ -20,6 +22,7 @@ mod tool;
 
 pub use host::{STACK, stack_from_system};
 pub use languages::{Dialect, Runtime};
+pub use parameters::Parameters;
 pub use program::{Program, Submission};
 pub use source::{Fragment, Source};
 

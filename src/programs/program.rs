@@ -1,27 +1,34 @@
 //! What the user hands in, and the program that it becomes.
 
-use super::BuildFailure;
 use super::build;
+use super::environment::FEW_ARENAS;
 use super::languages::{Dialect, LANGUAGES, Language, Runtime};
 use super::source::Source;
-use crate::system::failure::{Failure, Outcome};
-use crate::system::platform;
-use crate::system::process::{self, Limits, Run};
+use super::tool::COMPILER_LIMITS;
+use super::{BuildFailure, Parameters, STACK};
+use crate::system::failure::{Failure, Outcome, refuse};
+use crate::system::process::{self, Limits, Run, Termination};
 use crate::system::scratch::ScratchFolder;
+use crate::system::{interrupt, platform};
+use crate::text::printable;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// Several times what the largest of the toolchains writes for a solution.
 const BUILD_ROOM: u64 = 24 << 20;
 
 pub enum Submission {
-    Source(PathBuf),
+    /// A file, and the arguments that its program gets.
+    Source(PathBuf, Vec<OsString>),
     Command(Vec<OsString>),
 }
 
 impl Submission {
-    /// A PROGRAM given as one argument: a source file, or else a command that can be run.
+    /// A PROGRAM given as one argument: a source file, a command that can be run, or a source
+    /// file with arguments.
     pub fn named(argument: &Path) -> Self {
         let is_source = argument.is_file() && Language::of_source(argument).is_some();
         let words = if argument.is_file() {
@@ -31,12 +38,14 @@ impl Submission {
             let words = argument.to_str().and_then(platform::split_command);
             words.map(|words| words.into_iter().map(OsString::from).collect())
         };
-        let runs = |words: &Vec<OsString>| {
-            words.first().is_some_and(|first| platform::find_program(first).is_some())
-        };
-        match words.filter(|words| !is_source && runs(words)) {
-            Some(words) => Self::Command(words),
-            None => Self::Source(argument.to_owned()),
+        match words.as_deref().filter(|_| !is_source) {
+            Some(words @ [first, ..]) if platform::find_program(first).is_some() => {
+                Self::Command(words.to_vec())
+            }
+            Some([first, arguments @ ..]) if !argument.exists() && Path::new(first).is_file() => {
+                Self::Source(first.into(), arguments.to_vec())
+            }
+            _ => Self::Source(argument.to_owned(), Vec::new()),
         }
     }
 }
@@ -49,7 +58,14 @@ pub struct Program {
     /// Its text, where that is known.
     pub source: Option<Source>,
     language: Option<&'static Language>,
-    build: Option<ScratchFolder>,
+    build: Option<Build>,
+}
+
+struct Build {
+    folder: ScratchFolder,
+    dialect: Dialect,
+    /// Once a run has ended: why the toolchain cannot run any program, if it cannot.
+    toolchain_fault: OnceLock<Option<String>>,
 }
 
 impl Program {
@@ -59,7 +75,11 @@ impl Program {
         dialect: Option<Dialect>,
     ) -> Result<Self, BuildFailure> {
         match submission {
-            Submission::Source(source) => Self::build(source, dialect),
+            Submission::Source(source, arguments) => {
+                let mut program = Self::build(source, dialect)?;
+                program.command.extend_from_slice(arguments);
+                Ok(program)
+            }
             Submission::Command(command) => {
                 let mut command = command.clone();
                 if let Some(program) = platform::find_program(&command[0]) {
@@ -81,19 +101,21 @@ impl Program {
         Self { command, built_as: None, source: script, language, build: None }
     }
 
-    pub fn build(path: &Path, dialect: Option<Dialect>) -> Result<Self, BuildFailure> {
+    fn build(path: &Path, dialect: Option<Dialect>) -> Result<Self, BuildFailure> {
         path.metadata().map_err(|error| Failure::file("read", path, error))?;
         let dialects = dialect.map_or_else(|| dialects_of(path), |dialect| Ok(vec![dialect]))?;
-        let language = dialects[0].language;
-        let source = Source::read(path, language.line_comment)?;
+        Self::of_source(Source::read(path, dialects[0].language.line_comment)?, &dialects)
+    }
+
+    fn of_source(source: Source, dialects: &[Dialect]) -> Result<Self, BuildFailure> {
         let folder = ScratchFolder::with_room(BUILD_ROOM)?;
-        let plan = build::build(&source, &dialects, folder.path())?;
+        let plan = build::build(&source, dialects, folder.path())?;
         let program = Self {
             command: plan.command,
             built_as: Some(plan.standard),
             source: Some(source),
-            language: Some(language),
-            build: Some(folder),
+            language: Some(dialects[0].language),
+            build: Some(Build { folder, dialect: dialects[0], toolchain_fault: OnceLock::new() }),
         };
         if let Some(home) = program.own_folder() {
             std::fs::create_dir(&home).map_err(|error| Failure::file("create", &home, error))?;
@@ -104,25 +126,54 @@ impl Program {
     /// Where a program that we built runs. It starts empty, as on a judge, so that a program which
     /// prefers its author's `input.txt` finds none, and overwrites none of the user's files.
     pub fn own_folder(&self) -> Option<PathBuf> {
-        self.build.as_ref().map(|build| build.path().join("run.d"))
+        self.build.as_ref().map(|build| build.folder.path().join("run.d"))
+    }
+
+    pub fn run(&self, input: &str, limits: Limits) -> Outcome<Run> {
+        self.run_with(input, limits, Parameters { threads: 1, depth: crate::Depth::Unlimited })
     }
 
     /// A command keeps the user's environment, which may say how it is to run.
-    pub fn run(&self, input: &str, limits: Limits) -> Outcome<Run> {
-        match self.build {
-            Some(_) => self.run_as_judged(input, limits),
-            None => process::run(process::command(&self.command), input, limits),
+    pub fn run_with(&self, input: &str, limits: Limits, parameters: Parameters) -> Outcome<Run> {
+        if self.build.is_some() {
+            return self.run_as_judged(input, limits, parameters);
         }
+        let mut command = parameters.command(&self.command);
+        command.envs(parameters.variables());
+        process::run(command, input, limits)
     }
 
-    /// Runs it in a clean environment.
-    pub fn run_as_judged(&self, input: &str, limits: Limits) -> Outcome<Run> {
-        let mut command = process::command(&self.command);
+    /// Runs it in a clean environment. A crash that an empty program has too is an error of ours,
+    /// and so can never become a verdict.
+    pub fn run_as_judged(
+        &self,
+        input: &str,
+        limits: Limits,
+        parameters: Parameters,
+    ) -> Outcome<Run> {
+        let run = process::run(self.clean_command(parameters), input, limits)?;
+        let (Some(build), Some(source), Termination::Exited(status)) =
+            (&self.build, &self.source, run.termination)
+        else {
+            return Ok(run);
+        };
+        let fault = build.toolchain_fault.get_or_init(|| {
+            (!status.success()).then(|| toolchain_fault(source, build.dialect, parameters))?
+        });
+        fault.as_ref().map_or(Ok(run), refuse)
+    }
+
+    fn clean_command(&self, parameters: Parameters) -> Command {
+        let mut command = parameters.command(&self.command);
         super::environment::clean(&mut command);
+        command.envs(parameters.variables());
+        if self.runtime() == Runtime::VirtualMachine {
+            command.envs([FEW_ARENAS]);
+        }
         if let Some(folder) = self.own_folder() {
             command.current_dir(folder);
         }
-        process::run(command, input, limits)
+        command
     }
 
     /// A warning, if a word of its command is one that only a shell would act on.
@@ -152,6 +203,28 @@ impl Program {
     /// Its limit, given that of compiled code.
     pub fn memory_limit(&self, compiled: u64) -> u64 {
         self.language.map_or(compiled, |language| language.memory_limit(compiled))
+    }
+}
+
+/// What goes wrong in building and running an empty program in place of this source.
+fn toolchain_fault(source: &Source, dialect: Dialect, parameters: Parameters) -> Option<String> {
+    let run_empty = || {
+        let empty = Program::of_source(dialect.language.emptied(source), &[dialect])?;
+        let limits = Limits { stack: Some(STACK), ..COMPILER_LIMITS };
+        let run = process::run(empty.clean_command(parameters), "", limits)?;
+        match run.termination {
+            Termination::Exited(status) if !status.success() => refuse(format_args!(
+                "even an empty {} program ends with {status} here, so yours was not judged\n{}\n  \
+                 help: check the toolchain, and this shell's limits (`ulimit -a`)",
+                dialect.language.names[0],
+                printable((run.errors + &run.output).trim())
+            )),
+            _ => Ok(()),
+        }
+    };
+    match run_empty() {
+        Err(Failure::Refused(cause)) if !interrupt::requested() => Some(cause),
+        _ => None,
     }
 }
 

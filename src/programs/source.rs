@@ -72,6 +72,28 @@ impl Source {
         fragments
     }
 
+    /// The names in its code, which leaves out comments and strings.
+    fn names(&self) -> Vec<String> {
+        let code = self.fragments().into_iter().filter(|(fragment, _)| *fragment == Fragment::Code);
+        let code: String = code.map(|(_, code)| code + " ").collect();
+        let names = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// For C and C++: `#pragma omp`, `<omp.h>`, or a call of its library.
+    pub fn uses_openmp(&self) -> bool {
+        self.names().windows(2).any(|pair| match [&*pair[0], &*pair[1]] {
+            ["pragma" | "include", "omp"] => true,
+            [name, _] => name.starts_with("omp_get_") || name.starts_with("omp_set_"),
+        })
+    }
+
+    /// For C and C++. A name that only looks like one of these costs a needless flag.
+    pub fn uses_threads(&self) -> bool {
+        const STARTERS: [&str; 5] = ["thread", "jthread", "async", "pthread_create", "thrd_create"];
+        self.names().iter().any(|name| STARTERS.contains(&name.as_str()))
+    }
+
     fn next_fragment(&self, text: &str, first: char) -> (Fragment, usize) {
         let past = |start: usize, end: &str| {
             text[start..].find(end).map_or(text.len(), |at| start + at + end.len())
@@ -135,6 +157,19 @@ mod tests {
         };
         marked.iter().for_each(|bytes| assert_eq!(read(bytes), (text.into(), false)));
         assert_eq!(read(b"// \xb1\xb8\n"), (b"// \xb1\xb8\n".into(), true));
+    }
+
+    #[test]
+    fn openmp_and_threads_count_only_in_code() {
+        let uses = |text| {
+            let source = Source::of_text("a.cpp", text);
+            [source.uses_openmp(), source.uses_threads()]
+        };
+        for text in ["# pragma  omp parallel", "#include<omp.h>", "n = omp_get_max_threads(); x"] {
+            assert_eq!(uses(text), [true, false], "{text}");
+        }
+        assert_eq!(uses("std::vector<std::thread> all;"), [false, true]);
+        assert_eq!(uses("// #pragma omp\nint comp, omp; puts(\"thread\");"), [false, false]);
     }
 
     #[test]

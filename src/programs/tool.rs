@@ -19,8 +19,6 @@ pub struct Tool {
     pub names: &'static [&'static str],
     /// Its names on Windows, where they differ.
     pub windows_names: Option<&'static [&'static str]>,
-    /// The argument that makes it print its version.
-    pub version: &'static str,
     /// How to get it on each system, each completing "To get it, …".
     pub on_debian: &'static str,
     pub on_macos: &'static str,
@@ -48,18 +46,6 @@ impl Tool {
             return Err(BuildFailure::NoTool { cause, hint: self.how_to_get(host) });
         };
         Ok(std::iter::once(file.into()).chain(arguments.iter().map(OsString::from)).collect())
-    }
-
-    /// macOS and Windows come with stand-ins that only ask for the real tool to be installed.
-    pub fn check_starts(&self, host: Host, command: &[OsString]) -> Result<(), BuildFailure> {
-        let run = ask(command, &[self.version])?;
-        // Microsoft's compiler knows no such argument, but starts with its name.
-        if run.succeeded() || run.errors.starts_with("Microsoft (R)") {
-            return Ok(());
-        }
-        let said = crate::text::printable(run.errors.trim());
-        let cause = format!("{} does not start: {said}", command[0].display());
-        Err(BuildFailure::NoTool { cause, hint: self.how_to_get(host) })
     }
 
     pub fn how_to_get(&self, host: Host) -> String {

@@ -1,10 +1,11 @@
 use super::judge::boards_of;
 use crate::cli::{output, puzzles};
 use crate::game::Problem;
-use crate::judge::case::{BYTE_ORDER_MARK, Case, lines};
+use crate::judge::case::Case;
 use crate::judge::runner::OUTPUT_LIMIT;
 use crate::judge::strict;
 use crate::judge::verdict::Verdict;
+use crate::programs::output::{BYTE_ORDER_MARK, lines};
 use crate::puzzles::judge_of;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;

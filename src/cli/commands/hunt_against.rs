@@ -28,7 +28,7 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
     let pool = Pool::new(args.search.allot(0, 0)?.0);
     let submission = match args.lang {
-        Some(_) if program.is_file() => Submission::Source(program.to_owned()),
+        Some(_) if program.is_file() => Submission::Source(program.to_owned(), Vec::new()),
         _ => Submission::named(program),
     };
     let program = Program::prepare(&submission, args.lang)?;

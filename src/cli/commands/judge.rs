@@ -129,7 +129,7 @@ fn report_on(args: &Args, test_files: Option<Vec<PathBuf>>) -> Outcome<Report> {
             None => Tests::Suite,
         },
         submission: match &args.source {
-            Some(source) if args.lang.is_some() => Submission::Source(source.clone()),
+            Some(source) if args.lang.is_some() => Submission::Source(source.clone(), Vec::new()),
             Some(program) => Submission::named(program),
             None => Submission::Command(args.command.clone()),
         },

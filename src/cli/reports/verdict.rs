@@ -1,9 +1,9 @@
 //! The judge's verdict.
 
 use crate::cli::draw;
-use crate::judge::case::lines;
 use crate::judge::report::{Evidence, Explanation, Report};
 use crate::judge::verdict::Verdict;
+use crate::programs::output::lines;
 use crate::text::{printable, units};
 use console::style;
 

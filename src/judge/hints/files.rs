@@ -1,8 +1,9 @@
 //! A program that opens a file in place of standard input or output.
 
-use crate::judge::case::{Case, lines};
+use crate::judge::case::Case;
 use crate::judge::runner::{Attempt, TestRunner};
 use crate::judge::verdict::Verdict;
+use crate::programs::output::lines;
 use crate::programs::{Fragment, Source};
 use crate::system::failure::Outcome;
 use crate::text::printable;

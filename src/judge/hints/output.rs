@@ -1,8 +1,9 @@
 //! A program whose answers are right, but come with a prompt, a label, a trace or an invisible mark.
 
 use crate::judge::Judge;
-use crate::judge::case::{BYTE_ORDER_MARK, Case, lines};
+use crate::judge::case::Case;
 use crate::judge::diagnosis::Printed;
+use crate::programs::output::{BYTE_ORDER_MARK, lines};
 
 /// How many words may stand between the answer and the nearer end of the output.
 const FARTHEST: usize = 8;

@@ -21,6 +21,11 @@ const OLD_C: [&str; 7] = [
     "-Wno-declaration-missing-parameter-type",
 ];
 
+/// C++ that GCC only warns of, and that Clang refuses. GCC knows the first by another name, under
+/// which it would also take what it has always refused.
+const LAX_CPP: [&str; 3] =
+    ["-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"];
+
 pub fn plan(build: &BuildFolder) -> Planned {
     let name = Path::new(&build.tool[0]).file_stem().unwrap_or_default().to_ascii_lowercase();
     if name == "cl" || name == "clang-cl" {
@@ -57,8 +62,13 @@ fn finish(build: &BuildFolder, steps: Vec<Vec<Vec<OsString>>>) -> Planned {
 
 fn plan_for_gnu(build: &BuildFolder, targets_msvc: bool) -> Planned {
     let object = build.folder.join("solution.o");
-    let mut compile = words!["-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"];
-    compile.extend(OLD_C.iter().filter(|_| !is_cpp(build)).map(OsString::from));
+    // The original judge ran on x86-64, where `char` is signed. On Arm Linux it is not.
+    let mut compile = words!["-O2", "-w", "-fsigned-char", "-DONLINE_JUDGE", "-DBOJ"];
+    compile.extend(if is_cpp(build) { &LAX_CPP[..] } else { &OLD_C }.iter().map(OsString::from));
+    let mut threading = Vec::new();
+    threading.extend(build.source.uses_openmp().then(|| "-fopenmp".into()));
+    threading.extend((build.source.uses_threads() && !targets_msvc).then(|| "-pthread".into()));
+    compile.extend_from_slice(&threading);
     if own_standard(build).is_none() {
         // Old compilers know only the drafts' names, and new ones still take them.
         let version = match &build.standard[1..] {
@@ -79,6 +89,7 @@ fn plan_for_gnu(build: &BuildFolder, targets_msvc: bool) -> Planned {
     compile.extend(words!["-c", "-x", language, build.source_file()?, "-o", object]);
 
     let mut link = words![object, "-o", build.executable()];
+    link.extend_from_slice(&threading);
     let stack = build.host.stack_option(targets_msvc);
     if targets_msvc {
         link.extend(stack.map(|option| format!("-Wl,{option}").into()));
@@ -86,7 +97,8 @@ fn plan_for_gnu(build: &BuildFolder, targets_msvc: bool) -> Planned {
         link.extend(stack.into_iter().chain(["-lm".into()]).map(OsString::from));
     }
     let mut links = vec![build.tool_with(link)];
-    if build.host.links_statically() && !targets_msvc {
+    // Before glibc 2.34, threads crash in a program that is linked statically.
+    if build.host.links_statically() && !targets_msvc && threading.is_empty() {
         // Loading the C++ library would take most of each test's time.
         links.insert(0, [links[0].clone(), words!["-static"]].concat());
     }
@@ -106,6 +118,7 @@ fn plan_for_cl(build: &BuildFolder) -> Planned {
     compile.extend(version.map(|version| format!("/std:{version}").into()));
     // Read in a Korean code page, a comment in UTF-8 can swallow the line after it.
     compile.extend(build.source.is_utf8().then(|| "/utf-8".into()));
+    compile.extend(build.source.uses_openmp().then(|| "/openmp".into()));
     let joined = |option: &str, path: PathBuf| words![option, path].join("".as_ref());
     compile.extend([
         joined("/I", neighbours(build)),

@@ -8,7 +8,6 @@ pub const MONO: Tool = Tool {
     variable: None,
     names: &["mono"],
     windows_names: None,
-    version: "--version",
     on_debian: "run `sudo apt install mono-mcs libmono-system-numerics4.0-cil`",
     on_macos: "run `brew install mono`",
     on_windows: "install it from https://www.mono-project.com, and put its bin folder on the PATH",

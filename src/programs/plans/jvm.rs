@@ -11,7 +11,6 @@ pub const JAVA: Tool = Tool {
     variable: None,
     names: &["java"],
     windows_names: None,
-    version: "-version",
     on_debian: "run `sudo apt install default-jdk`",
     on_macos: "run `brew install --cask temurin`",
     on_windows: "run `winget install Microsoft.OpenJDK.21`",
@@ -22,9 +21,24 @@ const ORIGINAL_FLAGS: [&str; 5] =
     ["-Xms1024m", "-Xmx1920m", "-Xss512m", "-Dfile.encoding=UTF-8", "-DBOJ=1"];
 /// A collector that does not depend on the host's cores, and no file in the temporary folder.
 const OUR_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=1"];
+/// Java reserves addresses that it never uses, and `ulimit -v` counts them: 1 GiB for classes,
+/// 240 MiB for compiled code, and `-Xss` for each of its own threads. With these it starts in 4 GiB.
+/// The main thread is made before they are read, so it keeps the stack that `-Xss` gives it.
+const FEW_ADDRESSES: [&str; 3] = [
+    "-XX:CompressedClassSpaceSize=128m",
+    "-XX:ReservedCodeCacheSize=128m",
+    "-XX:ThreadStackSize=32768",
+];
+
+/// A compiler runs on Java too.
+fn compiler_flags() -> Vec<OsString> {
+    let flags = OUR_FLAGS[..2].iter().chain(&FEW_ADDRESSES[..2]);
+    flags.map(|flag| format!("-J{flag}").into()).collect()
+}
 
 fn java_with(build: &BuildFolder, arguments: Vec<OsString>) -> Result<Vec<OsString>, BuildFailure> {
-    let flags = ORIGINAL_FLAGS.iter().chain(&OUR_FLAGS).map(OsString::from).collect();
+    let flags =
+        ORIGINAL_FLAGS.iter().chain(&OUR_FLAGS).chain(&FEW_ADDRESSES).map(OsString::from).collect();
     Ok([JAVA.find(build.host)?, flags, arguments].concat())
 }
 
@@ -34,7 +48,7 @@ pub fn plan_java(build: &BuildFolder) -> Planned {
     let file = build.write(format!("{}.java", names.file), &source.bytes)?;
     // javac refuses bytes that are not UTF-8 even in a comment, where they do no harm.
     let encoding = if source.is_utf8() { "UTF-8" } else { "ISO-8859-1" };
-    let mut compile = words!["-J-Dfile.encoding=UTF-8", "-J-XX:-UsePerfData", "-nowarn"];
+    let mut compile = [compiler_flags(), words!["-J-Dfile.encoding=UTF-8", "-nowarn"]].concat();
     compile.extend(words!["-encoding", encoding, "-d", build.folder, file]);
     Ok(build.plan(compile, java_with(build, words!["-cp", build.folder, names.main])?))
 }
@@ -42,7 +56,8 @@ pub fn plan_java(build: &BuildFolder) -> Planned {
 pub fn plan_kotlin(build: &BuildFolder) -> Planned {
     let file = build.write("Main.kt", &build.source.bytes)?;
     let jar = build.folder.join("solution.jar");
-    let compile = words!["-nowarn", "-include-runtime", "-d", jar, file];
+    let compile =
+        [compiler_flags(), words!["-nowarn", "-include-runtime", "-d", jar, file]].concat();
     Ok(build.plan(compile, java_with(build, words!["-jar", jar])?))
 }
 

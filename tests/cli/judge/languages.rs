@@ -220,5 +220,74 @@ fn a_stand_in_for_a_compiler_gives_no_verdict() {
     let folder = UserFolder::with("a.cpp", MARBLE)
         .and("stub", "echo install the developer tools >&2; exit 1");
     let child = folder.command("13460 a.cpp --quick").env("CXX", "sh stub").spawn().unwrap();
-    finish(child).fails(2, "does not start: install the developer tools");
+    finish(child).fails(2, "empty program: install the developer tools");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_source_is_built_for_openmp_and_for_threads() {
+    let openmp = "#include <omp.h>\n#include <stdlib.h>\n\
+        __attribute__((constructor)) static void count(void) { int threads = 0;\n\
+        #pragma omp parallel reduction(+ : threads)\n\
+        threads++;\n\
+        if (threads != 3 || omp_get_max_threads() != 3) exit(1); }";
+    let threads = "#include <thread>\nint joined = (std::thread([] {}).join(), 1);";
+    for (file, start) in [("a.c", openmp), ("a.cpp", threads)] {
+        let folder = UserFolder::with(file, format!("{start}\n{MARBLE_IN_C}"));
+        assert_accepted(&folder.judge(&format!("13460 {file} --threads 3 {TWO}")));
+    }
+}
+
+#[test]
+fn a_source_may_have_arguments_with_its_threads_and_depth() {
+    let source = "import os, sys\n\
+        assert sys.argv[1:] == ['-j3', '10'] and os.environ['RAYON_NUM_THREADS'] == '3'\n\
+        print(1 if 'ROB' in sys.stdin.read() else -1)";
+    let arguments = format!("13460 'a.py -j{{threads}} {{depth}}' --threads 3 {TWO}");
+    assert_accepted(&UserFolder::with("a.py", source).judge(&arguments));
+}
+
+#[cfg(unix)]
+#[test]
+fn every_compiler_agrees_with_gcc_on_x86_64() {
+    let start = "static_assert(char(-1) < 0, \"\");\n\
+        struct Cell { int at; }; Cell cell(long at) { return {at}; }";
+    let folder = UserFolder::with("a.cpp", format!("{start}\n{MARBLE_IN_C}"));
+    let clang = which::which("clang++").is_ok().then_some("clang++");
+    for compiler in ["c++ -funsigned-char"].into_iter().chain(clang) {
+        let mut judge = folder.command(&format!("13460 a.cpp --lang c++17 {TWO}"));
+        assert_accepted(&report(judge.env("CXX", compiler)));
+    }
+}
+
+#[test]
+fn a_complaint_says_nothing_of_our_flags() {
+    for file in ["a.c", "a.cpp"] {
+        let report =
+            UserFolder::with(file, "int main() { return n; }").judge(&format!("13460 {file}"));
+        let complaint = report["actual"].as_str().unwrap();
+        assert!(complaint.contains("error") && !complaint.contains("-Wno"), "{complaint}");
+        assert!(!complaint.trim_end().ends_with(':'), "{complaint}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn java_starts_in_4_gib_of_addresses_and_gets_no_verdict_in_less() {
+    // It recurses through more stack than any thread but the main one has.
+    let deep = "static long down(int n) { return n == 0 ? 0 : 1 + down(n - 1); }\npublic static";
+    let source =
+        rewritten(&rewritten(JAVA, "public static", deep), "long heap", "down(3000000); long heap");
+    let folder = UserFolder::with("a.java", source);
+    let limited = |mebibytes: u64| {
+        let script = format!("ulimit -v {}; exec \"$0\" judge 13460 a.java {TWO}", mebibytes << 10);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, &crate::program()]).current_dir(folder.path());
+        let piped = std::process::Stdio::piped;
+        finish(shell.stdout(piped()).stderr(piped()).spawn().unwrap())
+    };
+    if is_installed("javac") {
+        assert!(limited(4096).ok().contains("Accepted"));
+        assert!(limited(2048).fails(2, "even an empty").out.is_empty());
+    }
 }
