@@ -86,8 +86,12 @@ pub fn check_settings<B: Game>(techniques: Techniques, depth: Depth, task: Task)
             "only a 2048 solve has a transposition table for --table-size; --memory bounds the others",
         ),
         (
-            is_sized && engine == Engine::Naive,
-            "the naive engine has no transposition table for --table-size",
+            is_sized && engine != Engine::Fast,
+            "only the fast engine has a table whose size --table-size can set",
+        ),
+        (
+            engine == Engine::Plain && (!prune || kernel == Kernel::Scalar),
+            "the plain engine cuts nothing and moves cell by cell, so --no-prune and --kernel would change nothing",
         ),
         (
             is_sized && depth == Depth::Unlimited,

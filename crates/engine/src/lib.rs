@@ -3,7 +3,7 @@
 //!
 //! | To see | Read |
 //! | --- | --- |
-//! | the top-level moves fan out over the threads | `search/fan_out/mod.rs` |
+//! | the top-level moves fan out over the threads | `search/fan_out.rs` |
 //! | a 2048 position looked up | `tiles/search/transposition_table/` |
 //! | a marble state marked as visited | `search/visited_set/`, or for boards up to 10×10 `marble/search/small/` |
 //! | the rules, cell by cell | `tiles/board.rs` and `marble/board.rs` |

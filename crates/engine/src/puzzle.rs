@@ -1,7 +1,7 @@
 //! What the searches need of a puzzle.
 
 use crate::input::Format;
-use crate::search::Context;
+use crate::search::{Context, SearchKind};
 use crate::{Census, Direction, Known, SearchError, Solution};
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -9,13 +9,9 @@ use std::hash::Hash;
 /// The rules and the searches of a kind of board. A board prints in the input format. Only this
 /// crate implements it.
 pub trait Puzzle: Clone + Debug + Display + Eq + Hash + Send + Sync + Format {
-    /// Buffers that one thread keeps from board to board.
+    /// The search of [`solve_plainly`](Self::solve_plainly), for the plain engine.
     #[doc(hidden)]
-    type Scratch: Default + Send;
-
-    /// Whether its fast search starts the tasks of [`Split::Root`](crate::Split::Root) itself.
-    #[doc(hidden)]
-    const FANS_OUT_ITSELF: bool = false;
+    const PLAIN_SEARCH: SearchKind;
 
     /// The numbers of rows and of columns.
     fn dimensions(&self) -> (usize, usize);
@@ -31,45 +27,27 @@ pub trait Puzzle: Clone + Debug + Display + Eq + Hash + Send + Sync + Format {
     #[doc(hidden)]
     fn has_ended(&self) -> bool;
 
-    /// The answer with no move made, in a game that has not ended.
+    /// Solves with the plain or the naive engine.
     #[doc(hidden)]
-    fn answer_unmoved(&self) -> Option<u64>;
+    fn solve_plainly(&self, context: &Context) -> Result<Solution, SearchError>;
 
-    /// What a board's answer comes to for the board one move before it.
+    /// The search that [`solve_fast`](Self::solve_fast) chooses.
     #[doc(hidden)]
-    fn one_move_earlier(answer: Option<u64>) -> Option<u64>;
-
-    /// Lower for a better answer.
-    #[doc(hidden)]
-    fn rank(answer: Option<u64>) -> u64;
+    fn fast_search(&self, context: &Context) -> SearchKind;
 
     #[doc(hidden)]
-    fn solve_in(
-        &self,
-        context: &Context,
-        scratch: &mut Self::Scratch,
-    ) -> Result<Solution, SearchError>;
+    fn solve_fast(&self, context: &Context) -> Result<Solution, SearchError>;
 
+    /// Appends the solutions in order, up to the first error.
     #[doc(hidden)]
-    fn solve_all_in(
+    fn solve_all_fast(
         boards: &[&Self],
         context: &Context,
-        scratch: &mut Self::Scratch,
         solutions: &mut Vec<Solution>,
-    ) -> Result<(), SearchError> {
-        for board in boards {
-            context.in_time(|| board.known_at_once())?;
-            solutions.push(board.solve_in(context, scratch)?);
-        }
-        Ok(())
-    }
+    ) -> Result<(), SearchError>;
 
     #[doc(hidden)]
-    fn count_in(
-        &self,
-        context: &Context,
-        scratch: &mut Self::Scratch,
-    ) -> Result<Census, SearchError>;
+    fn count_fast(&self, context: &Context) -> Result<Census, SearchError>;
 }
 
 /// Why some cells, or a generator's settings, make no board.

@@ -19,7 +19,7 @@ fn category(label: Label) -> &'static str {
         Label::Feed => "feed",
         Label::Read => "read",
         Label::Batch(_) => "batch",
-        Label::Subtree(_) => "subtree",
+        Label::FirstMove(_) | Label::Subtree(_) => "subtree",
         Label::Level(_) => "level",
 
         Label::Hunt => "hunt",
@@ -29,6 +29,7 @@ fn category(label: Label) -> &'static str {
 fn name(label: Label) -> String {
     match label {
         Label::Batch(number) | Label::Level(number) => format!("{} {number}", category(label)),
+        Label::FirstMove(direction) => direction.to_string(),
         Label::Subtree(moves) => format!("subtree after move {moves}"),
         Label::Serial | Label::Feed | Label::Read | Label::Hunt => category(label).into(),
     }

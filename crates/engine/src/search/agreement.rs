@@ -45,6 +45,16 @@ pub fn naive(depth: Depth) -> Solver {
     Solver::new(Options::new(depth).engine(Engine::Naive).moves(true).threads(1))
 }
 
+/// The plain engine with each split, and the naive one on several threads.
+fn plain_solvers(depth: Depth) -> Vec<Solver> {
+    let base = Options::new(depth).engine(Engine::Plain).moves(true).threads(3);
+    let splits = [Split::Boards, Split::Root, Split::Branches];
+    let mut all = Vec::from(splits.map(|split| base.clone().split(split)));
+    all.push(base.clone().split(Split::Root).memo(false));
+    all.push(base.engine(Engine::Naive).split(Split::Branches));
+    all.into_iter().map(Solver::new).collect()
+}
+
 pub fn plain(depth: Depth) -> Options {
     Options::new(depth).threads(1)
 }
@@ -60,14 +70,9 @@ pub fn assert_solved_alike<B: Puzzle>(
 ) -> Vec<(B, Option<u64>)> {
     let reference = naive(Depth::Moves(depth));
     let mut solvers = fast_solvers(Depth::Moves(depth));
-    solvers.push(Solver::new(reference.options().clone().threads(3).split(Split::Branches)));
-    let without_tables = Solver::new(
-        plain(Depth::Moves(depth))
-            .techniques(Techniques { slide_tables: false, ..Techniques::ALL }),
-    );
+    solvers.extend(plain_solvers(Depth::Moves(depth)));
     let check = |board: B| {
         let expected = reference.solve(&board).unwrap();
-        assert_eq!(without_tables.solve(&board).unwrap().answer, expected.answer, "{board}");
         for solver in &solvers {
             let found = solver.solve(&board).unwrap();
             assert_eq!(
@@ -85,7 +90,7 @@ pub fn assert_solved_alike<B: Puzzle>(
 pub fn assert_counted_alike<B: Puzzle>(depth: Depth, boards: impl Iterator<Item = B>) {
     let reference = naive(depth);
     let mut solvers = level_solvers(depth);
-    solvers.push(Solver::new(reference.options().clone().threads(3).split(Split::Branches)));
+    solvers.extend(plain_solvers(depth).drain(1..3));
     for board in boards {
         let expected = reference.count(&board).unwrap().levels;
         // With one hash for all, a look-up reads every key.

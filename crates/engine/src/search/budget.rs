@@ -156,6 +156,12 @@ impl Lease {
         self.grow_within(bytes, self.ceiling)
     }
 
+    /// Grows to at least so many bytes. It takes a little more, so that it seldom has to.
+    #[inline]
+    pub fn cover(&mut self, bytes: usize) -> Result<(), Budget> {
+        if bytes > self.bytes { self.grow(bytes + bytes / 8 - self.bytes) } else { Ok(()) }
+    }
+
     /// Grows as a [spare lease](Budgets::spare_lease) would.
     pub fn grow_sparingly(&mut self, bytes: usize) -> Result<(), Budget> {
         self.grow_within(bytes, self.memory.limit / 2)

@@ -37,7 +37,7 @@ impl<'a> Context<'a> {
         Self { cancelled: Some(flag), ..self }
     }
 
-    pub(super) fn limited_by(self, limit: &'a AtomicU64) -> Self {
+    pub(crate) fn limited_by(self, limit: &'a AtomicU64) -> Self {
         Self { shared_limit: Some(limit), ..self }
     }
 
@@ -113,6 +113,12 @@ impl<'a> Context<'a> {
         let [newest, all] = &self.solver.counted;
         newest.store(level, Relaxed);
         all.fetch_add(states, Relaxed);
+    }
+
+    /// Whether the options have threads share even the shortest search.
+    #[inline]
+    pub(crate) fn is_always_shared(&self) -> bool {
+        matches!(self.options.split, Split::Root | Split::Branches) && self.solver.threads() > 1
     }
 
     /// The pool, if other threads should share this search now. `worthwhile` says that there is

@@ -7,7 +7,7 @@
 //! | `stream` | Many boards at once, a batch for each thread |
 //! | `fan_out` | One board, a task for each first move |
 //! | `levels`, `visited_set` | One board, breadth first, by all threads together |
-//! | `naive` | The reference that the fast searches are tested against |
+//! | `plain` | The plain and naive engines, which the fast searches are tested against |
 //! | `trace` | What each thread did and when |
 
 #[cfg(test)]
@@ -16,8 +16,8 @@ mod budget;
 mod context;
 pub(crate) mod fan_out;
 pub mod levels;
-pub(crate) mod naive;
 mod options;
+pub(crate) mod plain;
 mod pool;
 mod results;
 mod solver;
@@ -30,6 +30,6 @@ pub use budget::{Budget, Budgets, Lease};
 pub use context::{Context, Hasher};
 pub use options::{Depth, Engine, Kernel, Options, Split, Techniques};
 pub use pool::Pool;
-pub use results::{Census, Known, PathHint, SearchError, Solution, Stats};
+pub use results::{Census, Known, PathHint, SearchError, SearchKind, Solution, Stats};
 pub use solver::{Session, Solver};
 pub use stream::{Feed, Job};

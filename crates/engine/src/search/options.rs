@@ -47,11 +47,13 @@ impl fmt::Display for Depth {
 pub enum Engine {
     /// Every technique that the other options leave on.
     Fast,
+    /// The textbook design: moves played cell by cell, a hash table, and no cuts.
+    Plain,
     /// Every move sequence, cell by cell. The reference for tests.
     Naive,
 }
 
-/// How the fast 2048 engine moves tiles.
+/// Which instructions play the fast engine's moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
@@ -104,12 +106,26 @@ impl Techniques {
 
     /// The vector instructions in use, for reports.
     pub fn kernel_name(self) -> &'static str {
-        if self.engine == Engine::Naive { "naive" } else { self.kernel.name() }
+        match self.engine {
+            Engine::Fast => self.kernel.name(),
+            Engine::Plain => "plain",
+            Engine::Naive => "naive",
+        }
+    }
+
+    /// Whether a solve may remember the positions that it has met.
+    pub(crate) fn keeps_table(self) -> bool {
+        self.memo && self.engine != Engine::Naive
+    }
+
+    #[inline]
+    pub(crate) fn is_fast(self) -> bool {
+        self.engine == Engine::Fast && self.slide_tables
     }
 
     /// Whether only a depth limit keeps a solve from going round in circles.
     pub fn needs_depth_limit(self) -> bool {
-        self.engine == Engine::Naive || !self.memo
+        !self.keeps_table()
     }
 }
 

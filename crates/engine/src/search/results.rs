@@ -59,6 +59,23 @@ impl AddAssign for Stats {
     }
 }
 
+/// One of the engines' searches, for reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchKind {
+    /// Saved results hold it. DFS and BFS are depth-first and breadth-first search.
+    pub name: &'static str,
+    /// Whether [`Options::memo`](crate::Options::memo) changes what this search does.
+    pub reads_memo: bool,
+}
+
+impl SearchKind {
+    pub(crate) const NAIVE: Self = Self { name: "naive DFS", reads_memo: false };
+    pub(crate) const PLAIN_DEPTH_FIRST: Self = Self { name: "plain DFS", reads_memo: true };
+    pub(crate) const PLAIN_BREADTH_FIRST: Self = Self { name: "plain BFS", reads_memo: true };
+    /// It always has its visited set.
+    pub(crate) const BREADTH_FIRST: Self = Self { name: "fast BFS", reads_memo: false };
+}
+
 /// Why a search has no proved answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

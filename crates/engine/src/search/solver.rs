@@ -1,8 +1,10 @@
 //! The entry point of every search.
 
-use super::{Budgets, Context, Pool, fan_out};
-use crate::{Census, Known, Options, Puzzle, SearchError, Solution};
+use super::plain::breadth_first;
+use super::{Budgets, Context, Pool, SearchKind};
+use crate::{Census, Depth, Engine, Known, Options, Puzzle, SearchError, Solution};
 use crossbeam_utils::CachePadded;
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// Searches boards with one set of [`Options`], one memory budget and one pool of threads.
@@ -62,9 +64,26 @@ impl Solver {
         self.session().count(board)
     }
 
-    /// A handle for one thread that searches many boards, and so reuses its buffers.
+    /// A handle for one thread that searches many boards within one time limit.
     pub fn session<B: Puzzle>(&self) -> Session<'_, B> {
         Session::new(Context::start(self))
+    }
+
+    /// The search that solves a board.
+    #[doc(hidden)]
+    pub fn solve_search<B: Puzzle>(&self, board: &B) -> SearchKind {
+        match self.options.techniques {
+            techniques if techniques.is_fast() => board.fast_search(&Context::start(self)),
+            techniques if techniques.engine == Engine::Naive => SearchKind::NAIVE,
+            _ => B::PLAIN_SEARCH,
+        }
+    }
+
+    /// The search that counts. The naive engine's is the plain one.
+    #[doc(hidden)]
+    pub fn count_search(&self) -> SearchKind {
+        let plain = SearchKind { reads_memo: false, ..SearchKind::PLAIN_BREADTH_FIRST };
+        if self.options.techniques.is_fast() { SearchKind::BREADTH_FIRST } else { plain }
     }
 
     #[doc(hidden)]
@@ -117,12 +136,12 @@ impl Solver {
 /// One thread's handle on a [`Solver`].
 pub struct Session<'a, B: Puzzle> {
     context: Context<'a>,
-    scratch: B::Scratch,
+    puzzle: PhantomData<B>,
 }
 
 impl<'a, B: Puzzle> Session<'a, B> {
     pub(super) fn new(context: Context<'a>) -> Self {
-        Self { context, scratch: B::Scratch::default() }
+        Self { context, puzzle: PhantomData }
     }
 
     #[doc(hidden)]
@@ -133,13 +152,26 @@ impl<'a, B: Puzzle> Session<'a, B> {
     /// As [`Solver::solve`].
     pub fn solve(&mut self, board: &B) -> Result<Solution, SearchError> {
         self.context.in_time(|| board.known_at_once())?;
-        match fan_out::depth(&self.context) {
-            Some(moves) => fan_out::solve(board, &self.context, moves),
-            None => board.solve_in(&self.context, &mut self.scratch),
+        self.require_end()?;
+        match self.is_fast() {
+            true => board.solve_fast(&self.context),
+            false => board.solve_plainly(&self.context),
         }
     }
 
-    /// Solves the boards, and appends their solutions in order. Short searches share the vector
+    fn is_fast(&self) -> bool {
+        self.context.options().techniques.is_fast()
+    }
+
+    /// Refuses a solve that would go round in circles for ever.
+    fn require_end(&self) -> Result<(), SearchError> {
+        let Options { depth, techniques, .. } = self.context.options();
+        let is_endless = *depth == Depth::Unlimited && techniques.needs_depth_limit();
+        if is_endless { Err(SearchError::Endless) } else { Ok(()) }
+    }
+
+    /// Solves the boards one after another, and appends their solutions in order.
+    /// [`Solver::solve_many`] spreads them over the threads instead. Short searches share the vector
     /// lanes, so this can be several times quicker than [`solve`](Self::solve) on each.
     ///
     /// An error belongs to the first board whose solution was not appended.
@@ -151,18 +183,21 @@ impl<'a, B: Puzzle> Session<'a, B> {
     where
         B: 'b,
     {
-        if fan_out::depth(&self.context).is_some() {
+        if !self.is_fast() || self.require_end().is_err() {
             return boards
                 .into_iter()
                 .try_for_each(|board| self.solve(board).map(|it| solutions.push(it)));
         }
         let boards: Vec<_> = boards.into_iter().collect();
-        B::solve_all_in(&boards, &self.context, &mut self.scratch, solutions)
+        B::solve_all_fast(&boards, &self.context, solutions)
     }
 
     /// As [`Solver::count`].
     pub fn count(&mut self, board: &B) -> Result<Census, SearchError> {
         self.context.in_time(|| Known::Levels(vec![1]))?;
-        board.count_in(&self.context, &mut self.scratch)
+        match self.is_fast() {
+            true => board.count_fast(&self.context),
+            false => breadth_first::count(board, &self.context),
+        }
     }
 }

@@ -10,7 +10,8 @@
 
 use super::trace::{self, Fork, Label, Mark};
 use super::{Context, Session, Solver, Split};
-use crate::{Budget, Puzzle, SearchError};
+use crate::{Budget, Puzzle, SearchError, Solution};
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -38,6 +39,38 @@ pub enum Feed<I> {
 }
 
 impl Solver {
+    /// The exact answers for many boards, in their order, found on all threads. An error is that of
+    /// the first board that has one.
+    ///
+    /// ```
+    /// # use tiltbench_engine as tiltbench;
+    /// use tiltbench::{Depth, Options, Solver, tiles};
+    ///
+    /// let boards: [tiles::Board; 2] = ["2\n2 2\n0 4".parse()?, "1\n16".parse()?];
+    /// let solutions = Solver::new(Options::new(Depth::Moves(5))).solve_many(&boards)?;
+    /// assert_eq!([solutions[0].answer, solutions[1].answer], [Some(8), Some(16)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_many<B: Puzzle>(&self, mut boards: &[B]) -> Result<Vec<Solution>, SearchError> {
+        let mut all = Vec::with_capacity(boards.len());
+        let gather = |most: usize, _, _: &Context| {
+            let waiting = boards.split_off(..most.min(boards.len())).filter(|it| !it.is_empty())?;
+            Some(Slice { waiting, solutions: Cell::default() })
+        };
+        let search = |session: &mut Session<B>, slice: &mut Slice<B>| {
+            let solutions = slice.solutions.get_mut();
+            let before = solutions.len();
+            let outcome = session.solve_all(slice.waiting, solutions);
+            slice.waiting = &slice.waiting[solutions.len() - before..];
+            outcome
+        };
+        let deliver = |slice: &Slice<B>| {
+            all.append(&mut slice.solutions.take());
+            ControlFlow::Continue(())
+        };
+        self.stream_batches(gather, search, deliver).map_or(Ok(all), |(_, error)| Err(error))
+    }
+
     /// Runs `work` on every item of `feed`, on all threads, and hands `sink` the
     /// items with their results, a run at a time and in order.
     ///
@@ -158,6 +191,18 @@ pub trait Job: Send {
     fn waiting(&self) -> usize;
 }
 
+/// Boards that the caller holds, and the solutions of those before them in their batch.
+struct Slice<'a, B> {
+    waiting: &'a [B],
+    solutions: Cell<Vec<Solution>>,
+}
+
+impl<B: Puzzle> Job for Slice<'_, B> {
+    fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+}
+
 /// Items of a feed, and the results of the first few.
 struct Items<I, T> {
     items: Vec<I>,
@@ -243,7 +288,13 @@ where
                 break;
             }
             let started = Instant::now();
-            let batch = self.fill(&mut session, batch);
+            let batch = match self.context.helpers(self.context.is_always_shared()) {
+                // A call from outside the pool wakes a thread and sleeps, so make one for all boards.
+                Some(pool) => trace::fork(|fork| {
+                    pool.install(|| fork.carry_on(None, || self.fill(&mut session, batch)))
+                }),
+                None => self.fill(&mut session, batch),
+            };
             worked += started.elapsed();
             self.complete(number, batch, true);
         }

@@ -6,7 +6,7 @@
 
 mod board;
 mod generator;
-mod naive;
+mod plain;
 #[doc(hidden)]
 pub mod search;
 mod text;

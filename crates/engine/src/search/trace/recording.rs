@@ -1,5 +1,6 @@
 //! What a recording collects, thread by thread.
 
+use crate::Direction;
 use std::ops::AddAssign;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -33,11 +34,12 @@ pub enum Label {
     Read,
     /// The batch of boards with this number.
     Batch(u64),
+    /// What follows this move from the start.
+    FirstMove(Direction),
     /// All that follows a position, which is so many moves from the start.
     Subtree(u64),
     /// A share of the states that are so many moves from the start.
     Level(u64),
-
     /// One thread's part of a hunt.
     Hunt,
 }

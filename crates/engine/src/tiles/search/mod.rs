@@ -36,9 +36,8 @@ pub mod transposition_table;
 pub use paths::TileSearch;
 
 use super::Board;
-use crate::search::Context;
-use crate::search::naive::count as count_naively;
-use crate::{Census, Direction, Engine, Kernel, Known, Puzzle, SearchError, Solution};
+use crate::search::{Context, SearchKind};
+use crate::{Census, Direction, Kernel, Known, Puzzle, SearchError, Solution};
 
 impl Kernel {
     /// What this choice comes to on this processor: `avx512`, `avx2`, `sse4.2`, `neon` or
@@ -49,8 +48,7 @@ impl Kernel {
 }
 
 impl Puzzle for Board {
-    type Scratch = ();
-    const FANS_OUT_ITSELF: bool = true;
+    const PLAIN_SEARCH: SearchKind = SearchKind::PLAIN_DEPTH_FIRST;
 
     fn dimensions(&self) -> (usize, usize) {
         (self.size(), self.size())
@@ -68,35 +66,30 @@ impl Puzzle for Board {
         false
     }
 
-    fn answer_unmoved(&self) -> Option<u64> {
-        Some(self.largest())
+    fn solve_plainly(&self, context: &Context) -> Result<Solution, SearchError> {
+        super::plain::solve(self, context)
     }
 
-    fn one_move_earlier(tile: Option<u64>) -> Option<u64> {
-        tile
+    fn fast_search(&self, context: &Context) -> SearchKind {
+        match shallow::suits(self, context) {
+            true => SearchKind { name: "batched", reads_memo: false },
+            false => SearchKind { name: "pruned DFS", reads_memo: true },
+        }
     }
 
-    fn rank(tile: Option<u64>) -> u64 {
-        u64::MAX - tile.unwrap_or(0)
-    }
-
-    fn solve_in(&self, context: &Context, (): &mut ()) -> Result<Solution, SearchError> {
+    fn solve_fast(&self, context: &Context) -> Result<Solution, SearchError> {
         solve::solve(self, context)
     }
 
-    fn solve_all_in(
+    fn solve_all_fast(
         boards: &[&Self],
         context: &Context,
-        (): &mut (),
         solutions: &mut Vec<Solution>,
     ) -> Result<(), SearchError> {
         solve::solve_all(boards, context, solutions)
     }
 
-    fn count_in(&self, context: &Context, (): &mut ()) -> Result<Census, SearchError> {
-        match context.options().techniques.engine {
-            Engine::Naive => count_naively(self, context),
-            Engine::Fast => count::count(self, context),
-        }
+    fn count_fast(&self, context: &Context) -> Result<Census, SearchError> {
+        count::count(self, context)
     }
 }

@@ -4,23 +4,16 @@ use super::depth_first::DepthFirst;
 use super::paths::first_shortest_way;
 use super::shallow;
 use crate::search::Context;
-use crate::search::naive::require_limit;
+use crate::tiles::Board;
 use crate::tiles::board::tile_of;
-use crate::tiles::{Board, naive};
-use crate::{Budget, Engine, Known, SearchError, Solution, Stats};
+use crate::{Budget, Known, SearchError, Solution, Stats};
 use std::sync::Mutex;
 
 pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
-    if context.options().techniques.engine == Engine::Naive {
-        return naive::solve(board, context);
-    }
     if shallow::suits(board, context)
         && let Ok(tallies) = shallow::search(&[board], context)
     {
         return solution(board, tallies[0].best, tallies[0].stats(), context);
-    }
-    if !context.options().techniques.memo {
-        require_limit(context)?;
     }
     let mut stats = Stats::default();
     let depth = context.options().depth.limit();

@@ -24,11 +24,16 @@ pub use batch::BOARDS;
 use batch::{LaneSearch, MOST_TILTS};
 use fearless_simd::{Level, dispatch};
 use queue::StateQueue;
+use std::cell::RefCell;
 use stops::{SIDE, Stops};
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
 
 /// What one thread reuses for every board.
 #[derive(Default)]
-pub struct Scratch {
+struct Scratch {
     queue: Option<Box<StateQueue>>,
     batch: Option<Box<LaneSearch>>,
     solutions: Vec<Solution>,
@@ -52,6 +57,11 @@ impl Settings {
         let needs_queue = kernel == Kernel::Scalar || context.options().depth.limit() > MOST_TILTS;
         (memo || !needs_queue).then_some(Self { depth, kernel, memo, moves })
     }
+
+    /// The first trees look nothing up.
+    pub fn reads_memo(self) -> bool {
+        self.depth > sequences::HEIGHT.into()
+    }
 }
 
 /// A row is read as a word whose low byte is its first cell, so the bytes must be in that order.
@@ -60,9 +70,21 @@ pub fn fits(board: &Board) -> bool {
     board.is_pair() && board.rows().max(board.cols()) <= SIDE + 2 && cfg!(target_endian = "little")
 }
 
+/// Appends the solutions of up to [`BOARDS`] boards that [fit](fits).
+pub fn solve(boards: &[&Board], settings: Settings, solutions: &mut Vec<Solution>) {
+    SCRATCH.with_borrow_mut(|scratch| scratch.solve(Level::new(), boards, settings, solutions));
+}
+
+pub fn solve_one(board: &Board, settings: Settings) -> Solution {
+    SCRATCH.with_borrow_mut(|scratch| scratch.solve_one(board, settings))
+}
+
+pub fn count(board: &Board, context: &Context) -> Census {
+    SCRATCH.with_borrow_mut(|scratch| scratch.count(board, context))
+}
+
 impl Scratch {
-    /// Appends the solutions of up to [`BOARDS`] boards that [fit](fits).
-    pub fn solve(
+    fn solve(
         &mut self,
         level: Level,
         boards: &[&Board],
@@ -79,14 +101,14 @@ impl Scratch {
         }
     }
 
-    pub fn solve_one(&mut self, board: &Board, settings: Settings) -> Solution {
+    fn solve_one(&mut self, board: &Board, settings: Settings) -> Solution {
         let mut solutions = std::mem::take(&mut self.solutions);
         self.solve(Level::new(), &[board], settings, &mut solutions);
         self.solutions = solutions;
         self.solutions.pop().expect("each board has a solution")
     }
 
-    pub fn count(&mut self, board: &Board, context: &Context) -> Census {
+    fn count(&mut self, board: &Board, context: &Context) -> Census {
         let queue = self.queue.get_or_insert_with(StateQueue::new);
         let (mut stops, mut stats) = (Stops::EMPTY, Stats::default());
         dispatch!(Level::new(), simd => {

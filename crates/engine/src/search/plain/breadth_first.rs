@@ -1,0 +1,146 @@
+//! Breadth-first search. A level lists its boards in the alphabetical order of their ways, so the
+//! first move that wins ends the first of the shortest ways. Tasks share out each level in turn.
+
+use super::{Table, Task, Visit, Way, footprint};
+use crate::search::trace::Label;
+use crate::search::{Census, Context, Lease, fan_out};
+use crate::{Budget, Direction, Known, Puzzle, SearchError, Solution, Split, Stats};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A level of fewer boards is done before a thread wakes.
+const WORTH_SHARING: usize = 1 << 10;
+
+type Node<B> = (B, Way);
+
+/// The fewest moves that end the game.
+pub fn solve<B: Puzzle>(start: &B, context: &Context) -> Result<Solution, SearchError> {
+    let mut search = BreadthFirst::new(start, context, true);
+    let mut played = 0;
+    let mut win = start.has_ended().then(Way::new);
+    while win.is_none() && played < context.depth_limit() && !search.level.is_empty() {
+        let stopped = |budget: Budget, stats| budget.ran_out(Known::NoWayWithin(played), stats);
+        win = search.advance().map_err(|budget| stopped(budget, search.stats))?.1;
+        played += 1;
+    }
+    let answer = win.as_ref().map(|way| way.len() as u64);
+    let moves = win.filter(|_| context.options().moves).map(Way::into_vec);
+    Ok(Solution { answer, moves, stats: search.stats })
+}
+
+/// Counts, level by level, the distinct boards of games that have not ended.
+pub fn count<B: Puzzle>(start: &B, context: &Context) -> Result<Census, SearchError> {
+    let mut search = BreadthFirst::new(start, context, false);
+    let mut levels = Vec::from_iter((!start.has_ended()).then_some(1));
+    while (1..=context.depth_limit()).contains(&(levels.len() as u64)) {
+        match search.advance() {
+            Ok((0, _)) => break,
+            Ok((states, _)) => levels.push(states),
+            Err(budget) => return Err(budget.ran_out(Known::Levels(levels), search.stats)),
+        }
+    }
+    Ok(Census { levels, stats: search.stats })
+}
+
+struct BreadthFirst<'a, B> {
+    context: &'a Context<'a>,
+    table: Option<Table<B>>,
+    until_won: bool,
+    level: Vec<Node<B>>,
+    /// They pay for the level.
+    leases: Vec<Lease>,
+    stats: Stats,
+}
+
+/// What one task found among the children of its share of a level.
+struct Found<B> {
+    nodes: Vec<Node<B>>,
+    new_states: u64,
+    win: Option<Way>,
+}
+
+impl<'a, B: Puzzle> BreadthFirst<'a, B> {
+    fn new(start: &B, context: &'a Context, until_won: bool) -> Self {
+        let has_table = !until_won || context.options().techniques.keeps_table();
+        let table = has_table.then(|| Table::new(context));
+        let level = vec![(start.clone(), Way::new())];
+        Self { context, table, until_won, level, leases: Vec::new(), stats: Stats::default() }
+    }
+
+    /// Plays one move more. Returns how many states are new, and the first way that wins.
+    fn advance(&mut self) -> Result<(u64, Option<Way>), Budget> {
+        let (context, level) = (self.context, std::mem::take(&mut self.level));
+        let (board, played) = (&level[0].0, level[0].1.len());
+        if let (Some(table), 0) = (&self.table, played) {
+            table.visit(board, 0, 0)?;
+        }
+        let is_wanted = context.is_always_shared() || level.len() >= WORTH_SHARING;
+        let pool = context.helpers(is_wanted).filter(|_| played > 0);
+        let by_first_move = pool.is_some() && context.options().split == Split::Root;
+        let shares: Vec<_> = match pool {
+            None => vec![&level[..]],
+            Some(_) if by_first_move => level.chunk_by(|a, b| a.1[0] == b.1[0]).collect(),
+            Some(_) => level.chunks(level.len().div_ceil(4 * context.most_threads())).collect(),
+        };
+        let label = |(share, _): &(&[Node<B>], u64)| match by_first_move {
+            true => Label::FirstMove(share[0].1[0]),
+            false => Label::Level(played as u64),
+        };
+        let first_winner = AtomicU64::new(u64::MAX);
+        let results =
+            fan_out::run(pool, shares.into_iter().zip(0..).collect(), label, |(share, number)| {
+                let mut task = Task::new(context, self.table.as_ref(), number, board);
+                let found = self.expand(&mut task, share, &first_winner);
+                (found, task.stats, std::mem::replace(&mut task.lease, context.lease()))
+            });
+
+        results.iter().for_each(|&(_, stats, _)| self.stats += stats);
+        self.leases.clear();
+        let mut new_states = 0;
+        for (found, _, lease) in results {
+            let Found { nodes, new_states: more, win } = found?;
+            if win.is_some() {
+                return Ok((new_states, win));
+            }
+            if self.level.is_empty() {
+                self.level = nodes
+            } else {
+                self.level.extend(nodes)
+            }
+            self.leases.push(lease);
+            new_states += more;
+        }
+        Ok((new_states, None))
+    }
+
+    /// Plays every move from some boards, until this task or one before it wins.
+    fn expand(
+        &self,
+        task: &mut Task<B>,
+        share: &[Node<B>],
+        first_winner: &AtomicU64,
+    ) -> Result<Found<B>, Budget> {
+        let mut found = Found { nodes: Vec::new(), new_states: 0, win: None };
+        let (moves, number) = (share[0].1.len() + 1, task.number);
+        let is_last = self.until_won && moves as u64 == self.context.depth_limit();
+        for (board, way) in share.iter().take_while(|_| first_winner.load(Relaxed) > number) {
+            for direction in Direction::ALL {
+                let Some(next) = task.play(board, direction)? else { continue };
+                let longer = || Way::from_iter(way.iter().copied().chain([direction]));
+                if next.has_ended() && self.until_won {
+                    first_winner.fetch_min(number, Relaxed);
+                    return Ok(Found { win: Some(longer()), ..found });
+                }
+                if next.has_ended() || is_last {
+                    continue;
+                }
+                let visit = task.visit(&next, moves)?;
+                found.new_states += u64::from(visit == Visit::New);
+                if visit != Visit::Repeat {
+                    task.lease.cover((found.nodes.len() + 1) * (footprint(board) + 2 * moves))?;
+                    found.nodes.push((next, longer()));
+                }
+            }
+        }
+        Ok(found)
+    }
+}
