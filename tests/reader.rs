@@ -160,11 +160,31 @@ fn assert_forms_read_alike<B: Puzzle>(boards: &[B], forms: &[Form]) {
         [b"\xb9\xdd\xb7\xca\n", clean.as_bytes()].concat(),
         utf16(&format!("\u{feff}메모 🙂\n{clean}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
-        utf16(&clean, u16::to_le_bytes),
-        utf16(&clean.replace('\n', "\r\n"), u16::to_be_bytes),
     ];
     for file in files {
         assert_eq!(read::<B>(&file).as_deref(), Ok(boards), "{}", String::from_utf8_lossy(&file));
+    }
+
+    // A board that would need a guess at its encoding is refused, even after one that was read.
+    let spaced = |space: &[u8]| Vec::from_iter(clean.split(' ').map(str::as_bytes)).join(space);
+    let indented = |space: &[u8]| {
+        Vec::from_iter(clean.lines().map(|line| [space, line.as_bytes(), b"\n"].concat())).concat()
+    };
+    let mut undecoded = vec![
+        utf16(&clean, u16::to_le_bytes),
+        utf16(&clean.replace('\n', "\r\n"), u16::to_be_bytes),
+        indented(b"\xa0"),
+        indented(b"\xa1\xa1"),
+    ];
+    if !clean.contains('#') {
+        undecoded.extend([spaced(b"\xa0"), spaced(b"\xa1\xa1")]);
+    }
+    for file in undecoded {
+        for file in [[clean.as_bytes(), b"\n", &file].concat(), file] {
+            let text = String::from_utf8_lossy(&file);
+            let error = read::<B>(&file).expect_err(&text);
+            assert!(error.cause().contains("encoding"), "{text}\n{error}");
+        }
     }
 }
 
@@ -369,6 +389,79 @@ fn a_board_in_other_symbols_is_refused_between_two_good_ones() {
     }
 }
 
+/// Ways to wrap the cells of row number N, none of which the reader knows.
+const WRAPPINGS: &[fn(usize, &[String]) -> String] = &[
+    |n, cells| format!("map[{n}] = \"{}\";", cells.join("/")),
+    |n, cells| format!("row {}: {}", n + 8, cells.join("~")),
+    |_, cells| format!("<p>{}</p>", cells.join("-")),
+    |_, cells| format!("<tr><td width=10>{}</td></tr>", cells.join("</td><td width=10>")),
+    |_, cells| format!("  {} \\\\", cells.join(" & ")),
+    |n, cells| format!("{}{}<br>", if n == 0 { "<pre>" } else { "" }, cells.join("+")),
+];
+
+fn assert_wrapped_is_refused<B: Puzzle>(board: &B, wrappings: &[fn(usize, &[String]) -> String]) {
+    let clean = board.to_string();
+    for wrap in wrappings {
+        let row =
+            |(n, row)| wrap(n, &Vec::from_iter(cells(row).iter().map(|it| it.replace('"', ""))));
+        let wrapped = Vec::from_iter(rows(&clean).enumerate().map(row)).join("\n");
+        let text = format!("{clean}\n{wrapped}\n\n{clean}");
+        assert!(read::<B>(&text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_board_in_any_wrapping_is_refused_and_never_skipped() {
+    let random = &mut Random::new(1, 2);
+    for size in (2..8).flat_map(|size| [size; 30]) {
+        assert_wrapped_is_refused(&tiles::Generator::new(size).unwrap().board(random), WRAPPINGS);
+        let board = marble_boards(random).remove(0);
+        assert_wrapped_is_refused(&board, &WRAPPINGS[..5]);
+        assert_wrapped_is_refused(
+            &board,
+            &[
+                |n, cells| format!("map[{n}] = \"{}\";", cells.concat()),
+                |n, cells| format!("{} = {}", char::from(b'a' + n as u8), cells.concat()),
+                |n, cells| format!("<p id={n}>{}</p>", cells.concat().replace('#', "X")),
+                |n, cells| format!("{}{}<br>", if n == 0 { "<pre>" } else { "" }, cells.concat()),
+            ],
+        );
+    }
+    assert_refused::<tiles::Board>(&[
+        ("2\n2 2\n0 4\n\n32/32\n0/4\n", 5, "lines 5 to 6 look like a 2048 board"),
+        ("2\n2 2\n0 4\n\n<td>8</td><td></td>\n<td></td><td>4</td>\n", 5, "2048 board"),
+        ("2\\n2 2\\n0 4\\n", 1, "\\n written in place of line breaks"),
+    ]);
+    let escaped = "3 5\\n#####\\n#RBO#\\n#####\\n";
+    assert_refused::<marble::Board>(&[(escaped, 1, "\\n written in place of line breaks")]);
+}
+
+#[test]
+fn notes_that_are_alike_are_still_notes() {
+    let notes: [&[u8]; 12] = [
+        b"Case 1: 4\nCase 2: 8",
+        b"Example 1-1\nExample 1-2",
+        b"size 4, answer 16\nsize 8, answer 32",
+        b"Case 1: 4 (2 moves)\nCase 2: 8 (4 moves)",
+        b"depth 4: 16\ndepth 8: 32",
+        b"took 1.2 s\ntook 0.4 s",
+        b"at 00:01:02\nat 00:02:08",
+        b"[1] 16\n[1] 32\n1024\n3) 32",
+        b"LDLDL\nLDRDL\nLDLDL",
+        b"-----\nTitle\n-----",
+        b"ERROR.\nERROR.",
+        b"\xc5\xa9\xb1\xe2 4 \xb4\xe4 8\n\xc5\xa9\xb1\xe2 8 \xb4\xe4 32",
+    ];
+    for note in notes {
+        let between =
+            |board: &str| [board.as_bytes(), b"\n", note, b"\n\n", board.as_bytes()].concat();
+        let tiles = read::<tiles::Board>(between("2\n2 2\n0 4\n")).map(|boards| boards.len());
+        let marble =
+            read::<marble::Board>(between("3 5\n#####\n#RBO#\n#####\n")).map(|it| it.len());
+        assert_eq!([tiles, marble], [Ok(2), Ok(2)], "{}", String::from_utf8_lossy(note));
+    }
+}
+
 fn assert_slip_is_refused<B: Puzzle>(boards: &[B], random: &mut Random) {
     let mut write = |board: &B| FORMS[[0, 21][random.below(2)]](&board.to_string()) + "\n";
     let mut texts: Vec<_> = boards.iter().map(&mut write).collect();
@@ -399,7 +492,11 @@ fn the_clean_path_takes_exactly_the_valid_boards() {
     }
     let random = &mut Random::new(1, 0);
     let mut accepted = 0;
-    for (rows, cols) in (3..=11).flat_map(|rows| (5..=11).map(move |cols| (rows, cols))) {
+    for (rows, cols) in (3..=11).flat_map(|rows| (5..=11).map(move |cols| (rows, cols))).chain([
+        (3, 32),
+        (32, 3),
+        (4, 33),
+    ]) {
         let board = marble::Generator::new(rows, cols, [1, 1, 1]).unwrap().board(random);
         accepted += count_accepted(&board, b"#.OR\n\rx");
     }
@@ -410,16 +507,6 @@ fn the_clean_path_takes_exactly_the_valid_boards() {
         let text = [b"2\n2 ", &vec![0xff; length][..], b"\n0 2\n2\n2 2\n0 0\n"].concat();
         assert!(read::<tiles::Board>(text).unwrap_err().cause().contains("no tile"));
     }
-}
-
-#[test]
-fn utf16_that_follows_utf8_keeps_its_line_numbers() {
-    let wide = "2\r\n8 8\r\n0 3\r\n".encode_utf16().flat_map(u16::to_le_bytes);
-    let bytes: Vec<u8> = "2\r\n2 2\r\n0 0\r\n".bytes().chain(wide).collect();
-    assert_eq!(
-        read::<tiles::Board>(bytes).unwrap_err().to_string(),
-        "line 6: 3 is no power of two"
-    );
 }
 
 /// Fails every read.

@@ -16,6 +16,9 @@ use std::ops::Range;
 /// How many lines of a block that look like sizes are tried as the start of its clean boards.
 const TRIES: usize = 8;
 
+/// A board with less text than this is tried again after every block.
+const SMALL_BOARD: usize = 1 << 15;
+
 /// Consecutive boards of one input.
 pub struct BoardRun<B> {
     pub boards: Vec<B>,
@@ -69,6 +72,9 @@ type Runs<B> = Vec<BoardRun<B>>;
 
 impl<B: Format> Reader<'_, B> {
     /// Appends the boards that a block completes. An empty block ends the input.
+    ///
+    /// Each try at a board starts from its first line. So a large one is tried again only when its
+    /// text has grown by half, which keeps the time linear, or on [`catch_up`](Self::catch_up).
     #[doc(hidden)]
     pub fn feed(&mut self, block: &mut InputBlock<B>, runs: &mut Runs<B>) -> Result<(), ReadError> {
         let mut rest = &block.bytes[..];
@@ -77,21 +83,38 @@ impl<B: Format> Reader<'_, B> {
             // The board before the run needs to see the run's first size line.
             (_, rest) = clean::size_line::<B>(&rest[span.start..]).expect("it is clean");
             let seen = span.start..block.bytes.len() - rest.len();
-            self.feed_bytes(&block.bytes[..seen.end], runs)?;
+            self.append(&block.bytes[..seen.end])?;
+            self.catch_up(runs)?;
             let Grammar { source, history, .. } = &mut self.grammar;
             if source.unread().len() == seen.len() && history.open == 0 {
                 run.lines_before = source.consumed_lines;
                 source.consume_bytes(seen.len(), run.ends[run.ends.len() - 1]);
                 history.pass_clean(&run.boards, size, source.consumed_lines);
                 runs.push(run);
+                self.retry_at = 0;
                 rest = &block.bytes[span.end..];
             }
         }
-        self.feed_bytes(rest, runs)
+        self.append(rest)?;
+        let source = &self.grammar.source;
+        if source.ended || source.unread().len() >= self.retry_at {
+            self.catch_up(runs)?;
+        }
+        Ok(())
     }
 
-    fn feed_bytes(&mut self, bytes: &[u8], runs: &mut Runs<B>) -> Result<(), ReadError> {
+    fn append(&mut self, bytes: &[u8]) -> Result<(), ReadError> {
+        self.is_behind = true;
         self.grammar.source.append(bytes);
+        self.grammar.source.make_room(0)
+    }
+
+    /// Appends the boards that have been fed whole and not yet read. For when the input pauses.
+    #[doc(hidden)]
+    pub fn catch_up(&mut self, runs: &mut Runs<B>) -> Result<(), ReadError> {
+        if !std::mem::take(&mut self.is_behind) {
+            return Ok(());
+        }
         let mut run = BoardRun { boards: Vec::new(), ends: Vec::new(), lines_before: 0 };
         let mut read = std::iter::from_fn(|| Some((self.next_buffered()?, self.line())));
         let outcome = read.try_for_each(|(board, line)| {
@@ -99,6 +122,9 @@ impl<B: Format> Reader<'_, B> {
             board.map(|board| run.boards.push(board))
         });
         runs.extend(Some(run).filter(|run| !run.boards.is_empty()));
+        let unread = self.grammar.source.unread().len();
+        self.retry_at = if unread < SMALL_BOARD { 0 } else { unread + unread / 2 };
+        self.grammar.source.release_room();
         outcome
     }
 }

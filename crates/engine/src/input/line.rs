@@ -2,6 +2,8 @@
 
 use super::error::ReadError;
 use super::tidy::{self, CLOSERS, OPENERS, QUOTES, is_separator};
+use std::cell::Cell;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Extent {
@@ -58,6 +60,15 @@ pub struct Line {
     /// The line as the user sees it.
     text: String,
     pub is_numeric: bool,
+    is_utf8: bool,
+    /// The memory of all the reader's lines that are alive.
+    tally: Option<Rc<Cell<usize>>>,
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.tally.iter().for_each(|tally| tally.set(tally.get() - self.memory()));
+    }
 }
 
 /// A run of characters between separators, or one cell of it.
@@ -92,7 +103,22 @@ impl Line {
         let prefix = tidy::blank_comment(&mut plain, is_comment);
         tidy::blank_code(&mut plain);
         let fields = tidy::fields(&plain);
-        Self { number, class: LineClass::Blank, prefix, plain, fields, text, is_numeric }
+        let (class, is_utf8) = (LineClass::Blank, str::from_utf8(bytes).is_ok());
+        Self { number, class, prefix, plain, fields, text, is_numeric, is_utf8, tally: None }
+    }
+
+    /// Adds its memory to the tally, for as long as it lives.
+    pub(super) fn counted_in(mut self, tally: &Rc<Cell<usize>>) -> Self {
+        tally.set(tally.get() + self.memory());
+        self.tally = Some(Rc::clone(tally));
+        self
+    }
+
+    fn memory(&self) -> usize {
+        // The allocator's headers, and its entries in the reader's lists.
+        const OVERHEAD: usize = 160;
+        let contents = self.text.len() + self.plain.capacity() + self.prefix.len();
+        size_of::<Self>() + OVERHEAD + contents + self.fields.len()
     }
 
     pub fn words(&self) -> impl Iterator<Item = Token<'_>> + Clone {
@@ -210,6 +236,11 @@ impl Line {
         }
     }
 
+    /// Whether it shows no sign of an encoding that was not read.
+    pub(super) fn is_decoded(&self) -> bool {
+        self.is_utf8 && !self.text.contains(tidy::NUL)
+    }
+
     pub fn text(&self) -> &str {
         self.text.trim()
     }
@@ -220,18 +251,22 @@ impl Line {
     }
 
     pub fn error_at(&self, at: usize, cause: impl Into<String>, mend: &'static str) -> ReadError {
-        // Whatever else seems wrong with such a line, that is the cause.
-        let (at, mut error) = match self.text.chars().position(|mark| mark == tidy::NUL) {
-            Some(at) => (
-                at,
-                ReadError::new(
-                    self.number,
-                    "the line has a NUL byte",
-                    "remove it; the file may be damaged",
-                ),
-            ),
-            None => (at, ReadError::new(self.number, cause, mend)),
-        };
+        const AS_UTF8: &str = "save the file as UTF-8";
+        let (mut at, mut cause, mut mend) = (at, cause.into(), mend);
+        let is_escaped =
+            |after: &str| after.starts_with(|it: char| it.is_ascii_digit() || it == '#');
+        // Whatever else seems wrong with such a line, these are the likely causes.
+        if let Some(nul) = self.text.chars().position(|mark| mark == tidy::NUL) {
+            cause = "the line has a NUL byte: its encoding may be UTF-16 without a byte-order mark, or the file is damaged".into();
+            (at, mend) = (nul, AS_UTF8);
+        } else if !self.is_utf8 {
+            cause += "; the likely cause is the line's encoding, which is not UTF-8";
+            mend = AS_UTF8;
+        } else if self.text.split("\\n").skip(1).any(is_escaped) {
+            cause += ", with \\n written in place of line breaks";
+            mend = "replace each \\n by a real line break, as printf does";
+        }
+        let mut error = ReadError::new(self.number, cause, mend);
         error.place = Some(Box::new((self.text.replace('\t', " "), at + 1)));
         error
     }

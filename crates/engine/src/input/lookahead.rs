@@ -2,6 +2,7 @@
 
 use super::error::{Halt, ReadError};
 use super::line::{Line, LineClass};
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 use std::rc::Rc;
@@ -11,10 +12,17 @@ const MAX_LINE: usize = 4 << 20;
 /// The most that one board, with what must be seen after it, may span.
 const MAX_BYTES_AHEAD: usize = 16 << 20;
 const MAX_LINES_AHEAD: usize = 1 << 17;
+/// Cleaning and classing a line takes at most so many times its bytes.
+const LINE_COPIES: usize = 8;
+/// Memory is asked for in steps of this size.
+const ROOM_STEP: usize = 1 << 16;
 const NOT_TEXT: &str = "check that this is a text file of boards";
 
 /// A line, or `None` at the end of the input.
 pub type Peeked = Result<Option<Rc<Line>>, Halt>;
+
+/// Says whether the reader may hold so many bytes in all. It is also told when they fall.
+pub type AskForRoom<'a> = Box<dyn FnMut(usize) -> bool + 'a>;
 
 pub struct Lookahead<'a> {
     input: Box<dyn Read + 'a>,
@@ -27,6 +35,11 @@ pub struct Lookahead<'a> {
     /// The sum of those lengths, and how many bytes after them are known to hold no line break.
     scanned: usize,
     searched: usize,
+    /// The memory of all lines that are alive, here or elsewhere.
+    line_memory: Rc<Cell<usize>>,
+    /// The memory that was last granted.
+    room: usize,
+    pub ask_for_room: AskForRoom<'a>,
     pub consumed_lines: u64,
     pub ended: bool,
     pub may_wait: bool,
@@ -43,6 +56,9 @@ impl<'a> Lookahead<'a> {
             ahead: VecDeque::new(),
             scanned: 0,
             searched: 0,
+            line_memory: Rc::default(),
+            room: 0,
+            ask_for_room: Box::new(|_| true),
             consumed_lines: 0,
             ended: false,
             may_wait: true,
@@ -113,7 +129,7 @@ impl<'a> Lookahead<'a> {
 
     /// Splits off one more line. False at the end of the input.
     fn scan_line(&mut self) -> Result<bool, Halt> {
-        let number = self.consumed_lines + self.ahead.len() as u64 + 1;
+        let number = self.next_number();
         let break_length = loop {
             let rest = &self.buffer[self.start + self.scanned + self.searched..];
             let more = rest.iter().take_while(|&&byte| byte != b'\n' && byte != b'\r').count();
@@ -121,13 +137,11 @@ impl<'a> Lookahead<'a> {
             if self.searched > MAX_LINE {
                 Err(ReadError::new(number, "the line is past the limit of 4 MiB", NOT_TEXT))?;
             }
-            // UTF-16 without a byte-order mark has a NUL between CR and LF.
             match rest[more..] {
-                [] | [b'\r'] | [b'\r', 0] if !self.ended => self.refill()?,
+                [] | [b'\r'] if !self.ended => self.refill()?,
                 [] if self.searched == 0 => return Ok(false),
                 [] => break 0,
                 [b'\r', b'\n', ..] => break 2,
-                [b'\r', 0, b'\n', ..] => break 3,
                 _ => break 1,
             }
         };
@@ -135,11 +149,47 @@ impl<'a> Lookahead<'a> {
             let cause = "one board spans more than 16 MiB of text, or 131,072 lines";
             Err(ReadError::new(number, cause, NOT_TEXT))?;
         }
+        self.make_room(LINE_COPIES * self.searched)?;
         let length = std::mem::take(&mut self.searched);
         let line = (self.make_line)(number, &self.unread()[self.scanned..][..length]);
-        self.ahead.push_back((Rc::new(line), length + break_length));
+        self.ahead.push_back((Rc::new(line.counted_in(&self.line_memory)), length + break_length));
         self.scanned += length + break_length;
         Ok(true)
+    }
+
+    /// What it holds, and the cells of the board that those lines may make.
+    fn memory(&self) -> usize {
+        self.buffer.len() + self.line_memory.get() + self.scanned
+    }
+
+    /// Makes sure that it may hold so many bytes more.
+    pub fn make_room(&mut self, more: usize) -> Result<(), ReadError> {
+        let wanted = (self.memory() + more).next_multiple_of(ROOM_STEP);
+        if wanted > self.room && !(self.ask_for_room)(wanted) {
+            let cause = "the memory budget ran out while the board was read";
+            return Err(ReadError::new(self.next_number(), cause, "raise --memory"));
+        }
+        self.room = self.room.max(wanted);
+        Ok(())
+    }
+
+    /// Gives back the memory of a large board that has been read.
+    pub fn release_room(&mut self) {
+        if self.start > self.unread().len().max(16 * ROOM_STEP) {
+            self.buffer = self.buffer.split_off(std::mem::take(&mut self.start));
+        }
+        if self.ahead.capacity() > (4 * self.ahead.len()).max(1 << 12) {
+            self.ahead.shrink_to_fit();
+        }
+        let wanted = self.memory().next_multiple_of(ROOM_STEP);
+        if wanted < self.room && (self.ask_for_room)(wanted) {
+            self.room = wanted;
+        }
+    }
+
+    /// The number of the first line that has not been split off.
+    fn next_number(&self) -> u64 {
+        self.consumed_lines + self.ahead.len() as u64 + 1
     }
 
     pub fn append(&mut self, bytes: &[u8]) {
@@ -160,7 +210,7 @@ impl<'a> Lookahead<'a> {
     }
 
     pub fn unreadable(&self, error: &io::Error) -> ReadError {
-        let number = self.consumed_lines + self.ahead.len() as u64 + 1;
+        let number = self.next_number();
         ReadError::new(number, format!("the input cannot be read: {error}"), NOT_TEXT)
     }
 }

@@ -26,14 +26,19 @@ use std::marker::PhantomData;
 pub struct Reader<'a, B> {
     pub(super) grammar: Grammar<'a, B>,
     finished: bool,
+    /// How much text must be unread before [`feed`](Self::feed) tries again to read a board.
+    pub(super) retry_at: usize,
+    /// Whether text has been fed since the last try.
+    pub(super) is_behind: bool,
 }
 
 impl<'a, B: Format> Reader<'a, B> {
-    /// A reader of UTF-8, UTF-16 or any encoding that extends ASCII. It does its own buffering.
+    /// A reader of UTF-8, or of UTF-16 with a byte-order mark. Notes between boards may be in any
+    /// encoding. It does its own buffering.
     pub fn new(input: impl Read + 'a) -> Self {
         let source = Lookahead::new(Box::new(decoded(input)), make_line::<B>);
         let grammar = Grammar { source, history: History::default(), puzzle: PhantomData };
-        Self { grammar, finished: false }
+        Self { grammar, finished: false, retry_at: 0, is_behind: false }
     }
 
     /// For a terminal or a pipe: yield a complete board without waiting to see what follows it.
@@ -42,6 +47,14 @@ impl<'a, B: Format> Reader<'a, B> {
     #[must_use]
     pub fn eager(mut self, eager: bool) -> Self {
         self.grammar.source.eager = eager;
+        self
+    }
+
+    /// `ask` says whether the reader may hold so many bytes in all. A refusal ends it with an error.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn asking_for_room(mut self, ask: impl FnMut(usize) -> bool + 'a) -> Self {
+        self.grammar.source.ask_for_room = Box::new(ask);
         self
     }
 

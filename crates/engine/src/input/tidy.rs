@@ -15,9 +15,6 @@ pub const NUL: char = '␀';
 
 /// The line as an editor shows it.
 pub fn visible(bytes: &[u8]) -> String {
-    // In UTF-16 without a byte-order mark, every other byte of a line of ASCII is NUL.
-    let is_wide = [bytes.first(), bytes.last()].contains(&Some(&0))
-        && bytes.windows(2).all(|two| two.contains(&0));
     // Files get padded with NULs, and DOS ends them with Ctrl-Z.
     let is_text = |byte: &u8| !matches!(byte, 0 | 0x1a);
     let bytes = &bytes[..bytes.iter().rposition(is_text).map_or(0, |last| last + 1)];
@@ -26,7 +23,6 @@ pub fn visible(bytes: &[u8]) -> String {
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             match character {
-                '\0' if is_wide => {}
                 '\0' => text.push(NUL),
                 '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
                 ' '..='~' | '\t' => text.push(character),
@@ -37,11 +33,8 @@ pub fn visible(bytes: &[u8]) -> String {
                 _ => text.push(character),
             }
         }
-        match chunk.invalid() {
-            [] => {}
-            // The no-break space of Latin-1, and the halves of the wide space of CP949.
-            [0xa0 | 0xa1] => text.push(' '),
-            _ => text.push(char::REPLACEMENT_CHARACTER),
+        if !chunk.invalid().is_empty() {
+            text.push(char::REPLACEMENT_CHARACTER);
         }
     }
     text
