@@ -10,6 +10,8 @@ use fearless_simd::u8x64;
 const SIDE: usize = 10;
 /// The bytes that are checked at once. Ten rows of ten fit, with CRLF.
 const WINDOW: usize = 128;
+/// The bytes that are copied for each row of a middling board. A fixed number needs no call.
+const PIECE: usize = 32;
 
 impl CleanRows for Board {
     #[inline(always)]
@@ -33,8 +35,57 @@ impl CleanRows for Board {
                 ));
             }
         }
-        row_by_row(rows, cols, text)
+        let is_middling = rows >= 3 && (3..=PIECE).contains(&cols) && rows <= PIECE;
+        match is_middling && text.len() >= rows * (cols + 3) + PIECE {
+            true => in_pieces(simd, rows, cols, text),
+            false => row_by_row(rows, cols, text),
+        }
     }
+}
+
+/// For a board whose rows each fit a [`PIECE`], in text that goes on for a piece past its end.
+#[inline(always)]
+fn in_pieces<S: Simd>(
+    simd: S,
+    rows: usize,
+    cols: usize,
+    mut rest: &[u8],
+) -> Option<(Board, &[u8])> {
+    let mut buffer = [WALL; PIECE * PIECE + 64];
+    let (count, mut has_sides) = (rows * cols, true);
+    for row in 0..rows {
+        // Whatever a row copies past its end, the next one overwrites.
+        let piece = rest.first_chunk::<PIECE>()?;
+        buffer[row * cols..][..PIECE].copy_from_slice(piece);
+        has_sides &= (piece[0] == WALL) & (piece[cols - 1] == WALL);
+        rest = line_break(&rest[cols..])?;
+    }
+    buffer[count..][..PIECE].fill(WALL);
+    let (mut unknown, mut holes, mut reds, mut blues) = (0, 0, 0, 0);
+    for part in buffer.chunks_exact(64).take(count.div_ceil(64)) {
+        let [known, hole, red, blue] = symbols(u8x64::from_slice(simd, part));
+        (unknown, holes) = (unknown | !known, holes | hole);
+        (reds, blues) = (reds + red.count_ones(), blues + blue.count_ones());
+    }
+    let mut open = 0;
+    for start in [0, count - cols] {
+        let walls = u8x64::from_slice(simd, &buffer[start..][..64]).simd_eq(WALL).to_bitmask();
+        open |= !walls << (64 - cols);
+    }
+    let has_pieces = holes != 0 && reds != 0 && (reds + blues) as usize <= Board::MAX_MARBLES;
+    if !(has_sides && has_pieces && unknown | open == 0) {
+        return None;
+    }
+    let cells = Cells::from_slice(&buffer[..count]);
+    Some((Board::from_checked(rows, cols, [reds as u8, blues as u8], cells), rest))
+}
+
+/// Masks of the bytes that are any cell, a hole, a red marble and a blue one.
+#[inline(always)]
+fn symbols<S: Simd>(bytes: u8x64<S>) -> [u64; 4] {
+    let [hole, red, blue] = [bytes.simd_eq(HOLE), bytes.simd_eq(RED), bytes.simd_eq(BLUE)];
+    let known = bytes.simd_eq(WALL) | bytes.simd_eq(FLOOR) | hole | red | blue;
+    [known.to_bitmask(), hole.to_bitmask(), red.to_bitmask(), blue.to_bitmask()]
 }
 
 #[inline(never)]
@@ -98,13 +149,12 @@ impl Template {
             let bytes = u8x64::from_slice(simd, &text[64 * half..][..64]);
             let wanted = u8x64::from_slice(simd, &self.bytes[64 * half..][..64]);
             let inner = self.inner[half];
-            let [hole, red, blue] = [bytes.simd_eq(HOLE), bytes.simd_eq(RED), bytes.simd_eq(BLUE)];
-            let known = bytes.simd_eq(WALL) | bytes.simd_eq(FLOOR) | hole | red | blue;
-            faults |= inner & !known.to_bitmask();
+            let [known, hole, red, blue] = symbols(bytes);
+            faults |= inner & !known;
             faults |= self.fixed[half] & !bytes.simd_eq(wanted).to_bitmask();
-            holes |= inner & hole.to_bitmask();
-            reds += (inner & red.to_bitmask()).count_ones();
-            blues += (inner & blue.to_bitmask()).count_ones();
+            holes |= inner & hole;
+            reds += (inner & red).count_ones();
+            blues += (inner & blue).count_ones();
         }
         (faults == 0 && reds != 0 && holes != 0).then_some([reds as u8, blues as u8])
     }
