@@ -10,6 +10,10 @@ use tiltbench::{Depth, Options, Puzzle, Random, Reader, Solver, marble, tiles};
 fn start(arguments: &str, input: impl Into<Stdio>) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tiltbench"));
     command.args(arguments.split(' ')).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // The deadline of every wait for it.
+    if !arguments.contains("--time-limit") {
+        command.args(["--time-limit", "10m"]);
+    }
     command.spawn().unwrap()
 }
 
@@ -141,6 +145,21 @@ fn a_pipe_is_answered_board_by_board_even_after_a_flood() {
                 boards
             );
         });
+    }
+    drop(pipe);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_large_board_in_a_pipe_is_answered_without_more_input() {
+    let mut child = start("solve 2048 --depth 1", Stdio::piped());
+    let mut pipe = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    for size in [256, 150, 200] {
+        let row = "16, ".repeat(size) + "\n";
+        pipe.write_all(format!("{size}\n").as_bytes()).unwrap();
+        (0..size).for_each(|_| pipe.write_all(row.as_bytes()).unwrap());
+        assert_eq!(answers.next().unwrap(), "32");
     }
     drop(pipe);
     assert!(child.wait().unwrap().success());

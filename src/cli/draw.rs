@@ -1,12 +1,16 @@
 //! Boards for people to look at, in colour on a terminal.
 
 use crate::game::picture::{Picture, Tint};
-use console::{Style, Term, measure_text_width};
+use console::{Style, Term};
 use std::borrow::Borrow;
+use std::io::{self, Write};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// Boards stand side by side up to this many columns, where no terminal says otherwise.
 const PAGE: usize = 100;
+/// And never past this many, since those side by side are in memory together.
+const WIDEST_PAGE: usize = 1000;
 const GAP: usize = 4;
 
 fn style(tint: Tint) -> Style {
@@ -31,47 +35,105 @@ fn screen_width() -> Option<usize> {
     stated.filter(|&columns| columns > 0).or_else(|| Some(Term::stdout().size_checked()?.1.into()))
 }
 
-fn lines(picture: &Picture, cols: Range<usize>) -> impl Iterator<Item = String> {
-    let paint = |(text, tint): &(String, Tint)| style(*tint).apply_to(text).to_string();
-    let rows = picture.cells.chunks(picture.cols);
-    rows.map(move |row| row[cols.clone()].iter().map(paint).collect::<Vec<_>>().join(picture.gap))
+/// A captioned picture, or some of its columns if it is wider than the screen.
+struct Strip {
+    caption: String,
+    /// The picture's legend, in colour on a terminal.
+    looks: Vec<String>,
+    cells: Vec<u8>,
+    cols: usize,
+    gap: &'static str,
+    /// The characters in a row.
+    row_width: usize,
 }
 
-/// The lines of a captioned picture. One that is wider than the screen comes in several strips.
-fn strips(caption: &str, picture: &Picture, screen: Option<usize>) -> Vec<Vec<String>> {
-    let gap = picture.gap.len();
-    let cell = picture.cells.iter().map(|(text, _)| text.len()).max().unwrap_or(1);
-    let fitting =
-        screen.map_or(picture.cols, |width| (width.saturating_add(gap) / (cell + gap)).max(1));
-    let strip = |first: usize| {
-        let end = picture.cols.min(first + fitting);
-        let caption = if fitting < picture.cols {
-            format!("{caption}, columns {}-{end}", first + 1)
-        } else {
-            caption.to_owned()
+impl Strip {
+    fn new(caption: &str, picture: &Picture, cols: Range<usize>) -> Self {
+        let caption = match cols.len() < picture.cols {
+            true => format!("{caption}, columns {}-{}", cols.start + 1, cols.end),
+            false => caption.to_owned(),
         };
-        std::iter::once(caption).chain(lines(picture, first..end)).collect()
-    };
-    (0..picture.cols).step_by(fitting).map(strip).collect()
-}
-
-/// Captioned pictures, side by side as far as the terminal is wide.
-pub fn frames(frames: impl IntoIterator<Item: Borrow<(String, Picture)>>) -> String {
-    let screen = screen_width();
-    let mut page = String::new();
-    let mut band = Vec::<String>::new();
-    let strips_of = |(caption, picture): &(String, Picture)| strips(caption, picture, screen);
-    for strip in frames.into_iter().flat_map(|frame| strips_of(frame.borrow())) {
-        let widest = |lines: &[String]| lines.iter().map(|line| measure_text_width(line)).max();
-        let mut indent = widest(&band).map_or(0, |width| width + GAP);
-        if indent > 0 && indent + widest(&strip).unwrap_or(0) > screen.unwrap_or(PAGE) {
-            page += &(std::mem::take(&mut band).join("\n") + "\n\n");
-            indent = 0;
-        }
-        band.resize(strip.len(), String::new());
-        for (line, part) in band.iter_mut().zip(strip) {
-            *line += &(" ".repeat(indent - measure_text_width(line)) + &part);
+        let paint = |(text, tint): &(String, Tint)| style(*tint).apply_to(text).to_string();
+        let rows = picture.cells.chunks(picture.cols);
+        Self {
+            caption,
+            looks: picture.legend.iter().map(paint).collect(),
+            cells: Vec::from_iter(rows.map(|row| &row[cols.clone()])).concat(),
+            cols: cols.len(),
+            gap: picture.gap,
+            row_width: cols.len() * column_width(picture) - picture.gap.len(),
         }
     }
-    page + &band.join("\n") + "\n\n"
+
+    fn width(&self) -> usize {
+        self.row_width.max(self.caption.len())
+    }
+
+    /// Appends the caption, as line 0, or a row. Returns how many characters that is wide.
+    fn write_line(&self, number: usize, out: &mut String) -> usize {
+        let Some(row) = number.checked_sub(1) else {
+            *out += &self.caption;
+            return self.caption.len();
+        };
+        for &cell in &self.cells[row * self.cols..][..self.cols] {
+            out.extend([&self.looks[usize::from(cell)], self.gap]);
+        }
+        out.truncate(out.len() - self.gap.len());
+        self.row_width
+    }
+}
+
+/// The characters of a cell and the gap after it.
+fn column_width(picture: &Picture) -> usize {
+    picture.legend[0].0.len() + picture.gap.len()
+}
+
+/// Writes strips of one height side by side, and then a blank line.
+fn write_band(band: &[Strip], out: &mut dyn Write) -> io::Result<()> {
+    let Some(first) = band.first() else { return Ok(()) };
+    let mut line = String::new();
+    for number in 0..=first.cells.len() / first.cols {
+        line.clear();
+        let mut padding = 0;
+        for strip in band {
+            line.extend(std::iter::repeat_n(' ', padding));
+            padding = strip.width() + GAP - strip.write_line(number, &mut line);
+        }
+        line.push('\n');
+        out.write_all(line.as_bytes())?;
+    }
+    out.write_all(b"\n")
+}
+
+/// Writes captioned pictures of one size as they come, side by side as far as the terminal is wide.
+pub fn write_frames(
+    frames: impl IntoIterator<Item: Borrow<(String, Picture)>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    static SCREEN: LazyLock<Option<usize>> = LazyLock::new(screen_width);
+    let page = SCREEN.unwrap_or(PAGE).min(WIDEST_PAGE);
+    let (mut band, mut indent) = (Vec::new(), 0);
+    for frame in frames {
+        let (caption, picture) = frame.borrow();
+        let fitting = SCREEN.map_or(picture.cols, |width| {
+            (width.saturating_add(picture.gap.len()) / column_width(picture)).clamp(1, picture.cols)
+        });
+        for first in (0..picture.cols).step_by(fitting) {
+            let strip = Strip::new(caption, picture, first..picture.cols.min(first + fitting));
+            if indent + strip.width() > page {
+                write_band(&std::mem::take(&mut band), out)?;
+                indent = 0;
+            }
+            indent += strip.width() + GAP;
+            band.push(strip);
+        }
+    }
+    write_band(&band, out)
+}
+
+/// As [`write_frames`], for a few small pictures.
+pub fn frames(frames: impl IntoIterator<Item: Borrow<(String, Picture)>>) -> String {
+    let mut text = Vec::new();
+    write_frames(frames, &mut text).expect("a vector takes all that is written");
+    String::from_utf8(text).expect("only text was written")
 }

@@ -15,14 +15,26 @@ pub enum OutputFormat {
     Json,
 }
 
+/// Standard output, where each write is flushed.
+pub struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let write = || {
+            let mut out = io::stdout().lock();
+            out.write_all(bytes).and_then(|()| out.flush())
+        };
+        interrupt::may_block(|| progress::hidden(write)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Writes results, and flushes them.
 pub fn print(text: impl AsRef<[u8]>) -> Outcome {
-    let write = || {
-        let mut out = io::stdout().lock();
-        out.write_all(text.as_ref())?;
-        Ok(out.flush()?)
-    };
-    interrupt::may_block(|| progress::hidden(write))
+    Ok(Stdout.write_all(text.as_ref())?)
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.

@@ -14,7 +14,7 @@ pub use recipe::{Profiles, Recipe, one_thread};
 pub use settings::{Word, by_word, check_settings, saved_techniques};
 
 use crate::system::failure::Outcome;
-use crate::{Puzzle, Random, SearchError};
+use crate::{Direction, Puzzle, Random, SearchError};
 use picture::Picture;
 use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
 use workload::{Class, Task, WorkloadPlan};
@@ -48,6 +48,17 @@ pub trait Game: Puzzle {
     }
 
     fn picture(&self) -> Picture;
+
+    /// The board after some moves, or `None` if one loses.
+    fn after(&self, moves: &[Direction]) -> Option<Self> {
+        moves.iter().try_fold(self.clone(), |board, &way| board.apply(way))
+    }
+
+    /// The board after a move, even one that loses.
+    fn played(&self, way: Direction) -> Self;
+
+    /// How a game stands that has come from `start` to this board.
+    fn standing(&self, start: &Self) -> Standing;
 
     /// Refuses a recipe whose settings make no board of the problem.
     fn check(recipe: &Recipe, problem: Problem) -> Outcome;
@@ -89,4 +100,14 @@ pub struct Bracket {
     pub at_least: u64,
     pub moves: String,
     pub at_most: u64,
+}
+
+/// How a game stands after some moves.
+pub struct Standing {
+    /// `won` or `lost`, once no more moves count.
+    pub end: Option<&'static str>,
+    /// What decides the answer, and its name as a JSON field.
+    pub score: (&'static str, u64),
+    /// The same for people, as in "the largest tile is 16".
+    pub in_words: String,
 }

@@ -18,8 +18,10 @@ pub enum Tint {
 }
 
 pub struct Picture {
-    /// Row by row.
-    pub cells: Vec<(String, Tint)>,
+    /// Row by row, each as its place in the legend.
+    pub cells: Vec<u8>,
+    /// How each kind of cell looks. All are equally wide.
+    pub legend: Vec<(String, Tint)>,
     pub cols: usize,
     /// What stands between two cells of a row.
     pub gap: &'static str,
@@ -31,11 +33,15 @@ pub fn replay<B: Puzzle>(start: &B, moves: &[Direction]) -> impl Iterator<Item =
     std::iter::successors(Some(start.clone()), move |board| board.apply(*moves.next()?))
 }
 
+/// What stands above the board at the start and after each move.
+pub fn captions(moves: &[Direction]) -> impl Iterator<Item = String> {
+    let captions = moves.iter().zip(1..).map(|(way, number)| format!("{number}: {way}"));
+    std::iter::once("start".to_owned()).chain(captions)
+}
+
 /// A game, move by move, each picture with its caption.
 pub fn frames<B: Game>(start: &B, moves: &[Direction]) -> impl Iterator<Item = (String, Picture)> {
-    let captions = moves.iter().zip(1..).map(|(way, number)| format!("{number}: {way}"));
-    let captions = std::iter::once("start".to_owned()).chain(captions);
-    captions.zip(replay(start, moves).map(|board| board.picture()))
+    captions(moves).zip(replay(start, moves).map(|board| board.picture()))
 }
 
 pub fn letters(moves: &[Direction]) -> String {

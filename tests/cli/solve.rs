@@ -40,6 +40,51 @@ fn json_show_and_stats_go_where_they_belong() {
 }
 
 #[test]
+fn stats_name_the_search_that_ran() {
+    let large = run("gen 2048 --size 100 --seed 1", "").ok();
+    let boards = format!("{TILES}{TILES}{large}{TILES}");
+    let printed = run("solve 2048 --stats --show --format json", &boards).ok();
+    let results = Vec::from_iter(printed.lines().map(json));
+    let searches = Vec::from_iter(results.iter().map(|it| it["stats"]["search"].as_str().unwrap()));
+    assert_eq!(searches, ["batched", "batched", "pruned DFS", "batched"]);
+    assert!(results.iter().all(|it| it["stats"]["time_seconds"].as_f64() > Some(0.0)));
+    assert!(results[0]["boards"][0] == TILES && results[0]["boards"][3].is_string());
+    assert!(run("solve 2048 --stats", &boards).err.contains("search      batched, pruned DFS\n"));
+    for (flags, search) in [("", "vector lanes"), ("--engine plain", "plain BFS")] {
+        let printed = run(&format!("solve 13460 --stats --format json {flags}"), MARBLE).ok();
+        assert_eq!(json(&printed)["stats"]["search"], search);
+    }
+}
+
+#[test]
+fn play_draws_the_moves_and_says_how_the_game_stands() {
+    assert_eq!(
+        run("solve 15644 --play RL", NO_WAY).ok(),
+        "start    1: R\n#####    #####\n#BRO#    #..O#\n#####    #####\n\n\
+         After 1 move, the game is lost: a blue marble has dropped.\n\
+         It ended with 1 move still to play.\n"
+    );
+    let ending = |arguments: &str, board| {
+        run(&format!("solve {arguments}"), board).ok().rsplit("\n\n").next().unwrap().to_owned()
+    };
+    assert_eq!(ending("marble --play ''", MARBLE), "After 0 moves, 1 red marble is left.\n");
+    assert_eq!(
+        ending("13460 --play 'uuuuu uuuu, d, r'", MARBLE),
+        "After 11 moves, the game is won: no red marble is left.\nThe depth allows only 10 moves.\n"
+    );
+    assert_eq!(ending("2048 --play LDD", TILES), "After 3 moves, the largest tile is 16.\n");
+    let printed = run("solve marble --play R --format json", &format!("{NO_WAY}{MARBLE}")).ok();
+    let results = Vec::from_iter(printed.lines().map(json));
+    let expected = serde_json::json!({
+        "boards": [NO_WAY, "3 5\n#####\n#..O#\n#####\n"],
+        "played": 1, "outcome": "lost", "reds": 0, "within_depth": true,
+    });
+    assert_eq!((&results[0], &results[1]["outcome"]), (&expected, &"open".into()));
+    run("solve marble --play DX", MARBLE).fails(2, "'X' is no move");
+    run("solve marble --play D --moves", MARBLE).fails(2, "cannot be used with");
+}
+
+#[test]
 fn count_prints_the_levels() {
     assert_eq!(run("count 2048 --depth unlimited", "2\n2 0\n0 0\n1\n4\n").ok(), "1 2 1\n1\n");
     assert_eq!(

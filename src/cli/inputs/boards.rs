@@ -1,18 +1,22 @@
 //! The boards of several files in turn, a slice at a time.
 
 use super::blocks::{Blocks, Fault};
+use super::memory::InFlight;
 use crate::Budget;
 use crate::cli::output;
-use crate::system::failure::{Failure, Outcome};
+use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files::name_of;
 use crate::{Puzzle, ReadError, Reader, Solver};
 use console::{measure_text_width, style};
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 use tiltbench_engine::input::BoardRun;
+use tiltbench_engine::search::Budgets;
 
 /// How long a wait for input goes without a look at the clock.
 const POLL: Duration = Duration::from_millis(50);
@@ -26,9 +30,15 @@ pub struct Slice<'a, B> {
     pub range: Range<usize>,
 }
 
-impl<B> Slice<'_, B> {
+impl<B: Puzzle> Slice<'_, B> {
     pub fn boards(&self) -> &[B] {
         &self.run.boards[self.range.clone()]
+    }
+
+    /// About the memory of its boards.
+    pub fn bytes(&self) -> usize {
+        let cells = self.boards().iter().map(B::dimensions).map(|(rows, cols)| rows * cols);
+        cells.sum::<usize>() + size_of_val(self.boards())
     }
 
     /// Where its first board is.
@@ -41,13 +51,20 @@ impl<B> Slice<'_, B> {
 struct Open<'a, B> {
     path: &'a Path,
     blocks: Blocks<'a, B>,
-    reader: Reader<'static, B>,
+    reader: Reader<'a, B>,
+    lacked_memory: Rc<Cell<bool>>,
+    /// How many more bytes it may have.
+    bytes_left: u64,
 }
 
 /// It ends at the first error, and keeps that.
 pub struct InputBoards<'a, B> {
     unopened: std::slice::Iter<'a, PathBuf>,
     solver: Option<&'a Solver>,
+    budgets: &'a Budgets,
+    in_flight: &'a InFlight,
+    /// A limit on standard input, where an MPI launcher passes it on.
+    pub most_piped: Option<u64>,
     open: Option<Open<'a, B>>,
     ready: VecDeque<Slice<'a, B>>,
     skipped: Vec<String>,
@@ -56,11 +73,19 @@ pub struct InputBoards<'a, B> {
 
 impl<'a, B: Puzzle> InputBoards<'a, B> {
     /// The solver, if there is one, lends its threads.
-    pub fn new(files: &'a [PathBuf], solver: Option<&'a Solver>) -> Self {
+    pub fn new(
+        files: &'a [PathBuf],
+        solver: Option<&'a Solver>,
+        budgets: &'a Budgets,
+        in_flight: &'a InFlight,
+    ) -> Self {
         let ready = VecDeque::new();
         Self {
             unopened: files.iter(),
             solver,
+            budgets,
+            in_flight,
+            most_piped: None,
             open: None,
             ready,
             skipped: Vec::new(),
@@ -113,7 +138,17 @@ impl<'a, B: Puzzle> InputBoards<'a, B> {
     fn open_next(&mut self) -> Option<Open<'a, B>> {
         let path = self.unopened.next()?;
         let blocks = Blocks::open(path, self.solver);
-        Some(Open { path, reader: Reader::new(std::io::empty()).eager(blocks.live), blocks })
+        let lacked_memory = Rc::default();
+        let ask = self.in_flight.room_for_reader(self.budgets, Rc::clone(&lacked_memory));
+        let reader = Reader::new(std::io::empty()).eager(blocks.live).asking_for_room(ask);
+        let most_bytes = self.most_piped.filter(|_| blocks.live && path == Path::new("-"));
+        Some(Open {
+            path,
+            blocks,
+            reader,
+            lacked_memory,
+            bytes_left: most_bytes.unwrap_or(u64::MAX),
+        })
     }
 
     fn close(&mut self) {
@@ -137,16 +172,31 @@ impl<B: Puzzle> Open<'_, B> {
     /// Reads a block, if one comes soon. False at the end of the file.
     fn advance(&mut self, runs: &mut Vec<BoardRun<B>>) -> Outcome<bool> {
         let read = match self.blocks.next(POLL) {
+            Ok(Some(block)) if block.bytes.len() as u64 > self.bytes_left => {
+                return refuse(
+                    "the board is too large for standard input, of which MPI's launchers may lose or repeat parts\n  help: name the board's file in the command",
+                );
+            }
             Ok(Some(mut block)) => {
+                self.bytes_left -= block.bytes.len() as u64;
                 let read = self.reader.feed(&mut block, runs).map(|()| !block.bytes.is_empty());
                 self.blocks.recycle(block);
                 read
             }
-            Ok(None) => Ok(true),
-            Err(Fault::Read(error)) => Err(self.reader.unreadable(&error)),
+            Ok(None) => self.reader.catch_up(runs).map(|()| true),
+            Err(Fault::Read(error)) => {
+                self.reader.catch_up(runs).and(Err(self.reader.unreadable(&error)))
+            }
             Err(Fault::Open(failure)) => return Err(failure),
         };
-        read.map_err(|error| Failure::Refused(explain(&name_of(self.path), &error)))
+        read.map_err(|error| {
+            let message = explain(&name_of(self.path), &error);
+            if self.lacked_memory.get() {
+                Failure::Budget(message)
+            } else {
+                Failure::Refused(message)
+            }
+        })
     }
 }
 

@@ -7,15 +7,21 @@
 
 mod blocks;
 mod boards;
+mod memory;
 mod positioned;
+mod results;
+
+pub use results::{Answered, Overtime, Results};
 
 use super::output;
 use super::progress::{self, Status};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
-use crate::{Puzzle, SearchError, Session, Solver, Stats};
+use crate::{Puzzle, SearchError, Session, Solver};
 use boards::{InputBoards, Slice};
+use memory::InFlight;
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -38,14 +44,14 @@ pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
 /// All the boards of a file, unless they have more cells than `most_cells`.
 pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     let files = [path.to_owned()];
-    let mut boards = InputBoards::<B>::new(&files, None);
+    let (budgets, in_flight) = (Budgets::new(most_cells, None), InFlight::default());
+    let mut boards = InputBoards::<B>::new(&files, None, &budgets, &in_flight);
     let mut all = Vec::new();
     let mut total = 0;
     while boards.wait(|| Ok(()))
         && let Some(slice) = boards.take_ready(usize::MAX)
     {
-        let cells = slice.boards().iter().map(B::dimensions).map(|(rows, cols)| rows * cols);
-        total += cells.sum::<usize>() + size_of_val(slice.boards());
+        total += slice.bytes();
         if total > most_cells {
             return Err(Failure::file("read", path, "its boards do not fit the memory budget"));
         }
@@ -54,10 +60,17 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     boards.finish().map(|()| all)
 }
 
-/// The only board of the files, for some `flags` that take no more.
-pub fn read_one<B: Puzzle>(files: &[PathBuf], budgets: &Budgets, flags: &str) -> Outcome<B> {
-    let files = or_stdin(files);
-    let mut boards = InputBoards::<B>::new(&files, None);
+/// The only board of the files, for some `flags` that take no more. `most_piped` limits the bytes
+/// of standard input, unless that is a file.
+pub fn read_one<B: Puzzle>(
+    files: &[PathBuf],
+    budgets: &Budgets,
+    flags: &str,
+    most_piped: Option<u64>,
+) -> Outcome<B> {
+    let (files, in_flight) = (or_stdin(files), InFlight::default());
+    let mut boards = InputBoards::<B>::new(&files, None, budgets, &in_flight);
+    boards.most_piped = most_piped;
     let mut next = || boards.wait(|| budgets.check()).then(|| boards.take_ready(1))?;
     let first = next();
     if let Some(second) = next() {
@@ -67,24 +80,13 @@ pub fn read_one<B: Puzzle>(files: &[PathBuf], budgets: &Budgets, flags: &str) ->
     Ok(first.expect("an input without boards is an error").boards()[0].clone())
 }
 
-/// How many boards have results, and the work on those and on one that was stopped.
-#[derive(Default)]
-pub struct Answered {
-    pub boards: u64,
-    pub stats: Stats,
-}
-
-/// The results of some boards, ready to print.
-#[derive(Default)]
-pub struct Results {
-    pub text: String,
-    pub totals: Answered,
-}
-
 struct FileBatch<'a, B> {
     /// The boards that have no result yet.
     waiting: Vec<Slice<'a, B>>,
-    results: Results,
+    /// Printing takes them, since the batch may be kept for a while after that.
+    results: Cell<Results>,
+    /// What it has added to the bytes in flight.
+    bytes: usize,
 }
 
 impl<B: Puzzle> Job for FileBatch<'_, B> {
@@ -106,25 +108,32 @@ pub fn search_all<B: Puzzle>(
 ) -> Outcome {
     interrupt::wind_down_within(WIND_DOWN);
     let files = or_stdin(files);
-    let mut boards = InputBoards::new(&files, Some(solver));
+    let in_flight = InFlight::default();
+    let mut boards = InputBoards::new(&files, Some(solver), solver.budgets(), &in_flight);
     let gather = |most: usize, _, context: &Context| {
+        in_flight.wait_for_room(solver.budgets(), solver.threads());
         boards.wait(|| context.check()).then(|| {
-            let mut batch = FileBatch { waiting: Vec::new(), results: Results::default() };
+            let mut batch = FileBatch { waiting: Vec::new(), results: Cell::default(), bytes: 0 };
             // Boards share vector lanes only within a slice, so a slice is cut only if it is far too long.
             while batch.waiting() <= most / 2
                 && let Some(slice) = boards.take_ready(most)
             {
+                batch.bytes += slice.bytes();
                 batch.waiting.push(slice);
             }
+            in_flight.add(batch.bytes);
             batch
         })
     };
     let search = |session: &mut Session<B>, batch: &mut FileBatch<B>| {
+        let results = batch.results.get_mut();
         while let Some(slice) = batch.waiting.first_mut() {
-            let before = batch.results.totals.boards;
+            let (boards_before, bytes_before) = (results.totals.boards, results.bytes());
             let together = &slice.boards()[..slice.range.len().min(TOGETHER)];
-            let outcome = work(session, together, &mut batch.results);
-            slice.range.start += (batch.results.totals.boards - before) as usize;
+            let outcome = work(session, together, results);
+            slice.range.start += (results.totals.boards - boards_before) as usize;
+            batch.bytes += results.bytes() - bytes_before;
+            in_flight.add(results.bytes() - bytes_before);
             outcome?;
             if slice.range.is_empty() {
                 batch.waiting.remove(0);
@@ -133,12 +142,15 @@ pub fn search_all<B: Puzzle>(
         Ok(())
     };
     let done = AtomicU64::new(0);
+    let mut overtime = Overtime::new(solver.budgets());
     let mut printed = Ok(());
-    let print = |FileBatch { results, .. }: &FileBatch<B>| {
-        totals.boards += results.totals.boards;
-        totals.stats += results.totals.stats;
+    let print = |batch: &FileBatch<B>| {
+        printed = batch.results.take().print(totals, &mut overtime);
         done.store(totals.boards, Relaxed);
-        printed = output::print(&results.text);
+        in_flight.remove(batch.bytes);
+        if printed.is_err() || batch.waiting() > 0 {
+            in_flight.stop();
+        }
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let failed =

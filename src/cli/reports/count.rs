@@ -1,34 +1,56 @@
 //! What `count` prints.
 
 use crate::cli::output::OutputFormat;
+use crate::game::Game;
+use crate::game::picture::letters;
 use crate::text::{json_line, units};
-use crate::{Depth, Direction, Puzzle, Solver};
+use crate::{Depth, Direction, Solver};
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::time::Instant;
+
+/// A count may have a million levels, so they are written from where they lie.
+#[derive(Serialize)]
+struct Fields<'a> {
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    farthest: Option<Value>,
+    levels: &'a [u64],
+    states: u64,
+    total: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    widest: Option<Value>,
+}
 
 /// A count ends at the first empty level, which is not listed, or else at the depth.
 fn is_complete(levels: &[u64], depth: Depth) -> bool {
     levels.len() as u64 <= depth.limit()
 }
 
-fn fields(levels: &[u64], depth: Depth) -> Value {
-    let total = levels.iter().sum::<u64>();
-    json!({"levels": levels, "states": total, "total": total, "complete": is_complete(levels, depth)})
+fn fields(levels: &[u64], depth: Depth) -> Fields<'_> {
+    let (total, complete) = (levels.iter().sum(), is_complete(levels, depth));
+    Fields { complete, farthest: None, levels, states: total, total, widest: None }
 }
 
-pub fn levels_in_line(levels: &[u64]) -> String {
-    levels.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
+/// Appends the levels' sizes, with a space between them and a line break after.
+pub fn write_line(levels: &[u64], out: &mut String) {
+    let mut digits = itoa::Buffer::new();
+    for (index, &states) in levels.iter().enumerate() {
+        out.extend((index > 0).then_some(' '));
+        out.push_str(digits.format(states));
+    }
+    out.push('\n');
 }
 
-pub fn levels(levels: &[u64], depth: Depth, format: OutputFormat) -> String {
+pub fn write_levels(levels: &[u64], depth: Depth, format: OutputFormat, out: &mut String) {
     match format {
-        OutputFormat::Text => levels_in_line(levels) + "\n",
-        OutputFormat::Json => json_line(&fields(levels, depth)),
+        OutputFormat::Text => write_line(levels, out),
+        OutputFormat::Json => *out += &json_line(&fields(levels, depth)),
     }
 }
 
 /// The `moves` lead to a farthest state. There are none if the levels could not be kept.
-pub fn summary<B: Puzzle>(
+pub fn summary<B: Game>(
     board: &B,
     levels: &[u64],
     moves: Option<&[Direction]>,
@@ -36,19 +58,15 @@ pub fn summary<B: Puzzle>(
     format: OutputFormat,
 ) -> String {
     let (widest, states) = levels.iter().enumerate().rev().max_by_key(|it| it.1).unwrap_or((0, &0));
-    let farthest = moves.map(|moves| {
-        let end = moves.iter().try_fold(board.clone(), |board, &way| board.apply(way));
-        (
-            end.expect("no move loses").to_string(),
-            String::from_iter(moves.iter().map(|way| way.letter())),
-        )
-    });
+    let farthest =
+        moves.map(|moves| (board.after(moves).expect("no move loses").to_string(), letters(moves)));
     if format == OutputFormat::Json {
-        let mut fields = fields(levels, depth);
-        fields["widest"] = json!({"level": widest, "states": states});
-        fields["farthest"] =
-            json!(farthest.map(|(board, moves)| json!({"board": board, "moves": moves})));
-        return json_line(&fields);
+        let farthest = farthest.map(|(board, moves)| json!({"board": board, "moves": moves}));
+        return json_line(&Fields {
+            farthest: Some(farthest.unwrap_or_default()),
+            widest: Some(json!({"level": widest, "states": states})),
+            ..fields(levels, depth)
+        });
     }
     let last = units::counted(levels.len().saturating_sub(1) as u64, "move");
     let extent = match is_complete(levels, depth) {

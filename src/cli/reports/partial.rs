@@ -55,12 +55,15 @@ pub fn result<B: Puzzle + Game>(
     if format == OutputFormat::Json {
         return Some(json_line(&Unfinished { unfinished, progress, stats }));
     }
-    let text = match progress {
+    let mut text = format!("Unfinished ({unfinished}): ");
+    match progress {
         Progress::Bracket(Bracket { at_least, moves, at_most }) => {
-            format!("at least {at_least}, at most {at_most}\n{moves}")
+            text += &format!("at least {at_least}, at most {at_most}\n{moves}\n");
         }
-        Progress::NoWay { no_way_within } => format!("no way within {no_way_within} moves"),
-        Progress::Levels { levels, .. } => super::count::levels_in_line(levels),
-    };
-    Some(format!("Unfinished ({unfinished}): {text}\n"))
+        Progress::NoWay { no_way_within } => {
+            text += &format!("no way within {no_way_within} moves\n")
+        }
+        Progress::Levels { levels, .. } => super::count::write_line(levels, &mut text),
+    }
+    Some(text)
 }

@@ -5,9 +5,9 @@ use super::profiles::{self, Profile};
 use super::{Board, Cell, workloads};
 use crate::game::picture::{Picture, Tint};
 use crate::game::workload::{Class, Task, WorkloadPlan};
-use crate::game::{Canvas, Game, Problem, Recipe, Size};
+use crate::game::{Canvas, Game, Problem, Recipe, Size, Standing};
 use crate::system::failure::Outcome;
-use crate::{Random, SearchError};
+use crate::{Direction, Random, SearchError};
 use tiltbench_engine::search::{Budgets, Techniques};
 
 impl Game for Board {
@@ -28,15 +28,38 @@ impl Game for Board {
     }
 
     fn picture(&self) -> Picture {
-        let tint = |cell: Cell| match cell {
-            Cell::Red => Tint::BoldRed,
-            Cell::Blue => Tint::BoldBlue,
-            Cell::Hole => Tint::BoldYellow,
-            Cell::Wall => Tint::Plain,
-            Cell::Floor => Tint::Faint,
+        const LOOKS: [(Cell, Tint); 5] = [
+            (Cell::Wall, Tint::Plain),
+            (Cell::Floor, Tint::Faint),
+            (Cell::Hole, Tint::BoldYellow),
+            (Cell::Red, Tint::BoldRed),
+            (Cell::Blue, Tint::BoldBlue),
+        ];
+        let place = |cell| LOOKS.iter().take_while(|look| look.0 != cell).count() as u8;
+        let legend = LOOKS.map(|(cell, tint)| (cell.symbol().into(), tint)).into();
+        Picture { cells: self.cells().map(place).collect(), legend, cols: self.cols(), gap: "" }
+    }
+
+    fn after(&self, moves: &[Direction]) -> Option<Self> {
+        Board::after(self, moves)
+    }
+
+    fn played(&self, way: Direction) -> Self {
+        self.rolled(way)
+    }
+
+    fn standing(&self, start: &Self) -> Standing {
+        let count = |board: &Self, kind| board.cells().filter(|&cell| cell == kind).count() as u64;
+        let reds = count(self, Cell::Red);
+        let (end, in_words) = match reds {
+            _ if count(self, Cell::Blue) < count(start, Cell::Blue) => {
+                (Some("lost"), "the game is lost: a blue marble has dropped".into())
+            }
+            0 => (Some("won"), "the game is won: no red marble is left".into()),
+            1 => (None, "1 red marble is left".into()),
+            _ => (None, format!("{reds} red marbles are left")),
         };
-        let cells = self.cells().map(|cell| (cell.symbol().into(), tint(cell))).collect();
-        Picture { cells, cols: self.cols(), gap: "" }
+        Standing { end, score: ("reds", reds), in_words }
     }
 
     fn check(recipe: &Recipe, problem: Problem) -> Outcome {

@@ -3,11 +3,11 @@
 use super::problems::{EASY, FREE, HARD};
 use super::profiles::{self, Profile};
 use super::{Board, workloads};
-use crate::game::picture::{Picture, Tint, letters, replay};
+use crate::game::picture::{Picture, Tint, letters};
 use crate::game::workload::{Class, Task, WorkloadPlan};
-use crate::game::{Bracket, Canvas, Game, Problem, Recipe, Size};
+use crate::game::{Bracket, Canvas, Game, Problem, Recipe, Size, Standing};
 use crate::system::failure::Outcome;
-use crate::{Random, SearchError};
+use crate::{Direction, Random, SearchError};
 use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
 use tiltbench_engine::tiles::search::TileSearch;
 
@@ -37,7 +37,19 @@ impl Game for Board {
             _ if tile == largest => (format!("{tile:>width$}"), Tint::BoldRed),
             _ => (format!("{tile:>width$}"), TINTS[tile.ilog2() as usize % TINTS.len()]),
         };
-        Picture { cells: self.tiles().map(cell).collect(), cols: self.size(), gap: " " }
+        // An empty cell comes first in the legend, and then 1, 2, 4 and so on.
+        let place = |tile: u64| (u64::BITS - tile.leading_zeros()) as u8;
+        let legend = (0..=place(largest)).map(|place| cell((1 << place) >> 1)).collect();
+        Picture { cells: self.tiles().map(place).collect(), legend, cols: self.size(), gap: " " }
+    }
+
+    fn played(&self, way: Direction) -> Self {
+        self.slide(way)
+    }
+
+    fn standing(&self, _: &Self) -> Standing {
+        let in_words = format!("the largest tile is {}", self.largest());
+        Standing { end: None, score: ("largest", self.largest()), in_words }
     }
 
     fn check(recipe: &Recipe, problem: Problem) -> Outcome {
@@ -74,7 +86,7 @@ impl Game for Board {
             .map_while(|tile| search.way(self, depth, &PathHint::nearest(hints, tile, depth)).ok());
         let moves = ways.last().unwrap_or_default();
         Some(Bracket {
-            at_least: replay(self, &moves).last()?.largest(),
+            at_least: self.after(&moves)?.largest(),
             moves: letters(&moves),
             at_most: self.upper_bound(depth),
         })

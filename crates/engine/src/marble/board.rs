@@ -139,9 +139,52 @@ impl Board {
 
     /// The board after a tilt, or `None` if a blue marble drops.
     pub fn tilt(&self, direction: Direction) -> Option<Self> {
+        Some(self.rolled(direction)).filter(|next| next.blues == self.blues)
+    }
+
+    /// The board after a tilt, even one that loses.
+    #[doc(hidden)]
+    pub fn rolled(&self, direction: Direction) -> Self {
         let mut next = self.clone();
-        next.reds -= roll(self.cols(), &mut next.cells, direction)?;
-        Some(next)
+        let [reds, blues] = roll(self.cols(), &mut next.cells, direction);
+        (next.reds, next.blues) = (self.reds - reds, self.blues - blues);
+        next
+    }
+
+    /// As a [`tilt`](Self::tilt) for each move, but a move costs what its marbles cost, however
+    /// large the board is and however far they roll.
+    #[doc(hidden)]
+    pub fn after(&self, moves: &[Direction]) -> Option<Self> {
+        let mut board = self.clone();
+        let cells = &mut board.cells[..];
+        let mut marbles = Vec::from_iter((0..cells.len()).filter(|&at| is_marble(cells[at])));
+        // For each direction, the steps from a cell to the next wall or hole, or 0 until needed.
+        let mut reaches = Direction::ALL.map(|_| vec![0u16; cells.len()]);
+        for &direction in moves {
+            let step = step(self.cols(), direction);
+            let ahead = |cell: usize, steps: u16| cell.wrapping_add_signed(step * steps as isize);
+            // The marbles in front roll first.
+            marbles.sort_unstable_by_key(|&cell| cell as isize * -step.signum());
+            for cell in std::mem::take(&mut marbles) {
+                let marble = std::mem::replace(&mut cells[cell], FLOOR);
+                let reach = &mut reaches[direction as usize][cell];
+                while ![WALL, HOLE].contains(&cells[ahead(cell, *reach)]) {
+                    *reach += 1;
+                }
+                match (cells[ahead(cell, *reach)], marble) {
+                    (HOLE, BLUE) => return None,
+                    (HOLE, _) => board.reds -= 1,
+                    _ => {
+                        // Those in front have piled up against the wall.
+                        let mut places = (0..*reach).rev().map(|steps| ahead(cell, steps));
+                        let rest = places.find(|&at| cells[at] == FLOOR).expect("its own is free");
+                        cells[rest] = marble;
+                        marbles.push(rest);
+                    }
+                }
+            }
+        }
+        Some(board)
     }
 
     /// Whether tilts have dropped every red marble. Such a board prints, but is no valid input.
@@ -182,7 +225,7 @@ fn diagnose(cols: usize, cells: &[u8]) -> BoardError {
     for (at, &cell) in cells.iter().enumerate() {
         let border =
             at < cols || at + cols >= cells.len() || at % cols == 0 || at % cols == cols - 1;
-        marbles += usize::from(cell == RED || cell == BLUE);
+        marbles += usize::from(is_marble(cell));
         let (cause, mend) = if ![WALL, FLOOR, HOLE, RED, BLUE].contains(&cell) {
             ("this character is no cell", "cells are # wall, . floor, O hole, R red and B blue")
         } else if border && cell != WALL {
@@ -213,32 +256,64 @@ impl fmt::Debug for Board {
     }
 }
 
-/// The rule of a tilt. Returns how many reds dropped, or `None` if a blue did.
-fn roll(cols: usize, cells: &mut [u8], direction: Direction) -> Option<u8> {
-    let ahead = |cell: usize| match direction {
-        Direction::Up => cell - cols,
-        Direction::Down => cell + cols,
-        Direction::Left => cell - 1,
-        Direction::Right => cell + 1,
-    };
-    let mut dropped = 0;
+fn is_marble(symbol: u8) -> bool {
+    symbol == RED || symbol == BLUE
+}
+
+/// What a move adds to the number of a cell.
+fn step(cols: usize, direction: Direction) -> isize {
+    match direction {
+        Direction::Up => -(cols as isize),
+        Direction::Down => cols as isize,
+        Direction::Left => -1,
+        Direction::Right => 1,
+    }
+}
+
+/// The rule of a tilt. Returns how many reds dropped, and how many blues.
+fn roll(cols: usize, cells: &mut [u8], direction: Direction) -> [u8; 2] {
+    let ahead = |cell: usize| cell.wrapping_add_signed(step(cols, direction));
+    let mut dropped = [0; 2];
     for step in 0..cells.len() {
         // The marbles in front roll first.
         let backwards = matches!(direction, Direction::Down | Direction::Right);
         let mut cell = if backwards { cells.len() - 1 - step } else { step };
         let marble = cells[cell];
-        if marble != RED && marble != BLUE {
+        if !is_marble(marble) {
             continue;
         }
         cells[cell] = FLOOR;
         while cells[ahead(cell)] == FLOOR {
             cell = ahead(cell);
         }
-        match (cells[ahead(cell)], marble) {
-            (HOLE, BLUE) => return None,
-            (HOLE, _) => dropped += 1,
+        match cells[ahead(cell)] {
+            HOLE => dropped[usize::from(marble == BLUE)] += 1,
             _ => cells[cell] = marble,
         }
     }
-    Some(dropped)
+    dropped
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::marble::Generator;
+    use crate::{Direction, Random};
+
+    #[test]
+    fn many_moves_at_once_end_as_one_tilt_after_another() {
+        let random = &mut Random::new(1, 0);
+        let (mut lost, mut won) = (0, 0);
+        for _ in 0..2000 {
+            let pieces = [1 + random.below(5), random.below(4), 1 + random.below(2)];
+            let generator = Generator::new(6 + random.below(8), 6 + random.below(8), pieces);
+            let board = generator.unwrap().board(random);
+            let length = random.below(40);
+            let moves = Vec::from_iter((0..length).map(|_| Direction::ALL[random.below(4)]));
+            let expected = moves.iter().try_fold(board.clone(), |board, &way| board.tilt(way));
+            assert_eq!(board.after(&moves), expected, "{board}{moves:?}");
+            lost += usize::from(expected.is_none());
+            won += usize::from(expected.is_some_and(|board| board.is_won()));
+        }
+        assert!(lost > 50 && won > 20, "{lost} {won}");
+    }
 }

@@ -114,7 +114,7 @@ fn count_all<B: Game + Searchable>(args: &Args) -> Outcome {
                 }
             } else {
                 let levels = session.count(board)?.levels;
-                results.text += &report::levels(&levels, solver.options().depth, args.format);
+                report::write_levels(&levels, solver.options().depth, args.format, &mut results.text);
             }
             results.totals.boards += 1;
         }
@@ -140,7 +140,7 @@ fn count_one<B: Game + Searchable>(
 ) -> Outcome {
     let is_first = cluster.share().index == 0;
     let solver = agree(cluster, flags.solver(args.puzzle, false))?;
-    let read = || inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi");
+    let read = || inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi", None);
     let board = ranks::broadcast(cluster, agree(cluster, is_first.then(read).transpose())?);
     let budgets = solver.budgets();
     let log = match checkpoint {
@@ -200,7 +200,11 @@ fn count_with<B: Game + Searchable>(
         Ok(()) if args.summary => {
             report::summary(board, &levels, moves.as_deref(), depth, args.format)
         }
-        Ok(()) => report::levels(&levels, depth, args.format),
+        Ok(()) => {
+            let mut text = String::new();
+            report::write_levels(&levels, depth, args.format, &mut text);
+            text
+        }
     };
     Ok((text, failure.map(Failure::Refused)))
 }

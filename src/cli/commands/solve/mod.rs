@@ -1,22 +1,23 @@
+mod replay;
 mod shard;
+mod stats;
 
-use crate::cli::draw;
 use crate::cli::flags::search::SearchFlags;
-use crate::cli::inputs::{self, Answered, Results};
+use crate::cli::inputs::{self, Answered, Overtime, Results};
 use crate::cli::output::{self, OutputFormat};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{self, partial};
 use crate::game::Game;
+use crate::game::Problem;
 use crate::game::check_settings;
 use crate::game::workload::Task;
-use crate::game::{Problem, picture};
 use crate::system::failure::{Failure, Outcome};
-use crate::text::{json_line, units};
-use crate::{SearchError, Session, Solution, Stats};
-use serde::Serialize;
+use crate::{SearchError, Session, Solution, Solver};
+use replay::Moves;
 use shard::ShardFlags;
+use stats::BoardStats;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// Print the exact answer for each board
 #[derive(clap::Args)]
@@ -29,6 +30,7 @@ Examples:
 Examples:
   tiltbench solve 12100 board.txt
   tiltbench gen marble | tiltbench solve marble --show
+  tiltbench solve 15644 --play LDRDL board.txt
   tiltbench gen 2048 --count 100 | tiltbench solve 2048 --depth 10 --stats
   tiltbench solve 2048 --depth 30 --time-limit 10s --partial board.txt
   tiltbench solve 2048 --depth 24 --shard 0/64 --format json board.txt > 0.json"
@@ -45,7 +47,10 @@ pub struct Args {
     /// Draw the board after each of those moves
     #[arg(long)]
     show: bool,
-    /// Report the work: nodes (moves tried), repeats skipped, cuts and time
+    /// Play these moves instead of searching: draw what they do, and say how the game stands
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["moves", "show", "stats", "partial", "shard", "at_least"])]
+    play: Option<Moves>,
+    /// Report the work: the search, nodes (moves tried), repeats skipped, cuts and time
     #[arg(long)]
     stats: bool,
     /// If a budget runs out or Ctrl-C comes, print what is known, marked as unfinished
@@ -60,29 +65,24 @@ pub struct Args {
     sharding: ShardFlags,
 }
 
-#[derive(Serialize)]
-struct JsonResult {
-    answer: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Option<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    boards: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<JsonStats>,
-}
-
-#[derive(Serialize)]
-struct JsonStats {
-    nodes: u64,
-    table_probes: u64,
-    table_hits: u64,
-    cuts: u64,
-    time_seconds: f64,
-    kernel: &'static str,
-}
-
 pub fn run(args: &Args) -> Outcome {
-    if args.sharding.is_given() { solve_shard(args) } else { for_puzzle!(args.puzzle, solve(args)) }
+    match &args.play {
+        Some(moves) => for_puzzle!(args.puzzle, play(args, moves)),
+        None if args.sharding.is_given() => solve_shard(args),
+        None => for_puzzle!(args.puzzle, solve(args)),
+    }
+}
+
+fn play<B: Game>(args: &Args, moves: &Moves) -> Outcome {
+    let solver = args.search.solver(args.puzzle, false)?;
+    let work = |_: &mut Session<B>, boards: &[B], results: &mut Results| {
+        for board in boards {
+            replay::play(board, moves, solver.options().depth, args.format, results);
+            results.totals.boards += 1;
+        }
+        Ok(())
+    };
+    inputs::search_all(&args.files, &solver, &mut Answered::default(), work, |_, _| None)
 }
 
 fn solve<B: Game>(args: &Args) -> Outcome {
@@ -90,20 +90,22 @@ fn solve<B: Game>(args: &Args) -> Outcome {
     let search = &args.search;
     check_settings::<B>(search.techniques(), search.depth(name), Task::Solve)?;
     let solver = search.solver(name, args.wants_moves())?;
+    let kernel = search.techniques().kernel_name();
     let started = Instant::now();
     let mut totals = Answered::default();
     let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
-        args.solve_into(session, boards, results)
+        args.solve_into(&solver, session, boards, results)
     };
     let unfinished = |board: &B, error: &SearchError| {
         let &SearchError::Unfinished { stats, .. } = error else { return None };
-        let stats = args.stats.then(|| args.json_stats(stats, started.elapsed()));
+        let (search, time) = (solver.solve_search(board).name, started.elapsed());
+        let stats = args.stats.then(|| BoardStats { search, kernel, stats, time }.to_json());
         args.partial.then(|| partial::result(board, error, &solver, args.format, stats))?
     };
     let outcome = inputs::search_all(&args.files, &solver, &mut totals, work, unfinished);
     let was_stopped = matches!(outcome, Err(Failure::Budget(_) | Failure::Interrupted(_)));
     if args.stats && (!args.times_each_board() || was_stopped) {
-        args.say_totals(&totals, started.elapsed(), solver.threads());
+        output::say(stats::totals(&totals, started.elapsed(), solver.threads(), kernel));
     }
     outcome
 }
@@ -112,81 +114,108 @@ fn solve_shard(args: &Args) -> Outcome {
     let started = Instant::now();
     let searched =
         args.sharding.search(args.puzzle, &args.files, &args.search, args.wants_moves())?;
-    let totals = Answered { boards: searched.result.is_ok().into(), stats: searched.stats };
-    let has_own_stats =
-        args.times_each_board() && args.sharding.shard.is_none() && totals.boards > 0;
+    let (search, kernel) = (shard::SEARCH, args.search.techniques().kernel_name());
+    let (boards, stats) = (searched.result.is_ok().into(), searched.stats);
+    let mut totals = Answered { boards, stats, searches: vec![search] };
+    let has_own_stats = args.times_each_board() && args.sharding.shard.is_none() && boards > 0;
     if args.stats && !has_own_stats {
-        args.say_totals(&totals, started.elapsed(), searched.threads);
+        output::say(stats::totals(&totals, started.elapsed(), searched.threads, kernel));
     }
     let result = searched.result?;
     if args.sharding.shard.is_some() {
         return reports::explore::solve(&result, args.format);
     }
     let moves = result.directions().filter(|_| args.wants_moves());
-    let solution = Solution::new(result.answer, moves, totals.stats);
-    let mut text = String::new();
-    args.write(&searched.board, &solution, has_own_stats.then(|| started.elapsed()), &mut text);
-    output::print(text)
+    let own_stats =
+        has_own_stats.then(|| BoardStats { search, kernel, stats, time: started.elapsed() });
+    let mut results = Results::default();
+    args.write(
+        &searched.board,
+        Solution::new(result.answer, moves, stats),
+        own_stats,
+        &mut results,
+    );
+    results.print(&mut totals, &mut Overtime::new(&searched.budgets))
 }
 
 impl Args {
-    fn say_totals(&self, totals: &Answered, time: Duration, threads: usize) {
-        let total = totals.stats;
-        let seconds = time.as_secs_f64();
-        output::say(format_args!(
-            "boards      {}\nnodes       {} ({}/s)\ntable hits  {} of {}\ncuts        {}\n\
-             time        {}\nthreads     {threads}\nkernel      {}",
-            units::exact(totals.boards),
-            units::exact(total.nodes),
-            units::quantity(total.nodes as f64 / seconds),
-            units::exact(total.table_hits),
-            units::exact(total.table_probes),
-            units::exact(total.cuts),
-            units::seconds(seconds),
-            self.search.techniques().kernel_name(),
-        ));
-    }
-
     fn solve_into<B: Game>(
         &self,
+        solver: &Solver,
         session: &mut Session<B>,
-        boards: &[B],
+        mut boards: &[B],
         results: &mut Results,
     ) -> Result<(), SearchError> {
-        let timed = self.times_each_board();
+        let (is_timed, kernel) = (self.times_each_board(), self.search.techniques().kernel_name());
         let mut solutions = Vec::with_capacity(boards.len());
-        // Boards that share a search have no time of their own.
-        for together in boards.chunks(if timed { 1 } else { usize::MAX }) {
-            solutions.clear();
-            let started = timed.then(Instant::now);
+        while !boards.is_empty() {
+            let (search, count) = if self.stats {
+                stats::searched_together(solver, boards)
+            } else {
+                ("", boards.len())
+            };
+            let together = boards.split_off(..count).expect("they are the first boards");
+            let started = is_timed.then(Instant::now);
             let solved = session.solve_all(together, &mut solutions);
-            let time = started.map(|started| started.elapsed());
-            for (board, solution) in together.iter().zip(&solutions) {
+            let time_of = started.map(|started| stats::time_shares(started.elapsed(), &solutions));
+            if self.stats {
+                results.totals.add_search(search);
+            }
+            for (board, solution) in together.iter().zip(solutions.drain(..)) {
+                let stats = solution.stats;
                 results.totals.boards += 1;
-                results.totals.stats += solution.stats;
-                self.write(board, solution, time, &mut results.text);
+                results.totals.stats += stats;
+                let time = time_of.map(|time_of| time_of(stats));
+                self.write(
+                    board,
+                    solution,
+                    time.map(|time| BoardStats { search, kernel, stats, time }),
+                    results,
+                );
             }
             solved?;
         }
         Ok(())
     }
 
+    /// A result takes less time to find than a JSON library takes to write it. Its strings are all
+    /// ours, and need no escapes.
     #[inline]
     fn write<B: Game>(
         &self,
         board: &B,
-        solution: &Solution,
-        time: Option<Duration>,
-        out: &mut String,
+        solution: Solution,
+        stats: Option<BoardStats>,
+        results: &mut Results,
     ) {
-        if self.format == OutputFormat::Json {
-            *out += &json_line(&self.line(board, solution, time));
-            return;
+        let (out, mut after_boards) = (&mut results.text, String::new());
+        if self.format == OutputFormat::Text {
+            self.puzzle.write(&solution, out);
+        } else {
+            out.push_str("{\"answer\":");
+            out.push_str(itoa::Buffer::new().format(self.puzzle.number(solution.answer)));
+            if let Some(moves) = &solution.moves {
+                out.push_str(",\"moves\":\"");
+                moves.iter().for_each(|way| out.push(way.letter()));
+                out.push('"');
+            } else if self.wants_moves() {
+                out.push_str(",\"moves\":null");
+            }
+            let end = if self.show {
+                out.push(',');
+                &mut after_boards
+            } else {
+                out
+            };
+            if let Some(stats) = stats {
+                end.push_str(",\"stats\":");
+                stats.write(end);
+            }
+            end.push_str("}\n");
         }
-        self.puzzle.write(solution, out);
         if self.show {
-            let moves = solution.moves.as_deref().unwrap_or_default();
-            *out += &draw::frames(picture::frames(board, moves));
+            let moves = solution.moves.unwrap_or_default();
+            replay::show(board, moves, self.format, after_boards, results);
         }
     }
 
@@ -196,28 +225,5 @@ impl Args {
 
     fn wants_moves(&self) -> bool {
         self.moves || self.show || self.puzzle.prints_moves()
-    }
-
-    fn line<B: Game>(&self, board: &B, solution: &Solution, time: Option<Duration>) -> JsonResult {
-        let moves = solution.moves.as_deref();
-        let replay =
-            || picture::replay(board, moves.unwrap_or_default()).map(|board| board.to_string());
-        JsonResult {
-            answer: self.puzzle.number(solution.answer),
-            moves: self.wants_moves().then(|| moves.map(picture::letters)),
-            boards: self.show.then(|| replay().collect()),
-            stats: time.map(|time| self.json_stats(solution.stats, time)),
-        }
-    }
-
-    fn json_stats(&self, stats: Stats, time: Duration) -> JsonStats {
-        JsonStats {
-            nodes: stats.nodes,
-            table_probes: stats.table_probes,
-            table_hits: stats.table_hits,
-            cuts: stats.cuts,
-            time_seconds: time.as_secs_f64(),
-            kernel: self.search.techniques().kernel_name(),
-        }
     }
 }

@@ -14,6 +14,10 @@ use crate::text::units;
 use crate::tiles::Board;
 use crate::{Engine, Stats};
 use std::path::PathBuf;
+use tiltbench_engine::search::Budgets;
+
+/// The name of the search that a shard runs.
+pub const SEARCH: &str = "pruned DFS";
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Many machines")]
@@ -30,6 +34,7 @@ pub struct ShardFlags {
 pub struct Searched {
     pub board: Board,
     pub threads: usize,
+    pub budgets: Budgets,
     pub stats: Stats,
     /// It has the answer unless it is a shard's.
     pub result: Outcome<SolveResult>,
@@ -52,13 +57,13 @@ impl ShardFlags {
                 "--shard and --at-least are for 2048: a marble search has one set of states",
             );
         }
-        if search.techniques().engine == Engine::Naive {
+        if search.techniques().engine != Engine::Fast {
             return refuse("--shard and --at-least need the fast engine");
         }
         let depth = search.depth(problem);
         check_settings::<Board>(search.techniques(), depth, Task::Solve)?;
         let (threads, budgets) = search.allot(0, 0)?;
-        let board = inputs::read_one::<Board>(files, &budgets, "--shard and --at-least")?;
+        let board = inputs::read_one::<Board>(files, &budgets, "--shard and --at-least", None)?;
         let plan = SolvePlan::new(&board, depth, moves);
         self.at_least.map_or(Ok(()), |tile| plan.check_floor(tile))?;
 
@@ -77,7 +82,7 @@ impl ShardFlags {
             result = result.and_then(|whole| whole.proved(threads, &budgets));
             stats.nodes = result.as_ref().map_or(stats.nodes, |whole| whole.nodes);
         }
-        Ok(Searched { board, threads, stats, result })
+        Ok(Searched { board, threads, budgets, stats, result })
     }
 }
 
