@@ -41,6 +41,20 @@ SLURM_ARRAY_TASK_ID=1 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}" -
 "$real" merge "$scratch"/array/*.json | cmp - "$scratch/one"
 echo "The shards of a solve give the moves of one machine."
 
+# The largest board is far past what a command line takes. This ssh runs its command here.
+cat >"$scratch/ssh" <<'SSH'
+#!/usr/bin/env bash
+while [[ $1 != -- ]]; do shift; done
+exec bash -c "${*:2}"
+SSH
+chmod +x "$scratch/ssh"
+echo "1/$scratch/ssh elsewhere" >"$scratch/hosts"
+"$real" gen 2048 --size 256 --seed 1 >"$scratch/largest"
+largest=(solve 2048 --depth 3 --moves "$scratch/largest")
+scripts/shards-parallel.sh -H "$scratch/hosts" "$scratch/large" 2 "${largest[@]}" |
+    cmp - <("$real" "${largest[@]}")
+echo "The largest board reaches another host."
+
 small=(sweep 15653 --count 1000 --seed 1)
 scripts/shards-parallel.sh -j 2 "$scratch/saving" 2 "${small[@]}" --checkpoint state >/dev/null
 [[ -s $scratch/saving/state.0 && -s $scratch/saving/state.1 ]]

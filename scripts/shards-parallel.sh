@@ -57,12 +57,12 @@ for word; do
     previous=$word
 done
 
-# The board travels inside the command, so the hosts need no shared folder.
-feed=
+# Each job gets the board on its standard input, as one line, so the hosts need no shared folder.
+board=- feed=
 if [[ $kind == solve ]]; then
     [[ $board_file == - ]] && board_file=/dev/stdin
     board=$(base64 <"$board_file" | tr -d '\n') || exit 2
-    feed="echo $board | base64 -d | "
+    feed="base64 -d | "
     settings+=("board $(cksum <<<"$board")")
 fi
 
@@ -84,16 +84,19 @@ fi
 
 # Quoting escapes braces too, so parallel finds no replacement string in the user's words.
 command=$feed$(printf %q "$program")
+# parallel numbers its jobs from 1, and this is its Perl.
+# shellcheck disable=SC2016
+index='{=$_=seq()-1=}'
 previous=
 for word in "${words[@]}"; do
     command+=" $(printf %q "$word")"
-    [[ $previous =~ ^--(checkpoint|trace)$ || $word =~ ^--(checkpoint|trace)= ]] && command+='.{}'
+    [[ $previous =~ ^--(checkpoint|trace)$ || $word =~ ^--(checkpoint|trace)= ]] && command+=.$index
     previous=$word
 done
-command+=" --format json --shard {}/$shards"
-if ! seq 0 $((shards - 1)) |
+command+=" --format json --shard $index/$shards"
+if ! for ((shard = 0; shard < shards; shard++)); do printf '%s\n' "$board"; done |
     parallel --jobs "$jobs" ${hosts[@]+"${hosts[@]}"} --joblog jobs.log --resume-failed \
-        --results 'shard-{}.result' "$command" >/dev/null; then
+        --pipe -N 1 --block $((${#board} + 4096)) --results "shard-$index.result" "$command" >/dev/null; then
     for ((shard = 0; shard < shards; shard++)); do
         [[ -s shard-$shard.result ]] || sed "s/^/shard $shard: /" "shard-$shard.result.err" >&2 || true
     done
