@@ -79,6 +79,29 @@ expect_failure 3 "time limit" launch "${one[@]}" : "${one[@]}" --time-limit 300m
 expect_failure 2 "absent" ranks 3 marble absent
 echo "One rank's failure ends them all, with one message."
 
+"$program" gen marble --size 300 --walls 0.6 --seed 1 >large
+expect_failure 2 "name the board's file" ranks 2 marble <large
+ranks 2 marble large
+alone() { timeout 300 env "$@" "$program" count --mpi marble maze >out 2>err; }
+for variable in SLURM_STEP_NUM_TASKS PMI_SIZE OMPI_COMM_WORLD_SIZE; do
+    expect_failure 2 "$variable says that 4 processes" alone "$variable=4"
+done
+SLURM_STEP_NUM_TASKS=4 ranks 1 marble maze
+echo "Large standard input is refused, and so is a launcher that the library does not know."
+
+# mpirun ends its ranks with SIGTERM, and kills them a second later.
+mpirun --bind-to none -n 2 "$program" count --mpi marble --checkpoint stopped crowd >out 2>err &
+for _ in {1..1200}; do
+    [[ -z $(find . -name stopped.1 -size +100k) ]] || break
+    sleep 0.1
+done
+kill -INT $! 2>/dev/null || true
+wait $! || true
+ranks 2 marble --depth 20 --checkpoint stopped crowd
+grep -q resuming err
+"$program" count marble --depth 20 crowd | cmp - out
+echo "Ranks that mpirun stops leave checkpoints that resume."
+
 # Stand-ins for srun, and for a program that notes its words.
 mkdir bin
 cat >bin/srun <<'SRUN'

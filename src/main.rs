@@ -1,9 +1,11 @@
 //! The `tiltbench` program: the tools around the engine.
 //!
-//! Imports run one way: cli → puzzles → bench, explore, judge → game → system → the engine.
+//! Imports run one way: cli → puzzles → bench, count, explore, judge → programs, game → system →
+//! the engine.
 
 mod bench;
 mod cli;
+mod count;
 mod explore;
 mod game;
 mod judge;

@@ -25,7 +25,7 @@ pub fn run() -> ExitCode {
     });
     if let Some(limit) = command.time_limit() {
         interrupt::exit_if_blocked_after(limit, 3, || {
-            output::say("error: the time limit ran out while a pipe was blocked")
+            output::say("error: the time limit ran out while a pipe or a disk was blocked")
         });
     }
     let outcome = command.run();

@@ -4,7 +4,6 @@ use super::flags::search::SearchFlags;
 use super::output;
 use crate::bench::report::trace_events;
 use crate::system::capacity;
-use crate::system::checkpoint;
 use crate::system::failure::Failure;
 use crate::system::failure::{Outcome, refuse};
 use crate::system::{files, platform};
@@ -19,7 +18,7 @@ const MOST_EVENTS: usize = 1 << 19;
 const EVENT_BYTES: usize = 512;
 
 /// Runs a command that searches, and saves its trace however it ends. First it makes sure that no
-/// output would destroy a file, and locks the checkpoint for the whole run.
+/// output would destroy a file.
 pub fn traced(
     flags: &SearchFlags,
     inputs: &[PathBuf],
@@ -28,7 +27,6 @@ pub fn traced(
 ) -> Outcome {
     let outputs: Vec<_> = flags.trace.as_deref().into_iter().chain(checkpoint).collect();
     files::check_outputs(&outputs, &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-    let _lock = checkpoint.map(checkpoint::lock).transpose()?;
     let Some(path) = &flags.trace else { return command() };
     require_room_for_trace(path)?;
     // The text is made when the searches have given their memory back.

@@ -14,7 +14,9 @@ pub fn cores() -> usize {
 
 /// Budgets that Ctrl-C also ends. The clock starts now.
 pub fn budgets(bytes: usize, time: Option<Duration>) -> Budgets {
-    Budgets::new(bytes, time).interrupted_by(Some(&interrupt::REQUESTED))
+    Budgets::new(bytes, time)
+        .releasing_with(platform::release_freed_memory)
+        .interrupted_by(Some(&interrupt::REQUESTED))
 }
 
 /// The memory for a command: by default half of what is available, and never more than the system

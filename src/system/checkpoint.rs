@@ -1,13 +1,12 @@
 //! The state of a long run, kept in a file from which the same command goes on.
 
 use super::failure::{Outcome, refuse};
-use super::files;
+use super::files::LockedFile;
 use super::saved::{Saved, difference};
 use crate::text::{checksum, json_line, printable};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -31,14 +30,6 @@ fn checksum_of(settings: &Value, state: &Value) -> String {
     checksum([settings.to_string(), state.to_string()])
 }
 
-/// Claims a checkpoint's file for this run, whether or not it exists yet.
-pub fn lock(path: &Path) -> Outcome<files::Lock> {
-    if files::is_standard_output(path) || (path.exists() && !path.is_file()) {
-        return refuse(format_args!("a checkpoint needs a file, and {} is none", path.display()));
-    }
-    files::Lock::take(path)
-}
-
 /// What an earlier run left.
 pub struct Checkpoint {
     file: Saved,
@@ -47,11 +38,9 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// `None` if there is no such file yet. One that is damaged is refused.
-    pub fn open(path: &Path) -> Outcome<Option<Self>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let file = Saved::open(path)?;
+    pub fn open(file: &LockedFile) -> Outcome<Option<Self>> {
+        let Some(handle) = file.handle()? else { return Ok(None) };
+        let file = Saved::read(file.name(), handle)?;
         let contents: CheckpointFile = file.contents(KIND, FORMAT_VERSION)?;
         if contents.checksum != checksum_of(&contents.settings, &contents.state) {
             return file.damaged("its checksum does not match");
@@ -92,7 +81,7 @@ impl Checkpoint {
 /// Runs `work`, and saves the `state` every few seconds and at the end. The second result says
 /// whether that last time succeeded: a full disk must not cost the work's own result.
 pub fn keeping<S: Serialize, T>(
-    path: &Path,
+    file: &LockedFile,
     settings: &Value,
     state: impl Fn() -> S + Sync,
     work: impl FnOnce() -> T,
@@ -107,7 +96,7 @@ pub fn keeping<S: Serialize, T>(
             settings: settings.clone(),
             state,
         };
-        files::save(path, json_line(&contents))
+        file.save(json_line(&contents).as_bytes())
     };
     save()?;
     let (stop, stopped) = channel::<()>();

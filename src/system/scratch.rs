@@ -5,14 +5,28 @@ use super::{interrupt, platform};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// Where temporary files may go, the usual place first.
+fn places() -> impl Iterator<Item = PathBuf> {
+    let shared = cfg!(unix).then(|| PathBuf::from("/var/tmp"));
+    let others = [shared, std::env::home_dir(), std::env::current_dir().ok()];
+    std::iter::once(std::env::temp_dir()).chain(others.into_iter().flatten())
+}
 
 /// What `create` makes in the first place where it succeeds, or else its first error.
 fn in_any_place<T>(create: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
-    create(&std::env::temp_dir()).or_else(|error| {
-        let shared = cfg!(unix).then(|| PathBuf::from("/var/tmp"));
-        let others = [shared, std::env::home_dir(), std::env::current_dir().ok()];
-        others.iter().flatten().find_map(|place| create(place).ok()).ok_or(error)
-    })
+    create(&std::env::temp_dir())
+        .or_else(|error| places().skip(1).find_map(|place| create(&place).ok()).ok_or(error))
+}
+
+/// A place for large temporary files, if there is one where they take no memory. The usual place
+/// is often a file system in memory, which no budget would count.
+pub fn folder_on_disk() -> Option<&'static Path> {
+    static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        places().find(|it| !platform::is_in_memory(it) && tempfile::tempfile_in(it).is_ok())
+    });
+    FOLDER.as_deref()
 }
 
 /// A regular file with no name, ready to be read from its start.

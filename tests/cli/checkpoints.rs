@@ -47,6 +47,12 @@ fn progress_survives_a_kill_and_brings_its_seed() {
     let saved = || fs::read_to_string(folder.path().join("state")).ok().map(|text| json(&text));
     eventually(|| saved().is_some_and(|saved| saved["state"]["boards"] != 0));
     run_in(folder.path(), endless, "").fails(2, "another run is using it");
+    fs::hard_link(folder.path().join("state"), folder.path().join("link")).unwrap();
+    for other in [endless, "hunt marble --checkpoint state"] {
+        let through_link = other.replace("state", "link");
+        run_in(folder.path(), &through_link, "").fails(2, "another run is using it");
+    }
+    fs::remove_file(folder.path().join("link")).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
 

@@ -74,6 +74,11 @@ fn a_killed_count_resumes_to_the_same_result() {
         command(folder, "count marble --sequential --checkpoint saved board").spawn().unwrap();
     let committed = || Some(u64::from_le_bytes(*fs::read(&saved).ok()?.get(24..)?.first_chunk()?));
     eventually(|| committed() > Some(100_000));
+    fs::hard_link(&saved, folder.join("link")).unwrap();
+    for name in ["saved", "link"] {
+        run_in(folder, &format!("count marble --checkpoint {name} board"), "")
+            .fails(2, "another run is using it");
+    }
     child.kill().unwrap();
     child.wait().unwrap();
 
@@ -145,9 +150,37 @@ fn a_summary_whose_levels_cannot_be_kept_still_has_the_total() {
     let folder = tempfile::tempdir().unwrap();
     let board = run("gen marble --size 40 --reds 3 --blues 2 --walls 0.18 --seed 2", "").ok();
     fs::write(folder.path().join("board"), board).unwrap();
-    let mut count = command(folder.path(), "count marble --summary --depth 21 board");
-    let ran = finish(count.env("TMPDIR", folder.path().join("absent")).spawn().unwrap());
+    let ran = with_small_files(folder.path(), "count marble --summary --depth 21 board");
     assert!(ran.fails(2, "cannot write a temporary file").out.starts_with("Total:"));
+}
+
+/// Runs the program where a file is full at 100 blocks.
+#[cfg(unix)]
+fn with_small_files(folder: &Path, arguments: &str) -> crate::Ran {
+    use std::process::{Command, Stdio};
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("ulimit -f 100 && exec \"$0\" {arguments}"), &crate::program()]);
+    finish(shell.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_summary_keeps_no_levels_in_a_folder_that_is_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let board = run("gen marble --size 48 --reds 3 --blues 2 --walls 0.18 --seed 5", "").ok();
+    fs::write(folder.path().join("board"), board).unwrap();
+    let mut count = command(folder.path(), "count marble --summary --time-limit 2m board");
+    let mut child = count.env("TMPDIR", "/dev/shm").spawn().unwrap();
+    let mut levels = None;
+    eventually(|| {
+        let open = fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten();
+        let is_large = |file: &_| fs::metadata(file).is_ok_and(|it| it.len() > 1 << 20);
+        levels = open.map(|entry| entry.path()).find(is_large).and_then(|it| it.read_link().ok());
+        levels.is_some()
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!levels.unwrap().starts_with("/dev/shm"));
 }
 
 #[cfg(unix)]
@@ -157,15 +190,9 @@ fn a_checkpoint_that_outgrows_its_room_still_resumes() {
     let board = run("gen marble --size 64 --walls 0.1 --seed 1", "").ok();
     fs::write(folder.path().join("board"), &board).unwrap();
     let count = "count marble --checkpoint saved board";
-    let mut limited = std::process::Command::new("sh");
-    limited.args([
-        "-c",
-        &format!("ulimit -f 100 && exec \"$0\" {count}"),
-        env!("CARGO_BIN_EXE_tiltbench"),
-    ]);
-    let limited = limited.current_dir(folder.path()).output().unwrap();
+    let limited = with_small_files(folder.path(), count);
     let levels = run("count marble", &board).ok();
-    assert_eq!((limited.status.code(), &limited.stdout[..]), (Some(2), levels.as_bytes()));
+    assert_eq!((limited.status, &limited.out), (2, &levels));
     let resumed = run_in(folder.path(), count, "");
     assert!(resumed.err.contains("resuming"), "{resumed:?}");
     assert_eq!(resumed.ok(), levels);

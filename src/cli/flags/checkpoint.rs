@@ -5,21 +5,34 @@ use crate::cli::output;
 use crate::explore::shard::Shard;
 use crate::system::checkpoint::{self, Checkpoint};
 use crate::system::failure::Outcome;
+use crate::system::files::LockedFile;
 use crate::text::printable;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 #[derive(clap::Args)]
 pub struct CheckpointFlag {
     /// Save progress in this file; the same command resumes from it
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
+    #[arg(skip)]
+    locked: OnceLock<LockedFile>,
 }
 
 impl CheckpointFlag {
+    /// The file, if the flag was given. It stays locked from the first call to the command's end.
+    fn file(&self) -> Outcome<Option<&LockedFile>> {
+        if let (Some(path), None) = (&self.checkpoint, self.locked.get()) {
+            let file = LockedFile::open(path)?;
+            self.locked.get_or_init(|| file);
+        }
+        Ok(self.locked.get())
+    }
+
     pub fn earlier(&self) -> Outcome<Option<Checkpoint>> {
-        Ok(self.checkpoint.as_deref().map(Checkpoint::open).transpose()?.flatten())
+        Ok(self.file()?.map(Checkpoint::open).transpose()?.flatten())
     }
 
     /// As [`checkpoint::keeping`], if the flag was given.
@@ -29,8 +42,8 @@ impl CheckpointFlag {
         state: impl Fn() -> S + Sync,
         work: impl FnOnce() -> T,
     ) -> Outcome<(T, Outcome)> {
-        match &self.checkpoint {
-            Some(path) => checkpoint::keeping(path, settings, state, work),
+        match self.file()? {
+            Some(file) => checkpoint::keeping(file, settings, state, work),
             None => Ok((work(), Ok(()))),
         }
     }

@@ -5,8 +5,8 @@
 
 use super::results::{Known, SearchError, Stats};
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// Why a search stopped early: the budget that ran out.
@@ -53,6 +53,27 @@ struct Memory {
     used: AtomicUsize,
     peak: AtomicUsize,
     refusals: AtomicUsize,
+    release: OnceLock<Release>,
+    /// At most so many bytes that leases have freed are still resident.
+    freed: AtomicUsize,
+}
+
+/// Gets the bytes that are in use, and how many more may be resident. If more are, it has the
+/// allocator give them back to the system. Returns how many more are resident then.
+type Release = fn(usize, usize) -> usize;
+
+impl Memory {
+    /// An allocator keeps what a thread frees for that thread, so memory that moves from one lease
+    /// to another can be resident twice. Within a sixteenth of the limit, that is let be.
+    fn make_room(&self, used: usize, more: usize) {
+        let spare = (self.limit - used - more).max(self.limit / 16);
+        if self.freed.load(Relaxed) > spare
+            && let Some(release) = self.release.get()
+        {
+            // With half of the room, so that the next call is not due at once.
+            self.freed.store(release(used, spare / 2), Relaxed);
+        }
+    }
 }
 
 impl Budgets {
@@ -70,6 +91,13 @@ impl Budgets {
     /// The same memory, with a new deadline so long from now.
     pub fn with_time(&self, time: Option<Duration>) -> Self {
         Self { deadline: deadline_in(time), ..self.clone() }
+    }
+
+    /// `release` is called when memory that was freed, and may still be resident, would no longer
+    /// fit the limit beside what is in use.
+    pub fn releasing_with(self, release: Release) -> Self {
+        self.memory.release.get_or_init(|| release);
+        self
     }
 
     /// Work also stops once the flag is set.
@@ -177,6 +205,7 @@ impl Lease {
             return Err(Budget::Memory);
         };
         self.memory.peak.fetch_max(before + bytes, Relaxed);
+        self.memory.make_room(before, bytes);
         self.bytes += bytes;
         Ok(())
     }
@@ -184,6 +213,7 @@ impl Lease {
     pub fn shrink(&mut self, bytes: usize) {
         self.bytes -= bytes;
         self.memory.used.fetch_sub(bytes, Relaxed);
+        self.memory.freed.fetch_add(bytes, Relaxed);
     }
 
     /// Makes room in `items` for `more`, and pays for it.

@@ -10,13 +10,6 @@ pub fn stdin_is_file() -> bool {
     file.and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
 }
 
-/// Lets the system forget its copy of a file that is on the disk. A refusal costs only memory.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub fn drop_from_cache(file: &fs::File) {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
-}
-
 /// The value of `key` in a file of `key: value` lines.
 pub(super) fn field(path: &str, key: &str) -> Option<String> {
     let text = fs::read_to_string(path).ok()?;
@@ -94,12 +87,24 @@ pub fn fit_allocator_to_limits() {
     }
 }
 
-/// Keeps other runs out of a folder while the file is open. `None` if one is in it now.
-pub fn try_lock_folder(folder: &Path) -> std::io::Result<Option<fs::File>> {
-    let handle = fs::File::open(folder)?;
-    // Some network file systems lock no folder. Tests can still be written there.
-    let is_taken = matches!(handle.try_lock(), Err(fs::TryLockError::WouldBlock));
-    Ok((!is_taken).then_some(handle))
+/// Has glibc give back the free pages of every thread's arena, if more than `spare` bytes are resident
+/// beyond those `used`. Returns how many such bytes it left.
+pub fn release_freed_memory(used: usize, spare: usize) -> usize {
+    let resident = kibibytes("/proc/self/status", "RssAnon").unwrap_or(u64::MAX);
+    let idle = resident.saturating_sub(used as u64);
+    if idle <= spare as u64 {
+        return idle as usize;
+    }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both calls take plain numbers, and lock the arenas that they change.
+    unsafe {
+        // `malloc_trim` leaves the end of a thread's arena, and by default glibc lets that grow to
+        // twice the largest block that was ever freed.
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::malloc_trim(0);
+    }
+    0
 }
 
 #[cfg(test)]

@@ -34,18 +34,7 @@ pub fn memory_under_limits() -> Option<u64> {
 /// Nothing here limits a process's addresses.
 pub fn fit_allocator_to_limits() {}
 
-/// Keeps other runs out of a folder while the file is open. `None` if one is in it now.
-pub fn try_lock_folder(folder: &std::path::Path) -> io::Result<Option<std::fs::File>> {
-    use std::os::windows::fs::OpenOptionsExt;
-    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    let mut options = std::fs::OpenOptions::new();
-    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
-    match options.open(folder.join(".tiltbench.lock")) {
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
-        opened => opened.map(Some),
-    }
+/// The heap here is shared by all threads, so what one frees serves the next.
+pub fn release_freed_memory(_used: usize, _spare: usize) -> usize {
+    0
 }
-
-/// Windows has no call for this.
-pub fn drop_from_cache(_: &std::fs::File) {}

@@ -1,19 +1,18 @@
 //! Keeps a count's levels in a file: a checkpoint, or a temporary one for `--summary`.
 //!
 //! The search goes on while its levels are written. If the disk falls behind, they wait in memory
-//! while there is plenty. After that the search waits, but only for a small share of its time. Then it
-//! leaves the checkpoint as it is, and goes on without it.
+//! while there is plenty. After that the search waits, until its time limit or Ctrl-C.
 
 mod level_file;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+use super::Note;
 use super::ranks::agree;
 use crate::Budget;
-use crate::cli::output;
 use crate::system::failure::{Failure, Outcome, refuse};
-use crate::system::files;
+use crate::system::files::{self, LockedFile};
 use crate::text::units;
 use level_file::{Identity, LevelFile};
 use std::fs::File;
@@ -27,134 +26,112 @@ use writer::{Progress, Writer};
 const SPOOLED_BYTES: usize = 1 << 20;
 /// A level of fewer blocks is written to a temporary log before a thread would have started.
 const WORTH_A_THREAD: usize = 64;
-/// Even a short count waits so long for its checkpoint.
-const LEAST_WAIT_LIMIT: Duration = Duration::from_secs(5);
+/// A longer backlog would take more memory for its entries than for their states.
+const MOST_WAITING: usize = 1024;
+/// A wait of this length gets a note.
+const LONG_WAIT: Duration = Duration::from_secs(5);
 /// After Ctrl-C or the time limit, the backlog gets only so long.
 const LAST_WAIT: Duration = Duration::from_secs(2);
 /// How often a waiting count looks for those.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-/// How long a count that has run so long may wait for the disk, in all. A checkpoint may cost a tenth
-/// of the time, and half of that is left for the writer's own work.
-fn wait_limit_after(elapsed: Duration) -> Duration {
-    (elapsed / 20).max(LEAST_WAIT_LIMIT)
-}
-
-/// Why a log takes no more levels.
-enum Ended {
-    TooSlow,
-    /// The file failed, or the count had been stopped for [`LAST_WAIT`].
-    By(Stop),
-}
 
 pub struct FileLog {
     writer: Writer,
     name: String,
     levels: usize,
     budgets: Budgets,
+    /// For the file's index, which has an entry for each level.
+    lease: Lease,
     is_checkpoint: bool,
-    /// `None` if every level is needed again, however slow the disk is.
-    wait_limit: Option<fn(Duration) -> Duration>,
-    start: Instant,
-    waited: Duration,
-    ended: Option<Ended>,
+    note: Note,
+    has_noted_a_wait: bool,
+    /// Why it takes no more levels: the file failed, or the count was stopped [`LAST_WAIT`] ago.
+    ended: Option<Stop>,
 }
 
 impl FileLog {
-    fn new(file: LevelFile, name: String, budgets: &Budgets) -> Self {
+    fn new(file: LevelFile, name: String, budgets: &Budgets, note: Note) -> Self {
         Self {
             levels: file.levels(),
             is_checkpoint: file.has_commits(),
             writer: Writer::new(file),
             name,
             budgets: budgets.clone(),
-            wait_limit: None,
-            start: Instant::now(),
-            waited: Duration::ZERO,
+            lease: budgets.lease(),
+            note,
+            has_noted_a_wait: false,
             ended: None,
         }
     }
 
-    pub fn temporary(budgets: &Budgets) -> Self {
-        let name = format!("a temporary file in {}", files::name_of(&std::env::temp_dir()));
-        Self::new(LevelFile::bare(tempfile::spooled_tempfile(SPOOLED_BYTES)), name, budgets)
+    pub(super) fn temporary(folder: &Path, budgets: &Budgets, note: Note) -> Self {
+        let name = format!("a temporary file in {}", files::name_of(folder));
+        let file = LevelFile::bare(tempfile::spooled_tempfile_in(SPOOLED_BYTES, folder));
+        Self::new(file, name, budgets, note)
     }
 
-    /// This process's checkpoint, which is made if there is none yet. No file changes unless those of
-    /// all processes belong to this count.
+    /// This process's checkpoint, which is made if there is none yet, and locked. No file changes
+    /// unless those of all processes belong to this count.
     pub fn checkpoint(
         path: &Path,
         board: &str,
         cluster: Cluster,
         budgets: &Budgets,
+        note: Note,
     ) -> Outcome<Self> {
         let share = cluster.share();
         let ours = Identity { rank: share.index, ranks: share.of, board: board.into() };
-        let earlier = agree(cluster, path.exists().then(|| open(path, &ours)).transpose())?;
+        let locked = agree(cluster, LockedFile::open(path))?;
+        let read = || locked.handle()?.map(|file| open(file, path, &ours)).transpose();
+        let earlier = agree(cluster, read())?;
         let [saved] = cluster.sum([earlier.as_ref().map_or(0, |file| file.levels() as u64)]);
         let missing =
             || Failure::file("resume from", path, "it is missing, and other ranks have theirs");
         agree(cluster, if saved > 0 && earlier.is_none() { Err(missing()) } else { Ok(()) })?;
-        let create =
-            || files::save(path, level_file::empty(&ours)).and_then(|()| open(path, &ours));
+        let create = || {
+            locked.save(&level_file::empty(&ours))?;
+            Ok(read()?.expect("it has been saved"))
+        };
         let file = agree(cluster, earlier.map_or_else(create, Ok))?;
-        Ok(Self::new(file, files::name_of(path), budgets))
-    }
-
-    /// For a count that will not read its new levels again.
-    pub fn giving_up_if_slow(self) -> Self {
-        Self { wait_limit: Some(wait_limit_after), ..self }
+        Ok(Self::new(file, locked.name(), budgets, note))
     }
 
     /// Waits for the writer. Returns false if the log has ended, by now or before.
     fn wait(&mut self, until: impl Fn(&Progress) -> bool) -> bool {
-        let mut deadline = None;
+        let (start, mut deadline) = (Instant::now(), None);
         while self.ended.is_none() {
-            let before = Instant::now();
             let has_come = self.writer.wait(POLL_INTERVAL, &until);
-            self.waited += before.elapsed();
-            let elapsed = self.start.elapsed();
             if let Some(error) = self.writer.error() {
-                self.end(Ended::By(Stop::Failed(format!("cannot write {}: {error}", self.name))));
-            } else if self.wait_limit.is_some_and(|limit| self.waited > limit(elapsed)) {
-                self.end(Ended::TooSlow);
+                let why = format!("cannot write {}: {error}", self.name);
+                (self.note)(format!("{why}; no more levels are saved"));
+                self.ended = Some(Stop::Failed(why));
             } else if has_come {
                 return true;
-            } else if let Err(budget) = self.budgets.check()
-                && elapsed > *deadline.get_or_insert(elapsed + LAST_WAIT)
-            {
-                self.end(Ended::By(Stop::Budget(budget)));
+            } else if let Err(budget) = self.budgets.check() {
+                let is_late =
+                    start.elapsed() > *deadline.get_or_insert(start.elapsed() + LAST_WAIT);
+                self.ended = is_late.then_some(Stop::Budget(budget));
+            } else if start.elapsed() > LONG_WAIT && !self.has_noted_a_wait {
+                (self.note)(format!("the count is waiting for the disk of {}", self.name));
+                self.has_noted_a_wait = true;
             }
         }
+        self.writer.abandon();
         false
     }
 
-    fn end(&mut self, why: Ended) {
-        self.writer.abandon();
-        match &why {
-            Ended::By(Stop::Failed(why)) => {
-                output::note(format_args!("{why}; no more levels are saved"))
-            }
-            _ if self.is_checkpoint => output::note(format_args!(
-                "the disk has kept the count waiting for {}, so no more levels are saved; {} still resumes from an earlier one",
-                units::seconds(self.waited.as_secs_f64()),
-                self.name
-            )),
-            _ => {}
-        }
-        self.ended = Some(why);
-    }
-
-    /// Gives a checkpoint's last levels what time is left, and says whether its file has failed.
-    pub fn close(mut self) -> Result<(), Stop> {
+    /// Waits until a checkpoint has all its levels, or says why it does not.
+    pub(super) fn close(mut self) -> Result<(), Stop> {
         if self.is_checkpoint {
             self.writer.finish();
             self.wait(Progress::has_ended);
         }
-        match self.ended {
-            Some(Ended::By(failure @ Stop::Failed(_))) => Err(failure),
-            _ => Ok(()),
-        }
+        self.ended.map_or(Ok(()), Err)
+    }
+
+    fn pay_for_index(&mut self) -> Result<(), Budget> {
+        let bytes = self.levels * level_file::INDEX_BYTES;
+        self.lease.grow(bytes.saturating_sub(self.lease.bytes()))
     }
 }
 
@@ -173,38 +150,45 @@ impl LevelLog for FileLog {
             self.writer.change_file(|file| file.keep(number));
         }
         self.levels = number + 1;
+        self.pay_for_index()?;
 
         // The next level may take several times the memory of this one, so the backlog leaves it room.
         let has_room = self.budgets.used_bytes() <= self.budgets.bytes() / 4;
-        if !self.wait(|writer| has_room || writer.is_idle()) {
+        if !self.wait(|writer| has_room && writer.waiting() < MOST_WAITING || writer.is_idle()) {
             return Ok(());
         }
         let is_large = level.keys().iter().map(Vec::len).sum::<usize>() >= WORTH_A_THREAD;
-        let in_background = (self.is_checkpoint || is_large) && self.writer.start();
-        if in_background && let Ok(level) = level.try_clone() {
+        if !((self.is_checkpoint || is_large) && self.writer.start()) {
+            if self.wait(Progress::is_idle) {
+                self.writer
+                    .change_file(|file| file.append(level).and_then(|()| file.commit_if_due(true)));
+            }
+        } else if let Ok(level) = level.try_clone() {
             self.writer.queue(level);
-        } else if self.wait(Progress::is_idle) {
-            let before = Instant::now();
-            self.writer
-                .change_file(|file| file.append(level).and_then(|()| file.commit_if_due(true)));
-            self.waited += before.elapsed();
+        } else {
+            // A copy shares the level's blocks, so it costs nothing while the search waits for it.
+            let mut copy = Level::new(level.states, Budgets::unlimited().lease());
+            for (kind, blocks) in level.keys().iter().enumerate() {
+                copy.append(kind, blocks.iter().cloned())?;
+            }
+            self.writer.queue(copy);
+            self.wait(Progress::is_idle);
         }
         Ok(())
     }
 
     fn read(&mut self, number: usize, lease: Lease) -> Result<Level, Stop> {
         self.wait(Progress::is_idle);
-        if let Some(Ended::By(stop)) = &self.ended {
-            return Err(stop.clone());
-        }
+        self.ended.clone().map_or(Ok(()), Err)?;
+        self.pay_for_index()?;
         let unread = |error| Stop::Failed(format!("cannot resume from {}: {error}", self.name));
         self.writer.file().read(number, lease).map_err(unread)?.ok_or(Stop::Budget(Budget::Memory))
     }
 }
 
-fn open(path: &Path, ours: &Identity) -> Outcome<LevelFile> {
-    let opened = File::options().read(true).write(true).open(path).and_then(LevelFile::open);
-    let (file, theirs) = opened.map_err(|error| Failure::file("resume from", path, error))?;
+fn open(file: File, path: &Path, ours: &Identity) -> Outcome<LevelFile> {
+    let (file, theirs) =
+        LevelFile::open(file).map_err(|error| Failure::file("resume from", path, error))?;
     let whose = match theirs {
         Identity { board, .. } if board != ours.board => "another board".into(),
         Identity { ranks, .. } if ranks != ours.ranks => {

@@ -1,6 +1,7 @@
 //! Writes a count's levels to their file on a thread of its own, and commits them now and then.
 
 use super::level_file::{COMMIT_INTERVAL, LevelFile};
+use crate::system::interrupt;
 use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -23,6 +24,10 @@ impl Progress {
     /// Whether it holds no level in memory.
     pub fn is_idle(&self) -> bool {
         self.backlog.is_empty() && !self.is_writing
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.backlog.len()
     }
 
     /// Whether it has committed all that it ever will.
@@ -110,9 +115,9 @@ impl Writer {
         self.shared.update(|it| it.backlog.extend((!it.takes_no_more).then_some(level)));
     }
 
-    /// For use on the calling thread, while the writer is idle.
+    /// For use on the calling thread, while the writer is idle. It may still be in a commit.
     pub fn file(&self) -> MutexGuard<'_, LevelFile> {
-        lock(&self.shared.file)
+        interrupt::may_block(|| lock(&self.shared.file))
     }
 
     /// Changes the file on the calling thread, while the writer is idle.

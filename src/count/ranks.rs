@@ -3,14 +3,16 @@
 //! Rank 0 reads the board and prints. It also reports any rank's failure, and the others then end
 //! with status 0, since a launcher may kill all ranks as soon as one of them fails.
 
-use crate::cli::flags::search::SearchFlags;
-use crate::cli::output;
 use crate::system::failure::{Failure, Outcome};
 use crate::text::units;
 use crate::{Puzzle, Reader, Solver};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use tiltbench_engine::search::levels::{Cluster, Stop};
+
+/// The most standard input that launchers pass on safely. Past a pipe's 64 KiB, various versions of
+/// them stall, drop its end or repeat parts of it.
+pub const MOST_PIPED_BYTES: u64 = 60 << 10;
 
 /// By this rank, to others.
 static BYTES_SENT: AtomicU64 = AtomicU64::new(0);
@@ -43,14 +45,28 @@ mod world {
     use tiltbench_engine::search::levels::Network;
 
     pub fn on_mpi(work: &dyn Fn(Cluster) -> Outcome) -> Outcome {
+        let launched = launched();
         // Any thread of the pool may be the one that calls MPI, but never two at once.
         let started = mpi::initialize_with_threading(Threading::Serialized);
         let (_universe, threading) = started.expect("MPI is started once");
-        let outcome = match threading >= Threading::Serialized {
-            true => work(Cluster(Some(&World))),
-            false => refuse("this MPI library does not support MPI_THREAD_SERIALIZED"),
+        let outcome = match launched {
+            Some((variable, ranks @ 2..)) if World.ranks() == 1 => refuse(format_args!(
+                "{variable} says that {ranks} processes were started, but MPI sees only this one, so each would do the whole count\n  help: use the mpirun of the MPI library that tiltbench was built with, or name its plugin, as in srun --mpi=pmix"
+            )),
+            _ if threading < Threading::Serialized => {
+                refuse("this MPI library does not support MPI_THREAD_SERIALIZED")
+            }
+            _ => work(Cluster(Some(&World))),
         };
         if World.rank() == 0 { outcome } else { Ok(()) }
+    }
+
+    /// How many processes the launcher says that it started. Slurm is asked last, since an `mpirun`
+    /// inside a job starts its daemons with `srun`, and their ranks inherit that step's variables.
+    fn launched() -> Option<(&'static str, usize)> {
+        ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"]
+            .into_iter()
+            .find_map(|name| Some((name, std::env::var(name).ok()?.parse().ok()?)))
     }
 
     pub fn machine_name() -> String {
@@ -143,28 +159,28 @@ pub fn own_file(path: &Path, cluster: Cluster) -> PathBuf {
     path.into()
 }
 
-/// Divides the default memory among the ranks of a machine, and the default threads among those
-/// that the launcher has bound to the same cores.
-pub fn share_machine(flags: &SearchFlags, cluster: Cluster) -> SearchFlags {
+/// How many ranks the launcher has bound to this rank's cores, and how many are on its machine.
+pub fn neighbours(cluster: Cluster) -> [usize; 2] {
     let alike =
         |text: &str| gather_text(cluster, text).iter().filter(|it| *it == text.as_bytes()).count();
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let cores =
         status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default();
-    flags.shared(alike(&(machine_name() + cores)), alike(&machine_name()))
+    [alike(&(machine_name() + cores)), alike(&machine_name())]
 }
 
-pub fn note_costs(cluster: Cluster, solver: &Solver) {
+/// For rank 0, a sentence on the traffic and the memory.
+pub fn costs(cluster: Cluster, solver: &Solver) -> Option<String> {
     let [sent] = cluster.sum([BYTES_SENT.load(Relaxed)]);
     let peaks = cluster.gather(&[solver.peak_memory() as u64]).concat();
     let [_, states] = solver.counted();
-    if cluster.share().index == 0 && states > 0 {
-        output::note(format_args!(
+    (cluster.share().index == 0 && states > 0).then(|| {
+        format!(
             "{} sent {}, or {} bytes a state, and each used at most {}",
             units::counted(peaks.len() as u64, "rank"),
             units::bytes(sent),
             units::significant(sent as f64 / states as f64),
             units::bytes(peaks.iter().copied().max().unwrap_or(0))
-        ));
-    }
+        )
+    })
 }

@@ -1,12 +1,13 @@
 use super::level_file::{self, Identity, LevelFile, Storage};
-use super::{FileLog, LEAST_WAIT_LIMIT, POLL_INTERVAL, wait_limit_after};
+use super::{FileLog, POLL_INTERVAL};
+use crate::Budget;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::levels::{Level, LevelLog, Stop};
 
-const SAVED: &[u8] = include_bytes!("../../../../../tests/saved/count-v1-crowd.checkpoint");
+const SAVED: &[u8] = include_bytes!("../../../tests/saved/count-v1-crowd.checkpoint");
 const MEMORY: usize = 1 << 20;
 
 /// A disk that keeps what a power cut would leave. It stalls while a test holds `stall`.
@@ -77,7 +78,7 @@ fn first_levels(count: u64) -> Vec<(u64, u64)> {
 fn checkpoint_on(disk: &Arc<Disk>, budgets: &Budgets) -> FileLog {
     let empty = level_file::empty(&Identity { rank: 0, ranks: 1, board: String::new() });
     let (file, _) = LevelFile::open(OnDisk(Cursor::new(empty), Arc::clone(disk))).unwrap();
-    FileLog::new(file, "the file".into(), budgets)
+    FileLog::new(file, "the file".into(), budgets, drop)
 }
 
 /// Each level takes about a 32nd of the memory.
@@ -104,15 +105,9 @@ fn every_changed_byte_and_every_cut_is_noticed() {
 }
 
 #[test]
-fn a_long_count_waits_for_a_twentieth_of_its_time() {
-    assert_eq!(wait_limit_after(Duration::from_secs(3600)), Duration::from_secs(180));
-    assert_eq!(wait_limit_after(Duration::ZERO), LEAST_WAIT_LIMIT);
-}
-
-#[test]
 fn a_disk_that_stalls_while_memory_is_plenty_loses_no_level() {
     let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, None));
-    let mut log = checkpoint_on(&disk, &budgets).giving_up_if_slow();
+    let mut log = checkpoint_on(&disk, &budgets);
     let stall = disk.stall.lock();
     write_levels(&mut log, 0..6, &budgets);
     drop(stall);
@@ -121,21 +116,29 @@ fn a_disk_that_stalls_while_memory_is_plenty_loses_no_level() {
 }
 
 #[test]
-fn a_disk_that_stays_behind_holds_up_neither_the_search_nor_its_memory() {
-    let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, None));
+fn a_disk_that_stalls_while_memory_is_short_holds_up_the_search_and_loses_no_level() {
+    // The last budget has no room for a copy of a level.
+    for memory in [MEMORY, MEMORY / 20] {
+        let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(memory, None));
+        let mut log = checkpoint_on(&disk, &budgets);
+        let stall = disk.stall.lock();
+        std::thread::scope(|scope| {
+            let search = scope.spawn(|| write_levels(&mut log, 0..100, &budgets));
+            std::thread::sleep(4 * POLL_INTERVAL);
+            assert!(!search.is_finished() && budgets.peak_bytes() < MEMORY / 3);
+            drop(stall);
+        });
+        assert_eq!((log.close(), saved_on(&disk)), (Ok(()), first_levels(100)));
+    }
+}
+
+#[test]
+fn a_disk_that_stalls_past_the_time_limit_is_a_budget_that_ran_out() {
+    let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, Some(Duration::ZERO)));
     let mut log = checkpoint_on(&disk, &budgets);
+    let _stall = disk.stall.lock();
     write_levels(&mut log, 0..3, &budgets);
-    assert!(log.wait(super::Progress::is_idle));
-    log.wait_limit = Some(|_| POLL_INTERVAL);
-    log.waited = Duration::ZERO;
-    let stall = disk.stall.lock();
-    write_levels(&mut log, 3..100, &budgets);
-    // Only the level that was being written is still held.
-    assert!(budgets.used_bytes() < MEMORY / 16 && budgets.peak_bytes() < MEMORY / 3);
-    drop(stall);
-    assert!(log.writer.wait(Duration::MAX, super::Progress::has_ended));
-    assert_eq!(log.close(), Ok(()));
-    assert!([first_levels(3), first_levels(4)].contains(&saved_on(&disk)));
+    assert_eq!(log.close(), Err(Stop::Budget(Budget::Time)));
 }
 
 #[test]

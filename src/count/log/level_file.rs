@@ -16,7 +16,7 @@
 //! commit is rewritten only once that `length` of the file is on the disk, and nothing else within
 //! that length ever is. So what lies past it was cut off by a kill, and any fault before it is damage.
 
-use crate::system::platform;
+use crate::system::{interrupt, platform};
 use crc32fast::Hasher;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -37,6 +37,10 @@ const BUFFER: usize = 1 << 18;
 /// holds up no level.
 pub const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 const COMMIT_BYTES: u64 = 8 << 20;
+/// After a request to end, a launcher such as `mpirun` kills the process within a second.
+const LAST_COMMIT_INTERVAL: Duration = Duration::from_millis(50);
+/// The memory that a [`LevelFile`] takes for each level.
+pub const INDEX_BYTES: usize = size_of::<(u64, [usize; 2])>();
 
 pub trait Storage: Read + Write + Seek + Send {
     /// Waits until what has been written would outlast a power cut.
@@ -45,7 +49,7 @@ pub trait Storage: Read + Write + Seek + Send {
 
 impl Storage for File {
     fn sync(&mut self) -> io::Result<()> {
-        self.sync_data()?;
+        platform::sync(self)?;
         // The next levels can then reuse that memory, which is cheaper than taking more.
         platform::drop_from_cache(self);
         Ok(())
@@ -147,6 +151,7 @@ impl LevelFile {
     /// Finds the committed levels. Their contents are checked when they are read.
     pub fn open(mut storage: impl Storage + 'static) -> io::Result<(Self, Identity)> {
         let mut head = Vec::new();
+        storage.rewind()?;
         (&mut storage).take(IDENTITY_AT).read_to_end(&mut head)?;
         let Some(rest) = head.strip_prefix(MAGIC) else {
             return invalid("it is no checkpoint of `count`");
@@ -211,9 +216,9 @@ impl LevelFile {
     }
 
     pub fn commit_if_due(&mut self, has_backlog: bool) -> io::Result<()> {
+        let interval = if interrupt::requested() { LAST_COMMIT_INTERVAL } else { COMMIT_INTERVAL };
         let is_due = |(length, when): (u64, Instant)| {
-            when.elapsed() >= COMMIT_INTERVAL
-                || (!has_backlog && self.length() >= length + COMMIT_BYTES)
+            when.elapsed() >= interval || (!has_backlog && self.length() >= length + COMMIT_BYTES)
         };
         if self.committed.is_some_and(is_due) { self.commit() } else { Ok(()) }
     }

@@ -1,8 +1,5 @@
 //! `count`. A plain count streams its boards. One with a checkpoint or on MPI takes just one.
 
-mod log;
-mod ranks;
-
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::inputs::{self, Answered, Results};
 use crate::cli::output::{self, OutputFormat};
@@ -10,18 +7,18 @@ use crate::cli::progress::{self, Status};
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::cli::reports::{count as report, partial};
 use crate::cli::tracing::traced;
+use crate::count::ranks::{self, agree};
+use crate::count::{self, Counted, FileLog};
 use crate::game::workload::Task;
 use crate::game::{Game, Problem, check_settings};
 use crate::system::failure::{Failure, Outcome, refuse};
-use crate::system::{checkpoint, files, interrupt};
+use crate::system::{files, interrupt};
 use crate::text::units;
 use crate::{Budget, Engine, Known, SearchError, Session, Solver};
-use log::FileLog;
-use ranks::agree;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use tiltbench_engine::search::Context;
-use tiltbench_engine::search::levels::{Cluster, Count, LevelLog, Searchable, Stop};
+use tiltbench_engine::search::levels::{Cluster, Searchable};
 
 /// Count the distinct states first reached after 0, 1, 2… moves
 #[derive(clap::Args)]
@@ -35,7 +32,7 @@ Examples:
   tiltbench count 2048 --depth 8 board.txt
   tiltbench gen marble --size 256 --walls 0.1 | tiltbench count marble --summary
   tiltbench count marble --memory 12G --checkpoint count.ckpt board.txt
-  mpirun -n 4 tiltbench count marble --mpi board.txt"
+  mpirun --map-by ppr:1:node --bind-to none tiltbench count marble --mpi board.txt"
 )]
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
@@ -71,7 +68,7 @@ fn count<B: Game + Searchable>(args: &Args) -> Outcome {
     let inputs = inputs::or_stdin(&args.files);
     let check_flags = || {
         let is_plain = !args.summary && !args.mpi && checkpoint.is_none();
-        if flags.techniques().engine == Engine::Naive && !is_plain {
+        if flags.techniques().engine != Engine::Fast && !is_plain {
             return refuse("--summary, --checkpoint and --mpi need the fast engine");
         }
         check_settings::<B>(flags.techniques(), flags.depth(args.puzzle), Task::Count)
@@ -85,19 +82,13 @@ fn count<B: Game + Searchable>(args: &Args) -> Outcome {
     }
     ranks::on_mpi(&|cluster| {
         let own = checkpoint.map(|path| ranks::own_file(path, cluster));
-        let claim = || {
-            check_flags()?;
-            let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
-            files::check_outputs(own.as_deref().as_slice(), &inputs)?;
-            own.as_deref().map(checkpoint::lock).transpose()
-        };
-        let _lock = agree(cluster, claim())?;
-        count_one::<B>(args, &ranks::share_machine(flags, cluster), cluster, own.clone())
+        let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
+        let check_files = |()| files::check_outputs(own.as_deref().as_slice(), &inputs);
+        agree(cluster, check_flags().and_then(check_files))?;
+        let [on_cores, in_memory] = ranks::neighbours(cluster);
+        count_one::<B>(args, &flags.shared(on_cores, in_memory), cluster, own.clone())
     })
 }
-
-/// The result of one board, and a failure of its log that did not keep it from being counted.
-type Counted = (String, Option<Failure>);
 
 fn count_all<B: Game + Searchable>(args: &Args) -> Outcome {
     let solver = args.search.solver(args.puzzle, false)?;
@@ -105,16 +96,20 @@ fn count_all<B: Game + Searchable>(args: &Args) -> Outcome {
     let work = |session: &mut Session<B>, boards: &[B], results: &mut Results| {
         for board in boards {
             if args.summary {
-                let log = Some(FileLog::temporary(solver.budgets()));
                 let (text, failure) =
-                    count_with(args, board, session.context(), Cluster::default(), log)?;
+                    count_with(args, board, session.context(), Cluster::default(), None)?;
                 results.text += &text;
                 if let Some(failure) = failure {
                     log_failure.get_or_init(|| failure);
                 }
             } else {
                 let levels = session.count(board)?.levels;
-                report::write_levels(&levels, solver.options().depth, args.format, &mut results.text);
+                report::write_levels(
+                    &levels,
+                    solver.options().depth,
+                    args.format,
+                    &mut results.text,
+                );
             }
             results.totals.boards += 1;
         }
@@ -140,16 +135,15 @@ fn count_one<B: Game + Searchable>(
 ) -> Outcome {
     let is_first = cluster.share().index == 0;
     let solver = agree(cluster, flags.solver(args.puzzle, false))?;
-    let read = || inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi", None);
-    let board = ranks::broadcast(cluster, agree(cluster, is_first.then(read).transpose())?);
-    let budgets = solver.budgets();
-    let log = match checkpoint {
-        Some(path) => {
-            let log = FileLog::checkpoint(&path, &board.to_string(), cluster, budgets)?;
-            Some(if args.summary { log } else { log.giving_up_if_slow() })
-        }
-        None => args.summary.then(|| FileLog::temporary(budgets)),
+    let most_piped = args.mpi.then_some(ranks::MOST_PIPED_BYTES);
+    let read = || {
+        inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi", most_piped)
     };
+    let board = ranks::broadcast(cluster, agree(cluster, is_first.then(read).transpose())?);
+    let open = |path: PathBuf| {
+        FileLog::checkpoint(&path, &board.to_string(), cluster, solver.budgets(), output::note)
+    };
+    let log = checkpoint.map(open).transpose()?;
 
     interrupt::wind_down_within(inputs::WIND_DOWN);
     let session = solver.session::<B>();
@@ -158,8 +152,10 @@ fn count_one<B: Game + Searchable>(
     let counted =
         progress::during(status, || count_with(args, &board, session.context(), cluster, log));
     let [bytes] = cluster.sum([solver.peak_memory() as u64]);
-    if args.mpi {
-        ranks::note_costs(cluster, &solver);
+    if args.mpi
+        && let Some(costs) = ranks::costs(cluster, &solver)
+    {
+        output::note(costs);
     }
     if !is_first {
         return Ok(());
@@ -170,43 +166,27 @@ fn count_one<B: Game + Searchable>(
     }
 }
 
-/// Counts with a log or a cluster, which only the level-by-level search can.
+/// Counts with a log or a cluster, which only the level-by-level search can. Returns the result,
+/// and a failure to keep the levels.
 fn count_with<B: Game + Searchable>(
     args: &Args,
     board: &B,
     context: &Context,
     cluster: Cluster,
-    mut log: Option<FileLog>,
-) -> Result<Counted, SearchError> {
-    let as_log = log.as_mut().map(|log| log as &mut dyn LevelLog);
-    let mut count = Count { cluster, log: as_log, ..Count::default() };
-    if let (levels @ 2.., 0) = (count.logged_levels(), cluster.share().index) {
-        output::note(format_args!("resuming from a checkpoint of {levels} levels"));
-    }
-    let counted = count.run(board, context);
-    let moves = counted
-        .clone()
-        .and_then(|()| args.summary.then(|| count.farthest(board, context)).transpose());
-    let Count { levels, stats, .. } = count;
-    let closed = cluster.together(log.map_or(Ok(()), FileLog::close));
-    let (moves, failure) = match moves {
-        Err(Stop::Budget(budget)) => return Err(budget.ran_out(Known::Levels(levels), stats)),
-        Err(Stop::Failed(why)) => (None, Some(why)),
-        Ok(moves) => (moves, if let Err(Stop::Failed(why)) = closed { Some(why) } else { None }),
-    };
+    checkpoint: Option<FileLog>,
+) -> Result<(String, Option<Failure>), SearchError> {
+    let Counted { levels, moves, failure } =
+        count::run(board, context, cluster, checkpoint, args.summary, output::note)?;
     let depth = context.options().depth;
-    let text = match counted {
-        Err(_) => String::new(),
-        Ok(()) if args.summary => {
-            report::summary(board, &levels, moves.as_deref(), depth, args.format)
+    let mut text = String::new();
+    match levels {
+        None => {}
+        Some(levels) if args.summary => {
+            text = report::summary(board, &levels, moves.as_deref(), depth, args.format);
         }
-        Ok(()) => {
-            let mut text = String::new();
-            report::write_levels(&levels, depth, args.format, &mut text);
-            text
-        }
-    };
-    Ok((text, failure.map(Failure::Refused)))
+        Some(levels) => report::write_levels(&levels, depth, args.format, &mut text),
+    }
+    Ok((text, failure))
 }
 
 fn stopped<B: Game>(
