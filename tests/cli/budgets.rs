@@ -1,5 +1,7 @@
 use crate::{Ran, command, eventually, finish, json, run};
 use std::fs;
+use std::path::Path;
+use std::process::Stdio;
 
 const MEMORY_MIB: u64 = 32;
 
@@ -12,20 +14,12 @@ fn unproved_floor() -> String {
     result.to_string()
 }
 
-/// Runs a command under both budgets, in a folder with some hard boards. It must end by itself.
-/// Returns the most memory that it was seen to hold, and the hundredths of a second for which its
-/// busiest thread worked, where the system tells.
-fn run_within_budgets(arguments: &str) -> (Ran, u64, u64) {
-    let folder = tempfile::tempdir().unwrap();
-    let save =
-        |name: &str, arguments: &str| fs::write(folder.path().join(name), run(arguments, "").ok());
-    save("tiles", "gen 2048 --seed 1").unwrap();
-    save("crowd", "gen marble --size 30 --reds 6 --blues 6 --seed 1").unwrap();
-    fs::write(folder.path().join("unproved"), unproved_floor()).unwrap();
-    let arguments = format!("{arguments} --memory {MEMORY_MIB}M --time-limit 700ms");
-    let mut command = command(folder.path(), &arguments);
-    let mut child =
-        command.stdout(fs::File::create(folder.path().join("out")).unwrap()).spawn().unwrap();
+/// Runs a command under a memory budget, and drops its output. It must end by itself. Returns the
+/// most MiB that it was seen to hold, and the hundredths of a second for which its busiest thread
+/// worked, where the system tells.
+pub fn run_watched(folder: &Path, arguments: &str, memory_mib: u64) -> (Ran, u64, u64) {
+    let mut command = command(folder, &format!("{arguments} --memory {memory_mib}M"));
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let status = format!("/proc/{}/status", child.id());
     let mut peak_kib = 0;
     let mut busiest = 0;
@@ -72,8 +66,15 @@ fn every_command_keeps_both_budgets() {
         "hunt marble --size 200 --top 30 --seed 1",
         "hunt 2048 --size 256 --threads 64 --seed 1",
     ];
+    let folder = tempfile::tempdir().unwrap();
+    let save =
+        |name: &str, arguments: &str| fs::write(folder.path().join(name), run(arguments, "").ok());
+    save("tiles", "gen 2048 --seed 1").unwrap();
+    save("crowd", "gen marble --size 30 --reds 6 --blues 6 --seed 1").unwrap();
+    fs::write(folder.path().join("unproved"), unproved_floor()).unwrap();
     for arguments in stopped.into_iter().chain(timed) {
-        let (ran, peak_mib, busiest) = run_within_budgets(arguments);
+        let limited = format!("{arguments} --time-limit 700ms");
+        let (ran, peak_mib, busiest) = run_watched(folder.path(), &limited, MEMORY_MIB);
         let says_why =
             ran.status == 3 && ["ran out", "hunt ended"].iter().any(|it| ran.err.contains(it));
         assert!(

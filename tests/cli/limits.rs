@@ -14,7 +14,7 @@ fn bad_flags_are_refused() {
         ("solve marble --no-memo", "never end"),
         ("solve 13460 --no-prune", "would change nothing"),
         ("solve 13460 --table-size 1M", "only a 2048 solve"),
-        ("solve 2048 --table-size 1M --engine naive", "naive engine has no"),
+        ("solve 2048 --table-size 1M --engine naive", "only the fast engine has a table"),
         ("solve 2048 --table-size 1M --depth unlimited", "may forget nothing"),
         ("sweep 13460 --count 1 --no-prune", "would change nothing"),
         ("solve 2048 --memory lots", "such as 512M"),
@@ -62,7 +62,7 @@ fn a_budget_that_runs_out_gives_no_answer() {
 
 #[test]
 fn a_board_is_answered_before_the_input_ends() {
-    let mut child = command(Path::new("."), "solve 2048").spawn().unwrap();
+    let mut child = command(Path::new("."), "solve 2048 --time-limit 10m").spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let mut stdout = BufReader::new(child.stdout.take().unwrap());
     for (board, answer) in [

@@ -1,6 +1,6 @@
 //! How signals end a run, and those that must not, or not yet.
 
-use crate::{command, finish, let_work, signal};
+use crate::{command, ended, finish, let_work, signal};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -27,7 +27,7 @@ fn the_program_dies_of_the_signal_that_came() {
             let mut child = command(".".as_ref(), arguments).stdout(Stdio::null()).spawn().unwrap();
             let_work(&child, 4);
             signal(&child, name);
-            assert_eq!(child.wait().unwrap().signal(), Some(number), "{arguments}");
+            assert_eq!(ended(&mut child).signal(), Some(number), "{arguments}");
         }
     }
 }
@@ -47,7 +47,7 @@ fn a_signal_that_comes_twice_is_one_request_but_a_later_one_ends_the_run() {
     if early_end.is_none() {
         signal(&child, "INT");
     }
-    let status = child.wait().unwrap();
+    let status = ended(&mut child);
     filler.kill().unwrap();
     filler.wait().unwrap();
     assert_eq!(early_end, None);

@@ -81,7 +81,8 @@ fn an_interrupt_reports_what_is_known() {
 #[test]
 fn an_interrupt_ends_a_wait_for_input() {
     use std::io::{BufRead, BufReader, Write};
-    let mut child = crate::command(std::path::Path::new("."), "solve 2048").spawn().unwrap();
+    let mut child =
+        crate::command(std::path::Path::new("."), "solve 2048 --time-limit 10m").spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(b"2\n2 2\n0 4\n").unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
