@@ -6,7 +6,8 @@ use std::fmt;
 const MAX_CODE: u8 = 41;
 
 /// The cells of the usual 4×4 board need no allocation, which would cost as much as its search.
-type Cells = SmallVec<[u8; 16]>;
+const INLINE_CELLS: usize = 16;
+type Cells = SmallVec<[u8; INLINE_CELLS]>;
 
 /// A cell's byte: 0 if it is empty, else one more than the tile's exponent.
 pub(crate) fn code_of(tile: u64) -> Result<u8, BoardError> {
@@ -76,7 +77,7 @@ impl Board {
     /// The caller vouches for the size and the codes.
     pub(crate) fn from_codes(size: usize, codes: Box<[u8]>) -> Self {
         debug_assert_eq!(codes.len(), size * size);
-        let inline = codes.len() <= Cells::new().inline_size();
+        let inline = codes.len() <= INLINE_CELLS;
         let codes = if inline { Cells::from_slice(&codes) } else { codes.into_vec().into() };
         Self { size, codes }
     }
@@ -85,7 +86,11 @@ impl Board {
     /// size.
     #[inline]
     pub(crate) fn empty(size: usize) -> Self {
-        Self { size, codes: Cells::from_elem(0, size * size) }
+        let codes = match size * size {
+            cells @ ..=INLINE_CELLS => Cells::from_buf_and_len([0; _], cells),
+            cells => Cells::from_elem(0, cells),
+        };
+        Self { size, codes }
     }
 
     /// The cells, row by row. The caller vouches for the codes that it writes.
