@@ -2,9 +2,9 @@
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;
-use tiltbench_engine::tiles::search::batch::{BATCH_LANES, Batch, BatchShape};
+use tiltbench_engine::tiles::search::batch::{BATCH_LANES, Batch, BatchShape, Demands};
 use tiltbench_engine::tiles::search::grid::Grid;
-use tiltbench_engine::tiles::search::kernel::{self, Demand};
+use tiltbench_engine::tiles::search::kernel;
 use tiltbench_engine::tiles::search::slab::MAX_SIDE;
 use tiltbench_engine::{Kernel, Random};
 
@@ -55,16 +55,16 @@ fn batches(criterion: &mut Criterion) {
         group.bench_function("turn and scan twice", |bencher| {
             bencher.iter(|| [batch.scan(true), batch.scan(false)])
         });
-        let demand = Demand { codes: &[9; BATCH_LANES], weight: 8 };
+        let demands = Demands { codes: [9; _], left: [4; _] };
         batch.scan(true);
-        batch.slide(true, false, demand, &mut children);
+        batch.slide(u64::MAX, true, &demands, &mut children);
         group.bench_function("slide", |bencher| {
-            bencher.iter(|| batch.slide(black_box(true), false, demand, &mut children))
+            bencher.iter(|| batch.slide(u64::MAX, black_box(true), &demands, &mut children))
         });
         group.bench_function("gather every other lane", |bencher| {
             bencher.iter(|| {
                 batch.clear();
-                batch.gather(&children, black_box(0x5555_5555_5555_5555))
+                batch.gather(&mut children, black_box(0x5555_5555_5555_5555))
             })
         });
     }

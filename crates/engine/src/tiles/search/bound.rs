@@ -15,28 +15,33 @@
 //! Both directions of an axis merge the same number of pairs, and never more than there are
 //! neighbours of that size in its lines. Nothing has to move for those to be counted.
 
+use super::batch::{Demands, LaneBytes};
 use super::grid::Grid;
-use super::kernel::{Demand, SURVEY_REACH, SlideKernel};
+use super::kernel::{SURVEY_REACH, SlideKernel};
 use crate::Stats;
-use crate::tiles::board::tile_of;
+use crate::tiles::board::{Board, code_of_made, tile_of};
 
 /// The code of the largest tile that any number of moves could make: merging keeps the sum.
-pub fn ceiling(grid: &Grid) -> u8 {
-    (u64::BITS - grid.sum(tile_of).leading_zeros()) as u8
+pub fn ceiling(board: &Board) -> u8 {
+    code_of_made(board.tiles().sum())
 }
 
 /// The code of the smallest tile that can help to make the `target` code within `left` moves.
 /// It is 0 if every tile can.
 #[inline]
-pub fn smallest_useful(target: u8, left: u8) -> u8 {
+fn smallest_useful(target: u8, left: u8) -> u8 {
     target.saturating_sub(left)
 }
 
-/// What lanes must have, given the [smallest useful](smallest_useful) code of each, with from 1 to
-/// [`SURVEY_REACH`] moves left.
+/// What lanes must have, given the target code and the moves left of each. A target of 0 demands
+/// nothing, and nor do more moves than [`SURVEY_REACH`].
 #[inline]
-pub fn demand(codes: &[u8], left: u8) -> Demand<'_> {
-    Demand { codes, weight: 1 << (left - 1) }
+pub fn demands(targets: &LaneBytes, left: LaneBytes) -> Demands {
+    let code = |lane: usize| match left[lane] {
+        left @ ..=SURVEY_REACH => smallest_useful(targets[lane], left),
+        _ => 0,
+    };
+    Demands { codes: std::array::from_fn(code), left }
 }
 
 /// Whether a move along the columns, and one along the rows, could start a way to the `target`

@@ -22,7 +22,7 @@ pub trait Buffer: Sized + 'static {
     fn shape(&self) -> Self::Shape;
     fn cost(shape: Self::Shape) -> usize;
     fn pay(lease: &mut Lease, bytes: usize) -> Result<(), Budget>;
-    fn kept() -> &'static LocalKey<Cell<Vec<Self>>>;
+    fn kept(shape: Self::Shape) -> &'static LocalKey<Cell<Vec<Self>>>;
 }
 
 pub struct BufferCache<T: Buffer> {
@@ -35,7 +35,7 @@ pub struct BufferCache<T: Buffer> {
 impl<T: Buffer> BufferCache<T> {
     #[inline]
     pub fn new(shape: T::Shape) -> Self {
-        let mut buffers = T::kept().take();
+        let mut buffers = T::kept(shape).take();
         if buffers.first().is_some_and(|buffer| buffer.shape() != shape) {
             buffers.clear();
         }
@@ -72,7 +72,7 @@ impl<T: Buffer> Drop for BufferCache<T> {
         let most = T::KEPT_BYTES / T::cost(self.shape);
         self.buffers.truncate(most);
         self.buffers.shrink_to(2 * most);
-        T::kept().set(std::mem::take(&mut self.buffers));
+        T::kept(self.shape).set(std::mem::take(&mut self.buffers));
     }
 }
 
@@ -104,7 +104,7 @@ impl Buffer for Grid {
         lease.grow(bytes)
     }
 
-    fn kept() -> &'static LocalKey<Cell<Vec<Self>>> {
+    fn kept(_: usize) -> &'static LocalKey<Cell<Vec<Self>>> {
         thread_local!(static KEPT: Cell<Vec<Grid>> = const { Cell::new(Vec::new()) });
         &KEPT
     }
@@ -139,8 +139,10 @@ impl Buffer for Batch {
         lease.grow_sparingly(bytes)
     }
 
-    fn kept() -> &'static LocalKey<Cell<Vec<Self>>> {
-        thread_local!(static KEPT: Cell<Vec<Batch>> = const { Cell::new(Vec::new()) });
-        &KEPT
+    /// A stream needs both kinds in turn: slabs for its full groups, and grids for the remainders.
+    fn kept(shape: BatchShape) -> &'static LocalKey<Cell<Vec<Self>>> {
+        thread_local!(static OF_SLABS: Cell<Vec<Batch>> = const { Cell::new(Vec::new()) });
+        thread_local!(static OF_GRIDS: Cell<Vec<Batch>> = const { Cell::new(Vec::new()) });
+        if shape.in_grids { &OF_GRIDS } else { &OF_SLABS }
     }
 }

@@ -55,7 +55,8 @@ pub struct NodeExpander {
     leaves: Option<LeafSearch>,
     lease: Lease,
     pub incumbent: Incumbent,
-    /// Other threads search the same board, so the search is long whatever this one has counted.
+    /// Other threads search the same board. So if the search is deep it is long, whatever this one has
+    /// counted.
     pub shares_search: bool,
     /// The moves in which a [`Node`] of this thread last raised the best tile.
     pub best_after: u64,
@@ -98,7 +99,8 @@ impl NodeExpander {
         // Only the root may have gaps in its columns.
         let suits = node.used > 0
             && left <= LEAF_SEARCH_MOVES
-            && (self.shares_search || self.incumbent.stats.nodes >= LEAF_SEARCH_AFTER)
+            && (self.shares_search && self.depth > LEAF_SEARCH_MOVES
+                || self.incumbent.stats.nodes >= LEAF_SEARCH_AFTER)
             && node.grid.height * node.grid.width > LEAF_SEARCH_CELLS
             && self.side <= slab::MAX_SIDE;
         if suits {

@@ -56,14 +56,15 @@ impl Grid {
 
     pub fn from_codes(size: usize, codes: &[u8]) -> Self {
         let mut grid = Self::with_room(size);
-        grid.load(size, codes);
+        grid.load(size, codes.chunks(size));
         grid
     }
 
     /// Takes on a whole board, row by row.
-    pub fn load(&mut self, size: usize, codes: &[u8]) {
+    #[inline]
+    pub fn load<'a>(&mut self, size: usize, rows: impl Iterator<Item = &'a [u8]>) {
         self.clear(size, size);
-        for (row, line) in codes.chunks_exact(size).take(size).enumerate() {
+        for (row, line) in rows.take(size).enumerate() {
             for (strip, cells) in line.chunks(LANES).enumerate() {
                 self.rows[strip * self.stride + row].0[..cells.len()].copy_from_slice(cells);
             }

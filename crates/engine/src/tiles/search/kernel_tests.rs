@@ -1,7 +1,6 @@
 //! Holds the scalar kernel to the rules, and every other kernel to the scalar one.
 
-use super::batch::{BATCH_LANES, Batch, BatchShape};
-use super::bound;
+use super::batch::{BATCH_LANES, Batch, BatchShape, Demands};
 use super::grid::Grid;
 use super::kernel::{SlideKernel, available, select};
 use super::slab::{ANY, Lanes, MAX_SIDE, Slab};
@@ -157,8 +156,8 @@ fn assert_batches_play_as_grids(
     lanes.iter().for_each(|(grid, open)| batch.push_grid(grid, *open, false));
     for step in steps {
         let merged = batch.scan(step.sideways);
-        let demand = bound::demand(&step.codes, step.left);
-        let survivors = batch.slide(step.reversed, false, demand, &mut children);
+        let demand = Demands { codes: step.codes[..].try_into().unwrap(), left: [step.left; _] };
+        let survivors = batch.slide(Lanes::MAX, step.reversed, &demand, &mut children);
         let mut played = Vec::new();
         for (lane, (grid, open)) in lanes.iter().enumerate() {
             let in_play = open[usize::from(step.sideways)];
@@ -172,7 +171,7 @@ fn assert_batches_play_as_grids(
         lanes.clear();
         for picks in step.picks.map(|picks| survivors & (picks | picks >> 1)) {
             if picks != 0 && !batch.is_full() {
-                let taken = picks & !batch.gather(&children, picks);
+                let taken = picks & !batch.gather(&mut children, picks);
                 lanes.extend(super::slab::each_lane(taken).map(|lane| played[lane].clone()));
             }
         }

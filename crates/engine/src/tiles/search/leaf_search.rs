@@ -57,7 +57,8 @@ impl LeafSearch {
         Ok(())
     }
 
-    /// Adds a position for which there is shape, to be played along its open axes.
+    /// Adds a position, to be played along its open axes. Room for its moves must be
+    /// [reserved](Self::reserve).
     pub fn push(
         &mut self,
         grid: &Grid,
@@ -125,11 +126,11 @@ fn play(queues: &mut [Queue], incumbent: &mut Incumbent) {
 /// Slides a queue one way, and hands the survivors down.
 fn slide(queue: &mut Queue, reversed: bool, below: &mut [Queue], incumbent: &mut Incumbent) {
     let left = below.len() as u8;
-    let code = if incumbent.prune { bound::smallest_useful(incumbent.best + 1, left) } else { 0 };
-    let codes = [code; BATCH_LANES];
-    let demand = bound::demand(&codes, left);
-    let mut survivors =
-        queue.positions.slide(reversed, incumbent.prune, demand, &mut queue.children);
+    let target = if incumbent.prune { incumbent.best + 1 } else { 0 };
+    let demands = bound::demands(&[target; BATCH_LANES], [left; _]);
+    // See `Scan::is_worth_sliding`.
+    let repeats = if incumbent.prune && reversed { queue.positions.mirrors_sibling() } else { 0 };
+    let mut survivors = queue.positions.slide(!repeats, reversed, &demands, &mut queue.children);
     incumbent.stats.cuts += count(queue.positions.in_play() & !survivors);
     if incumbent.prune && left == 1 {
         // With one move left, only a pair that merges into the target passes the bound.
@@ -138,7 +139,7 @@ fn slide(queue: &mut Queue, reversed: bool, below: &mut [Queue], incumbent: &mut
     }
     while survivors != 0 {
         let next = &mut below.last_mut().expect("a move is left").positions;
-        survivors = next.gather(&queue.children, survivors);
+        survivors = next.gather(&mut queue.children, survivors);
         if next.is_full() {
             play(below, incumbent);
         }

@@ -3,14 +3,14 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `solve` | Chooses the search for a board |
-//! | `shallow` | Up to six moves, many boards at once |
-//! | `depth_first`, `expand` | Deeper: branch and bound, one position at a time |
+//! | `group` | Short searches, many boards at once |
+//! | `depth_first`, `expand` | Long ones: branch and bound, one position at a time |
 //! | `leaf_search` | Its last few moves, 64 positions at once |
 //! | `bound` | Which branches cannot beat the best tile so far |
 //! | `transposition_table` | Which positions have been searched already |
-//! | `paths` | The moves behind an answer |
+//! | `paths` | The moves behind its answer |
 //! | `count` | Counting positions, level by level |
-//! | `kernel`, `grid`, `slab`, `batch` | Moving tiles with vector instructions, and the layouts for that |
+//! | `kernel`, `grid`, `slab`, `batch`, `lane_grids` | Moving tiles with vector instructions, and the layouts for that |
 
 pub mod batch;
 mod bound;
@@ -19,12 +19,13 @@ mod count;
 mod depth_first;
 mod expand;
 pub mod grid;
+mod group;
 pub mod kernel;
 #[cfg(test)]
 mod kernel_tests;
+mod lane_grids;
 mod leaf_search;
 mod paths;
-mod shallow;
 pub mod slab;
 mod solve;
 
@@ -71,8 +72,10 @@ impl Puzzle for Board {
     }
 
     fn fast_search(&self, context: &Context) -> SearchKind {
-        match shallow::suits(self, context) {
-            true => SearchKind { name: "batched", reads_memo: false },
+        let is_shallow = context.options().depth.limit() <= group::SHALLOW;
+        match group::suits(self.size(), context) {
+            true if is_shallow => SearchKind { name: "batched", reads_memo: false },
+            true => SearchKind { name: "batched + DFS", reads_memo: true },
             false => SearchKind { name: "pruned DFS", reads_memo: true },
         }
     }

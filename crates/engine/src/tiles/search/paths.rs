@@ -116,11 +116,12 @@ pub fn first_shortest_way(
     let mut board = start.clone();
     let mut moves = Vec::new();
     for left in (0..fewest).rev() {
-        let children = Direction::ALL.map(|way| (way, board.slide(way)));
-        let mut children = children.into_iter().filter(|(_, child)| *child != board).peekable();
+        let children = Direction::ALL.into_iter().map(|way| (way, board.slide(way)));
+        let mut children = children.filter(|(_, child)| *child != board);
         let (way, child) = loop {
             let (way, child) = children.next().expect("a shortest way has no idle move");
-            if children.peek().is_none() || reaches(&child, left)? {
+            // Only the last direction is left, so it needs no search.
+            if way == Direction::Up || reaches(&child, left)? {
                 break (way, child);
             }
         };

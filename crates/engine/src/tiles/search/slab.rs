@@ -95,17 +95,30 @@ impl Slab {
         }
     }
 
-    /// Copies the transpose of a square board into an empty lane.
+    /// Copies a square board into an empty lane, its last row first.
     #[inline]
-    pub fn insert_transposed(&mut self, size: usize, codes: &[u8], lane: usize) {
+    pub fn insert_upside_down(&mut self, size: usize, codes: &[u8], lane: usize) {
+        // On the smallest boards, loops of unknown length would cost as much as the search.
+        match size {
+            3 => self.insert_rows(3, codes, lane),
+            4 => self.insert_rows(4, codes, lane),
+            _ => self.insert_rows(size, codes, lane),
+        }
+    }
+
+    #[inline(always)]
+    fn insert_rows(&mut self, size: usize, codes: &[u8], lane: usize) {
         let lanes = self.lanes;
         let across = stride(self.side) * lanes;
         let bytes = &mut self.bytes[self.start + lane..];
-        for (col, height) in self.heights[..size].iter_mut().enumerate() {
-            for (row, &code) in codes[col * size..][..size].iter().enumerate() {
-                bytes[col * across + row * lanes] = code;
+        let codes = &codes[..size * size];
+        for col in 0..size {
+            for row in 0..size {
+                bytes[col * across + row * lanes] = codes[(size - 1 - row) * size + col];
             }
-            *height = (size as u8).max(*height);
+        }
+        if usize::from(self.heights[size - 1]) < size {
+            self.heights[..size].fill(size as u8);
         }
     }
 }

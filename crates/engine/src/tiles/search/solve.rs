@@ -1,28 +1,20 @@
-//! Which search a board gets: the shallow one, in a group if it can, or the depth-first one.
+//! Which search a board gets: that of a group while it is short, and then the depth-first one.
 
 use super::depth_first::DepthFirst;
+use super::group::{self, Outcome};
 use super::paths::first_shortest_way;
-use super::shallow;
 use crate::search::Context;
 use crate::tiles::Board;
 use crate::tiles::board::tile_of;
-use crate::{Budget, Known, SearchError, Solution, Stats};
+use crate::{Budget, Known, SearchError, Solution};
 use std::sync::Mutex;
 
 pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
-    if shallow::suits(board, context)
-        && let Ok(tallies) = shallow::search(&[board], context)
-    {
-        return solution(board, tallies[0].best, tallies[0].stats(), context);
+    // One board fills the depth-first search's batches better than a group's levels.
+    if context.options().depth.limit() > group::SHALLOW {
+        return finish_depth_first(board, Outcome::default(), context);
     }
-    let mut stats = Stats::default();
-    let depth = context.options().depth.limit();
-    let hints = Mutex::default();
-    let reached = DepthFirst::largest(context, board, depth).leaving(&hints).run(&mut stats);
-    let ended = reached.ended.map_err(|budget| unfinished(budget, reached.best, stats));
-    ended
-        .and_then(|()| solution(board, reached.best, stats, context))
-        .map_err(|error| error.with_hints(hints.into_inner().unwrap_or_default()))
+    solve_as_group(board, context)
 }
 
 pub fn solve_all(
@@ -30,22 +22,21 @@ pub fn solve_all(
     context: &Context,
     solutions: &mut Vec<Solution>,
 ) -> Result<(), SearchError> {
-    while let [first, ..] = boards {
-        context.in_time(|| Known::AtLeast(first.largest()))?;
-        let group = boards.split_off(..shallow::group_length(boards, context).max(1));
+    while !boards.is_empty() {
+        let group = boards.split_off(..group::length(boards, context).max(1));
         let group = group.expect("a group is no longer than the boards");
-        // A group needs at least the memory of each of its boards. So if it fits, each would have
-        // had the shallow search alone too, and a board's counts do not depend on its neighbours.
-        match (group.len() > 1).then(|| shallow::search(group, context)) {
-            Some(Ok(tallies)) => {
-                for (board, tally) in group.iter().zip(tallies) {
-                    solutions.push(solution(board, tally.best, tally.stats(), context)?);
+        context.in_time(|| Known::AtLeast(group[0].largest()))?;
+        match (group.len() > 1).then(|| group::search(group, context)) {
+            Some(Ok(searched)) => {
+                for (number, board) in group.iter().enumerate() {
+                    solutions.push(finish(board, searched.outcome(number), context)?);
                 }
             }
+            // Where a budget refused the group, it may do for each board.
             _ => {
                 for board in group {
                     context.in_time(|| Known::AtLeast(board.largest()))?;
-                    solutions.push(solve(board, context)?);
+                    solutions.push(solve_as_group(board, context)?);
                 }
             }
         }
@@ -53,20 +44,45 @@ pub fn solve_all(
     Ok(())
 }
 
-/// The solution for a board whose largest tile is proved to have the code `best`.
-#[inline]
-fn solution(
-    board: &Board,
-    best: u8,
-    mut stats: Stats,
-    context: &Context,
-) -> Result<Solution, SearchError> {
-    let moves =
-        context.options().moves.then(|| first_shortest_way(board, best, context, &mut stats));
-    let moves = moves.transpose().map_err(|budget| unfinished(budget, best, stats))?;
-    Ok(Solution { answer: Some(tile_of(best)), moves, stats })
+/// Solves a board with the counts that it would have in any group.
+fn solve_as_group(board: &Board, context: &Context) -> Result<Solution, SearchError> {
+    // If a budget refuses that search, the depth-first one needs less, or says what is known.
+    let outcome =
+        match group::suits(board.size(), context).then(|| group::search(&[board], context)) {
+            Some(Ok(searched)) => searched.outcome(0),
+            _ => Outcome::default(),
+        };
+    finish(board, outcome, context)
 }
 
-fn unfinished(budget: Budget, best: u8, stats: Stats) -> SearchError {
-    budget.ran_out(Known::AtLeast(tile_of(best)), stats)
+#[inline(always)]
+fn finish(board: &Board, outcome: Outcome, context: &Context) -> Result<Solution, SearchError> {
+    if outcome.is_proved && outcome.moves.is_some() == context.options().moves {
+        let Outcome { best, moves, stats, .. } = outcome;
+        return Ok(Solution { answer: Some(tile_of(best)), moves, stats });
+    }
+    finish_depth_first(board, outcome, context)
+}
+
+/// Finds what the group's search has left open: the answer, its moves, or both.
+fn finish_depth_first(
+    board: &Board,
+    Outcome { mut best, is_proved, mut stats, .. }: Outcome,
+    context: &Context,
+) -> Result<Solution, SearchError> {
+    let options = context.options();
+    let hints = Mutex::default();
+    let mut ended = Ok(());
+    if !is_proved {
+        let search = DepthFirst::above(context, board, options.depth.limit(), best);
+        let reached = search.leaving(&hints).run(&mut stats);
+        (best, ended) = (reached.best, reached.ended);
+    }
+    let way = || first_shortest_way(board, best, context, &mut stats);
+    let moves = ended.and_then(|()| options.moves.then(way).transpose());
+    let unfinished = |budget: Budget| {
+        let error = budget.ran_out(Known::AtLeast(tile_of(best)), stats);
+        error.with_hints(hints.into_inner().unwrap_or_default())
+    };
+    Ok(Solution { answer: Some(tile_of(best)), moves: moves.map_err(unfinished)?, stats })
 }

@@ -39,7 +39,7 @@ fn runs(largest: usize, count: RangeInclusive<usize>) -> impl Strategy<Value = V
             200 => boards(size..=size),
             100 => boards(1..=size),
             5 => Just(Board::empty(size)),
-            1 => boards(33..=33),
+            1 => boards(57..=57),
         ];
         vec(board, count.clone())
     })
@@ -49,6 +49,10 @@ fn solve_all(solver: &Solver, boards: &[Board]) -> Vec<Solution> {
     let mut solutions = Vec::new();
     solver.session().solve_all(boards, &mut solutions).unwrap();
     solutions
+}
+
+fn outcomes(solutions: Vec<Solution>) -> Vec<(Option<u64>, Option<Vec<Direction>>)> {
+    solutions.into_iter().map(|solution| (solution.answer, solution.moves)).collect()
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn skipping_a_mirrored_move_changes_no_answer() {
         };
         Board::new(size, &(0..size * size).map(&mut next).collect::<Vec<_>>()).unwrap()
     };
-    // The shallow search, single positions, and the leaf search.
+    // A group, single positions, and the leaf search.
     for (sizes, depth, count) in [(3..=7usize, 5, 150), (3..=5, 7, 40), (7..=8, 8, 12)] {
         let reference = naive(Depth::Moves(depth));
         let solver = Solver::new(plain(Depth::Moves(depth)).moves(true));
@@ -191,10 +195,7 @@ proptest! {
     #[test]
     fn groups_agree_with_the_naive_engine(boards in runs(9, 30..=90), depth in 1..=5u64) {
         let depth = Depth::Moves(depth);
-        let outcomes = |solver: &Solver| -> Vec<_> {
-            let solutions = solve_all(solver, &boards).into_iter();
-            solutions.map(|solution| (solution.answer, solution.moves)).collect()
-        };
+        let outcomes = |solver: &Solver| outcomes(solve_all(solver, &boards));
         let expected = outcomes(&naive(depth));
         let options = plain(depth).moves(true);
         let variants = [
@@ -217,28 +218,31 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(32))]
 
-    /// The small budgets refuse a group its batches, or a board its grids.
     #[test]
     fn a_solution_does_not_depend_on_the_company_or_the_kernel(
         boards in prop_oneof![runs(4, 1..=600), runs(12, 1..=150), runs(32, 1..=70)].prop_shuffle(),
-        depth in 0..=7u64,
+        depth in 0..=9u64,
         prune in prop::bool::weighted(0.8),
-        moves in prop::bool::weighted(0.2),
-        memory in select(&[1 << 30, 1 << 30, 1 << 30, 400_000, 150_000][..]),
+        moves in prop::bool::weighted(0.4),
+        memory in select(&[400_000, 150_000][..]),
     ) {
         let depth = Depth::Moves(if prune { depth } else { depth.min(4) });
-        let options = plain(depth).prune(prune).moves(moves).memory(memory);
-        let alone = |board| Solver::new(options.clone()).solve(board).unwrap();
-        let expected: Vec<_> = boards.iter().map(alone).collect();
+        let options = plain(depth).prune(prune).moves(moves);
+        let solver = Solver::new(options.clone());
+        let expected: Vec<_> = boards.chunks(1).flat_map(|alone| solve_all(&solver, alone)).collect();
 
         let solver = Solver::new(options.clone());
         kernel::with_each(|| assert_eq!(solve_all(&solver, &boards), expected));
         let nodes: u64 = expected.iter().map(|solution| solution.stats.nodes).sum();
         prop_assert_eq!(solver.nodes_by_thread(), [nodes * kernel::available().len() as u64]);
-        prop_assert!(solver.peak_memory() <= memory);
 
         let backwards: Vec<_> = boards.iter().rev().cloned().collect();
         prop_assert!(solve_all(&solver, &backwards).iter().rev().eq(&expected));
+
+        // A small budget refuses a group its batches, or a board its grids.
+        let solver = Solver::new(options.memory(memory));
+        prop_assert_eq!(outcomes(solve_all(&solver, &boards)), outcomes(expected));
+        prop_assert!(solver.peak_memory() <= memory);
     }
 
     #[test]
@@ -251,17 +255,41 @@ proptest! {
         let ending = boards.iter().try_for_each(|board| solver.solve(board).map(|found| expected.push(found)));
         let mut solutions = Vec::new();
         prop_assert_eq!(solver.session().solve_all(&boards, &mut solutions), ending);
-        prop_assert_eq!(solutions, expected);
+        prop_assert_eq!(outcomes(solutions), outcomes(expected));
     }
+}
+
+/// A lone board is searched depth first at these depths, so this holds each search to the other.
+#[test]
+fn deep_groups_agree_with_the_depth_first_search() {
+    let small = [(2, 40, 200), (3, 12, 300), (4, 9, 300), (4, 27, 100), (5, 28, 40), (6, 14, 30)];
+    for (size, depth, count) in small.into_iter().chain([(8, 11, 20), (12, 9, 10), (20, 8, 10)]) {
+        let random = &mut Random::new(depth, size as u64);
+        let boards: Vec<_> = (0..count).map(|_| tile_board(size, random)).collect();
+        let solver = Solver::new(plain(Depth::Moves(depth)).moves(true));
+        let expected = boards.iter().map(|board| solver.solve(board).unwrap()).collect();
+        assert_eq!(outcomes(solve_all(&solver, &boards)), outcomes(expected), "{size} {depth}");
+    }
+}
+
+/// With no cuts, a group gives up every board that has moves to make.
+#[test]
+fn a_board_that_its_group_gives_up_gets_its_answer_and_moves() {
+    let random = &mut Random::new(3, 0);
+    let boards: Vec<_> = (0..20).map(|_| tile_board(4, random)).collect();
+    let options = plain(Depth::Moves(13)).moves(true);
+    let uncut = solve_all(&Solver::new(options.clone().prune(false)), &boards);
+    assert!(uncut.iter().any(|solution| solution.stats.table_probes > 0));
+    assert_eq!(outcomes(uncut), outcomes(solve_all(&Solver::new(options), &boards)));
 }
 
 #[test]
 fn a_short_search_counts_its_moves_and_its_cuts() {
-    // Along the rows the pair merges, and the bound cuts both children, as no second 4 can follow.
-    // Along the columns nothing can rise, and the bound cuts the one child that is left.
+    // Down keeps the pair, so the last move is known to make a 4. No 8 can follow, and that cuts
+    // the other three moves.
     let board = Board::new(2, &[2, 2, 0, 0]).unwrap();
     let stats = Solver::new(plain(Depth::Moves(2))).solve(&board).unwrap().stats;
-    assert_eq!((stats.nodes, stats.cuts), (4, 4));
+    assert_eq!((stats.nodes, stats.cuts), (4, 3));
 
     // Every move merges, so with no cuts the tree is full.
     let board = Board::new(8, &[2; 64]).unwrap();

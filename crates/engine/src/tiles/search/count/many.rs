@@ -44,6 +44,7 @@ impl ManyAtOnce {
                         match self.size {
                             ..=4 => self.slide::<_, 4>(simd, start, along),
                             5..=8 => self.slide::<_, 8>(simd, start, along),
+                            9..=12 => self.slide::<_, 12>(simd, start, along),
                             _ => self.slide::<_, MAX_SIZE>(simd, start, along),
                         }
                     }

@@ -33,7 +33,7 @@ impl OneAtATime {
         let [upright, turned, moved, back] = &mut self.grids;
         for node in nodes.chunks_exact(packing.width()) {
             packing.read_node(node, &mut self.cells);
-            upright.load(size, &self.cells);
+            upright.load(size, self.cells.chunks(size));
             kernel.transpose(upright, turned);
             for (sideways, reversed) in [(false, false), (false, true), (true, false), (true, true)]
             {

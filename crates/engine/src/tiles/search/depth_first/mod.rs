@@ -92,7 +92,7 @@ impl<'a> DepthFirst<'a> {
     pub fn run(mut self, stats: &mut Stats) -> Reached {
         let root = Grid::from_codes(self.board.size(), self.board.codes());
         if self.context.options().techniques.prune {
-            self.goal = self.goal.min(bound::ceiling(&root));
+            self.goal = self.goal.min(bound::ceiling(self.board));
         }
         if self.depth == 0 || self.floor == 0 || self.floor >= self.goal {
             return Reached { best: self.floor, ended: Ok(()) };

@@ -12,6 +12,7 @@ use super::span::SpanTracker;
 use super::{DepthFirst, EXPANSIONS_BETWEEN_CHECKS, Reached, SearchTask};
 use crate::search::fan_out;
 use crate::search::trace::{self, Fork, Label};
+use crate::tiles::search::expand::Node;
 use crate::tiles::search::transposition_table::{SharedTable, Tables};
 use crate::{Budget, Split, Stats};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
@@ -70,7 +71,8 @@ impl DepthFirst<'_> {
         shared.add(&start);
         // In the order of one thread, so that they learn of a good tile no later than it would.
         let children = start.stack.drain(..).rev().collect();
-        fan_out::spawn_in_order(Some(pool), 1, children, |child| {
+        let label = |child: &Node| Label::FirstMove(child.orientation.top);
+        fan_out::run(Some(pool), children, label, |child| {
             let mut worker = self.new_worker(child, shared.best.load(Relaxed));
             worker.expander.shares_search = true;
             while self.goes_on(shared, &worker) {

@@ -41,6 +41,14 @@ pub struct Survey {
     pub row_pairs: u32,
 }
 
+impl Survey {
+    /// Whether it meets a [`Demand`] with its pairs in columns, and with those in rows.
+    #[inline]
+    pub fn meets(self, left: u8) -> [bool; 2] {
+        [self.column_pairs, self.row_pairs].map(|pairs| self.weight + pairs >= (1 << left) / 2)
+    }
+}
+
 /// A [`Scan`] of every lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LaneScan {
@@ -49,20 +57,13 @@ pub struct LaneScan {
     pub triples: Lanes,
 }
 
-impl LaneScan {
-    /// [`Scan::is_worth_sliding`] for each lane.
-    #[inline]
-    pub fn worth_sliding(self, reversed: bool, mirrors_sibling: Lanes) -> Lanes {
-        if reversed { !mirrors_sibling } else { self.merges | self.gaps }
-    }
-}
-
 /// What a survey of each lane's code must come to, weight and pairs together.
 #[derive(Clone, Copy, Debug)]
 pub struct Demand<'a> {
     /// A code for each lane. 0 demands nothing.
     pub codes: &'a [u8],
-    pub weight: u8,
+    /// The moves left in each lane, up to [`SURVEY_REACH`]. Each after the first doubles the demand.
+    pub left: &'a [u8],
 }
 
 /// Which lanes of one slab go to which of another.

@@ -141,8 +141,7 @@ impl SlideKernel for Scalar {
             });
             survey_column(to.column(col), 0, code, &mut latest, &mut survey);
         }
-        [survey.column_pairs, survey.row_pairs]
-            .map(|pairs| Lanes::from(code == 0 || survey.weight + pairs >= demand.weight.into()))
+        if code == 0 { [1; 2] } else { survey.meets(demand.left[0]).map(Lanes::from) }
     }
 
     fn gather(&self, from: &Slab, picks: Picks, to: &mut Slab) {

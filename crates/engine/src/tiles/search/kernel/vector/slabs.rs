@@ -100,7 +100,7 @@ fn survey<S: Simd, V: Codes<S>, const SIDE: usize, const GROUPS: usize>(
         column_pairs = column_pairs.saturating_add(stacked);
         row_pairs = row_pairs.saturating_add(beside);
     }
-    let needed = V::splat(simd, demand.weight).except(wanted.simd_eq(zero));
+    let needed = V::from_slice(simd, demand.left).weigh(zero).except(wanted.simd_eq(zero));
     let in_columns = weight.saturating_add(column_pairs).simd_ge(needed);
     let in_rows = weight.saturating_add(row_pairs).simd_ge(needed);
     [in_columns.to_bitmask(), in_rows.to_bitmask()]

@@ -69,6 +69,8 @@ pub fn slide<S: Simd, V: Codes<S>, R: Stored, const HEIGHT: usize>(
             settle::<S, V, HEIGHT>(simd, source, reversed, &mut cells, &mut [zero; HEIGHT]);
         each_row!(row in height, HEIGHT, { V::load(simd, &cells[row]).store(&mut target[row]) });
         length
+    } else if height <= 32 {
+        settle::<S, V, TALL>(simd, source, reversed, target, &mut [zero; 32][..height])
     } else if height <= 64 {
         settle::<S, V, TALL>(simd, source, reversed, target, &mut [zero; 64][..height])
     } else {

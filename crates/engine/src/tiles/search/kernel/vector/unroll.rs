@@ -12,7 +12,7 @@ macro_rules! each_row {
             #[allow(clippy::needless_range_loop, reason = "the unrolled form needs the index")]
             for $row in 0..$rows $body
         } else {
-            each_row!(@unrolled $row, $height, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+            each_row!(@unrolled $row, $height, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
         }
     };
     (@unrolled $row:ident, $height:ident, $body:block, $($number:literal)*) => {
@@ -27,7 +27,7 @@ macro_rules! each_row {
 /// [`TALL`]. Each instance is a function of its own, with the token's instructions enabled.
 macro_rules! for_height {
     ($simd:expr, $rows:expr, $constant:ident => $body:expr) => {
-        for_height!(@arms $simd, $rows, $constant, $body, 1 2 3 4 5)
+        for_height!(@arms $simd, $rows, $constant, $body, 1 2 3 4 5 6)
     };
     (@arms $simd:expr, $rows:expr, $constant:ident, $body:expr, $($groups:literal)*) => {
         match usize::div_ceil($rows, ROW_GROUP) {
