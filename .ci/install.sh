@@ -13,7 +13,8 @@ python3 -m venv "$scratch/user"
         [[ -e $folder/cargo || -e $folder/rustc ]] || PATH=$PATH:$folder
     done
     if command -v cargo rustc; then exit 1; fi
-    tiltbench bench --class small --project 16 --export-json small.json
+    # A shared runner may be busy, and `compare` gives a disturbed row no verdict.
+    tiltbench bench --class small --project 16 --keep-disturbed --export-json small.json
     tiltbench compare small.json small.json --strict | tail -n 2
     tiltbench judge 13460 "$root/tests/programs/marble.cpp"
 )

@@ -1,33 +1,31 @@
 //! How the speed changed during a burn-in.
 
 use super::record::Measurement;
-use super::statistics::{self, Estimate};
+use super::statistics::Estimate;
 
 pub struct Drift {
-    /// The median time of a pass near the start, and near the end.
+    /// The time of a pass near the start, and near the end.
     pub first_seconds: f64,
     pub last_seconds: f64,
     /// The speed at the end over that at the start.
     pub speed: Estimate,
-    /// Whether the samples are enough to give that a 95% interval.
-    pub has_interval: bool,
 }
 
 impl Drift {
     /// Sets the last tenth of the samples against the first, or the six at each end if those are more.
     pub fn of(times: &[f64]) -> Option<Self> {
-        let window = (times.len() / 10).max(statistics::LEAST_SAMPLES).min(times.len() / 2);
-        let (first, last) = (&times[..window], &times[times.len() - window..]);
+        let window = (times.len() / 10).max(6).min(times.len() / 2);
+        let first = Estimate::fast_end(&times[..window])?;
+        let last = Estimate::fast_end(&times[times.len() - window..])?;
         Some(Self {
-            speed: Estimate::unpaired_ratio(first, last)?,
-            first_seconds: statistics::median(first),
-            last_seconds: statistics::median(last),
-            has_interval: statistics::suffice_unpaired(window, window),
+            speed: first.over(last),
+            first_seconds: first.median,
+            last_seconds: last.median,
         })
     }
 
     pub fn is_beyond_noise(&self) -> bool {
-        self.has_interval && !(self.speed.low..=self.speed.high).contains(&1.0)
+        self.speed.has_interval() && !self.speed.holds(1.0)
     }
 }
 

@@ -1,11 +1,14 @@
 //! The figures that the reports show, worked out from the samples.
 
 use super::losses::{Losses, karp_flatt};
-use super::record::{Measurement, Role, Sample, Variant, Workload};
-use super::statistics::{Estimate, LEAST_SAMPLES};
+use super::record::{Measurement, Role, Variant, Workload};
+use super::statistics::Estimate;
 use serde::Serialize;
 
-/// One variant's figures on one workload.
+/// A search that holds less fits a core's own cache, so sharing it saves nothing.
+const FITS_A_CACHE: u64 = 1 << 20;
+
+/// One variant's figures on one workload. A ratio is `None` if either of its rows is disturbed.
 #[derive(Serialize)]
 pub struct Figures {
     pub time_seconds: Estimate,
@@ -14,12 +17,19 @@ pub struct Figures {
     pub nodes_per_second: Option<f64>,
     /// The positions that were not searched again, because they had been met before.
     pub repeats_skipped: Option<f64>,
-    /// Over the engine on one thread with the same techniques; for a process, over this program's process.
+    /// Over the same engine and techniques, or the same program, on one thread.
     pub speed_up: Option<Estimate>,
     pub speed_up_over_naive: Option<Estimate>,
+    /// A program's, over `tiltbench solve` on as many threads.
+    pub speed_up_over_tiltbench: Option<Estimate>,
+    /// The part of a program's time that it also takes on the smallest board.
+    pub start_up_seconds: Option<f64>,
+    pub speed_up_without_start_up: Option<f64>,
     pub efficiency: Option<f64>,
     /// The speed-up that independent copies reach on as many threads.
     pub ceiling: Option<Estimate>,
+    #[serde(skip)]
+    pub past_ceiling: Option<PastCeiling>,
     /// As a share of the nodes on one thread.
     pub extra_nodes: Option<f64>,
     /// The threads' mean nodes as a share of the busiest one's.
@@ -31,9 +41,16 @@ pub struct Figures {
     pub peak_memory_bytes: u64,
 }
 
-fn typical(row: &Measurement, figure: impl Fn(&Sample) -> Option<f64>) -> Option<f64> {
-    Estimate::of(&row.samples.iter().filter_map(figure).collect::<Vec<_>>())
-        .map(|estimate| estimate.median)
+/// Why a speed-up passes its ceiling by more than the noise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PastCeiling {
+    /// By this share of one thread's.
+    FewerNodes(f64),
+    OtherSearch,
+    /// Each copy holds so many bytes, which the threads hold once.
+    LessMemory(u64),
+    /// The copies did not show what the machine offers, so the row has no ceiling.
+    Unexplained,
 }
 
 fn share(part: u64, whole: u64) -> Option<f64> {
@@ -42,7 +59,7 @@ fn share(part: u64, whole: u64) -> Option<f64> {
 
 impl Workload {
     /// How many times a pass of a row goes through the boards.
-    fn copies_of_work(&self, row: &Measurement) -> f64 {
+    pub fn copies_of_work(&self, row: &Measurement) -> f64 {
         let threads = row.variant.threads;
         match row.variant.role {
             Role::Ceiling => threads as f64,
@@ -51,10 +68,11 @@ impl Workload {
         }
     }
 
-    /// How many times as many boards a second `row` gets through as `other`, round for round.
+    /// How many times as many boards a second `row` gets through as `other`.
     pub fn speed_up(&self, row: &Measurement, other: Option<&Measurement>) -> Option<Estimate> {
         let other = other?;
-        let ratio = Estimate::paired_ratio(&other.times(), &row.times())?;
+        let ratio = other.trusted_time()?.over(row.trusted_time()?);
+        let ratio = if std::ptr::eq(row, other) { Estimate::exactly(1.0) } else { ratio };
         Some(ratio.scaled(self.copies_of_work(row) / self.copies_of_work(other)))
     }
 
@@ -63,39 +81,75 @@ impl Workload {
         self.rows.iter().find(|row| row.variant.is_sequential_of(variant))
     }
 
+    /// The search on one thread, if a row's split takes another.
+    pub fn other_search_alone(&self, row: &Measurement) -> Option<&str> {
+        let alone = self.sequential_of(&row.variant).filter(|_| row.variant.threads > 1)?;
+        alone.variant.search.as_deref().filter(|_| alone.variant.search != row.variant.search)
+    }
+
     /// `None` if the variant did not finish.
     pub fn figures(&self, row: &Measurement) -> Option<Figures> {
         let variant = &row.variant;
-        let time_seconds = Estimate::of(&row.times())?;
-        let is_process = variant.command.is_some();
+        let (time_seconds, sample) = row.time().zip(row.typical())?;
+        let count = |count: u64| variant.command.is_none().then_some(count as f64);
         let sequential = self.sequential_of(variant);
-        let base = if is_process { self.row(Role::OwnProcess, None) } else { sequential };
-        let nodes = typical(row, |sample| Some(sample.nodes as f64)).filter(|_| !is_process);
+        let speed_up = self.speed_up(row, sequential);
+        let has_own_speed_up = !matches!(variant.role, Role::Naive | Role::Ablation);
         let figures = Figures {
             time_seconds,
             boards_per_second: self.copies_of_work(row) * self.boards as f64 / time_seconds.median,
-            nodes,
-            nodes_per_second: nodes
+            nodes: count(sample.nodes),
+            nodes_per_second: count(sample.nodes)
                 .map(|nodes| variant.copies() as f64 * nodes / time_seconds.median),
-            repeats_skipped: typical(row, |sample| Some(sample.table_hits as f64))
-                .filter(|_| !is_process),
-            speed_up: self.speed_up(row, base),
+            repeats_skipped: count(sample.table_hits),
+            speed_up,
             speed_up_over_naive: self
-                .speed_up(row, self.row(Role::Naive, None).filter(|_| !is_process)),
-            efficiency: None,
+                .speed_up(row, self.row(Role::Naive, None).filter(|_| variant.command.is_none())),
+            speed_up_over_tiltbench: None,
+            start_up_seconds: None,
+            speed_up_without_start_up: None,
+            efficiency: speed_up
+                .filter(|_| has_own_speed_up)
+                .map(|speed_up| speed_up.median / variant.threads as f64),
             ceiling: None,
+            past_ceiling: None,
             extra_nodes: None,
             load_balance: None,
             losses: None,
             karp_flatt: None,
-            table_hit_rate: typical(row, |sample| share(sample.table_hits, sample.table_probes)),
+            table_hit_rate: share(sample.table_hits, sample.table_probes),
             peak_memory_bytes: row.samples.iter().map(|sample| sample.peak_memory_bytes).max()?,
         };
-        Some(if variant.role == Role::Engine {
-            self.with_scaling(figures, row, sequential)
-        } else {
-            figures
-        })
+        match variant.role {
+            Role::Engine => self.with_scaling(figures, row, sequential),
+            Role::OwnProcess | Role::OtherProcess => {
+                Some(self.with_start_up(figures, row, sequential))
+            }
+            _ => Some(figures),
+        }
+    }
+
+    fn with_start_up(
+        &self,
+        figures: Figures,
+        row: &Measurement,
+        sequential: Option<&Measurement>,
+    ) -> Figures {
+        let is_own = |other: &&Measurement| other.variant.program == row.variant.program;
+        let start = self.rows_in(&[Role::StartUp]).find(is_own).and_then(Measurement::trusted_time);
+        let start_up = start.map(|time| time.scaled(self.boards as f64));
+        // What is left must stand out from the noise of both times, or its ratio could be anything.
+        let rest = |row: &Measurement| {
+            let (whole, start_up) = row.trusted_time().zip(start_up)?;
+            (whole.low > 1.5 * start_up.high).then_some(whole.median - start_up.median)
+        };
+        let ours = self.row(Role::OwnProcess, Some(row.variant.threads));
+        Figures {
+            speed_up_over_tiltbench: self.speed_up(row, ours),
+            start_up_seconds: start_up.map(|it| it.median.min(figures.time_seconds.median)),
+            speed_up_without_start_up: sequential.and_then(|alone| Some(rest(alone)? / rest(row)?)),
+            ..figures
+        }
     }
 
     fn with_scaling(
@@ -103,37 +157,59 @@ impl Workload {
         figures: Figures,
         row: &Measurement,
         sequential: Option<&Measurement>,
-    ) -> Figures {
+    ) -> Option<Figures> {
         let threads = row.variant.threads;
-        let copies = self.rows_in(&[Role::Ceiling]).find(|it| {
-            it.variant.threads == threads && it.variant.techniques == row.variant.techniques
-        });
-        let balance = |sample: &Sample| {
-            let busiest = sample.nodes_by_thread.iter().max()?;
-            share(sample.nodes_by_thread.iter().sum(), busiest * threads as u64)
-        };
-        let nodes_alone =
-            sequential.and_then(|alone| typical(alone, |sample| Some(sample.nodes as f64)));
-        let needed =
-            nodes_alone.filter(|&alone| alone > 0.0).map(|alone| alone * self.copies_of_work(row));
-        let extra_nodes = figures.nodes.zip(needed).map(|(nodes, needed)| nodes / needed - 1.0);
-        let speed_up = figures.speed_up.map(|speed_up| speed_up.median);
-        let ceiling = copies.and_then(|copies| self.speed_up(copies, sequential));
-        let losses = |alone: &Measurement| {
-            Losses::of(&row.samples, &alone.samples, threads, self.copies_of_work(row), ceiling)
-        };
-        Figures {
-            efficiency: speed_up.map(|speed_up| speed_up / threads as f64),
+        let sample = row.typical()?;
+        let alone = sequential.and_then(Measurement::typical);
+        let needed = alone.map(|alone| alone.nodes as f64 * self.copies_of_work(row));
+        let extra_nodes = needed.filter(|&it| it > 0.0).map(|it| sample.nodes as f64 / it - 1.0);
+        let is_same_search = self.other_search_alone(row).is_none();
+
+        let ceiling = sequential.and_then(|alone| self.ceiling(alone, threads));
+        let passes = |(speed_up, ceiling): &(Estimate, Estimate)| speed_up.low > ceiling.median;
+        let past_ceiling =
+            figures.speed_up.zip(ceiling).filter(passes).map(|(speed_up, ceiling)| {
+                let extra_nodes = extra_nodes.unwrap_or(0.0);
+                let bytes = alone.map_or(0, |alone| alone.peak_memory_bytes);
+                if !is_same_search {
+                    PastCeiling::OtherSearch
+                } else if speed_up.low * (1.0 + extra_nodes) <= ceiling.median {
+                    PastCeiling::FewerNodes(-extra_nodes)
+                } else if bytes > FITS_A_CACHE && figures.peak_memory_bytes < bytes * threads as u64
+                {
+                    PastCeiling::LessMemory(bytes)
+                } else {
+                    PastCeiling::Unexplained
+                }
+            });
+        let ceiling = ceiling.filter(|_| past_ceiling != Some(PastCeiling::Unexplained));
+
+        let busiest = sample.nodes_by_thread.iter().copied().max().unwrap_or(0);
+        let losses =
+            |speed_up| Losses::of(sample, threads, speed_up, extra_nodes.unwrap_or(0.0), ceiling);
+        Some(Figures {
             ceiling,
+            past_ceiling,
             extra_nodes,
-            load_balance: typical(row, balance),
-            losses: sequential.filter(|_| threads > 1).and_then(losses),
+            load_balance: share(sample.nodes_by_thread.iter().sum(), busiest * threads as u64),
+            losses: figures.speed_up.filter(|_| threads > 1 && is_same_search).and_then(losses),
             // It assumes that the work is fixed.
-            karp_flatt: speed_up
-                .filter(|_| !self.weak)
-                .and_then(|speed_up| karp_flatt(speed_up, threads)),
+            karp_flatt: figures
+                .speed_up
+                .filter(|_| !self.weak && is_same_search)
+                .and_then(|speed_up| karp_flatt(speed_up.median, threads)),
             ..figures
-        }
+        })
+    }
+
+    /// Copies that share nothing cannot gain more than their number, so what lies past that is noise.
+    fn ceiling(&self, alone: &Measurement, threads: usize) -> Option<Estimate> {
+        let copies = self.rows_in(&[Role::Ceiling]).find(|row| {
+            row.variant.threads == threads && row.variant.techniques == alone.variant.techniques
+        });
+        let Estimate { median, low, high } = self.speed_up(copies?, Some(alone))?;
+        let [median, low, high] = [median, low, high].map(|it| it.min(threads as f64));
+        Some(Estimate { median, low, high })
     }
 
     /// The engine's row with the most threads and, of those, the least time.
@@ -146,12 +222,22 @@ impl Workload {
         })
     }
 
-    /// The other programs: the fastest first, and those that did not finish last.
-    pub fn ranked_programs(&self) -> Vec<&Measurement> {
-        let time = |row: &Measurement| row.median_seconds().unwrap_or(f64::INFINITY);
-        let mut programs: Vec<_> = self.rows_in(&[Role::OtherProcess]).collect();
-        programs.sort_by(|a, b| time(a).total_cmp(&time(b)));
-        programs
+    /// Each program's quickest row: the fastest first, and those that did not finish last.
+    pub fn ranked(&self, role: Role) -> Vec<&Measurement> {
+        let time = |row: &Measurement| row.seconds().unwrap_or(f64::INFINITY);
+        let mut rows = Vec::from_iter(self.rows.iter().filter(|row| row.variant.role == role));
+        // A program that is wrong on some number of threads has no place.
+        rows.sort_by(|a, b| b.is_wrong().cmp(&a.is_wrong()).then(time(a).total_cmp(&time(b))));
+        let mut seen = std::collections::BTreeSet::new();
+        rows.retain(|row| seen.insert(&row.variant.program));
+        rows.sort_by(|a, b| time(a).total_cmp(&time(b)));
+        rows
+    }
+
+    /// The programs' rows, if some have one for each number of threads.
+    pub fn program_curves(&self) -> impl Iterator<Item = &Measurement> {
+        self.rows_in(&[Role::OtherProcess, Role::OwnProcess])
+            .filter(|row| row.variant.name.ends_with(&row.variant.threads_suffix()))
     }
 
     /// Its rows from naive to all threads, each adding a technique, if it was ablated.
@@ -164,8 +250,8 @@ impl Workload {
         steps
     }
 
-    /// Whether it has the rounds for 95% intervals. If not, they are the samples' range.
+    /// Whether any of its rows has the samples for an interval.
     pub fn has_intervals(&self) -> bool {
-        self.rows.iter().all(|row| !(1..LEAST_SAMPLES).contains(&row.samples.len()))
+        self.rows.iter().filter_map(Measurement::time).any(Estimate::has_interval)
     }
 }

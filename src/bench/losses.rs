@@ -9,10 +9,11 @@
 //! ```
 //!
 //! The two in the middle are the time by which nodes take longer than on one thread. As much of that
-//! as independent copies of the work lose too is the machine's, and the rest is ours.
+//! as independent copies of the work lose too is the machine's, and the rest is ours. Where no copies
+//! ran, the two cannot be told apart, and neither is blamed.
 
 use super::record::Sample;
-use super::statistics::{Estimate, LEAST_SAMPLES};
+use super::statistics::Estimate;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,15 +23,28 @@ pub enum Cause {
     IdleThreads,
     ExtraSearch,
     SharingCosts,
+    MachineOrSharing,
 }
 
 impl Cause {
-    pub const ALL: [Self; 5] =
-        [Self::Machine, Self::SerialWork, Self::IdleThreads, Self::ExtraSearch, Self::SharingCosts];
+    pub const ALL: [Self; 6] = [
+        Self::Machine,
+        Self::SerialWork,
+        Self::IdleThreads,
+        Self::ExtraSearch,
+        Self::SharingCosts,
+        Self::MachineOrSharing,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["the machine", "serial work", "idle threads", "extra search", "sharing costs"]
-            [self as usize]
+        match self {
+            Self::Machine => "the machine",
+            Self::SerialWork => "serial work",
+            Self::IdleThreads => "idle threads",
+            Self::ExtraSearch => "extra search",
+            Self::SharingCosts => "sharing costs",
+            Self::MachineOrSharing => "either",
+        }
     }
 
     pub fn meaning(self) -> &'static str {
@@ -40,6 +54,9 @@ impl Cause {
             Self::IdleThreads => "threads waited for a task, or for each other",
             Self::ExtraSearch => "the threads tried moves that one thread would have skipped",
             Self::SharingCosts => "handing out tasks and sharing tables made each move slower",
+            Self::MachineOrSharing => {
+                "the machine or sharing costs, which only a ceiling could tell apart"
+            }
         }
     }
 }
@@ -54,70 +71,61 @@ pub struct Losses {
     pub extra_search: f64,
     #[serde(rename = "slower_nodes")]
     pub sharing_costs: f64,
+    pub machine_or_sharing: f64,
     /// The largest loss that is ours and is larger than the noise.
     #[serde(skip)]
     pub main_cause: Option<Cause>,
 }
 
 impl Losses {
-    /// Those of the round with the median speed-up, or the mean of the two that share it. `scale` is
-    /// how many times the threads did the work of the one `alone`.
+    /// Those of a `shared` pass on so many threads. `extra_nodes` is a share of one thread's nodes.
     pub fn of(
-        shared: &[Sample],
-        alone: &[Sample],
+        shared: &Sample,
         threads: usize,
-        scale: f64,
+        speed_up: Estimate,
+        extra_nodes: f64,
         ceiling: Option<Estimate>,
     ) -> Option<Self> {
         let threads = threads as f64;
-        // The speed-up, and the parts in the order of the causes.
-        let of_round = |shared: &Sample, alone: &Sample, ceiling: Option<f64>| {
-            let speed_up = scale * alone.seconds / shared.seconds;
-            let busy = shared.busy_seconds? / shared.seconds;
-            let serial = (threads - 1.0) * shared.serial_seconds? / shared.seconds;
-            let needed = scale * alone.nodes as f64;
-            let extra =
-                if needed > 0.0 { speed_up * (shared.nodes as f64 / needed - 1.0) } else { 0.0 };
-            let slower = busy - speed_up - extra;
-            let machine = ceiling.map_or(0.0, |ceiling| (threads - ceiling).min(slower).max(0.0));
-            Some((speed_up, [machine, serial, threads - busy - serial, extra, slower - machine]))
-        };
-        let rounds = |ceiling: Option<f64>| {
-            let rounds =
-                shared.iter().zip(alone).map(|(shared, alone)| of_round(shared, alone, ceiling));
-            rounds.collect::<Option<Vec<_>>>()
-        };
-        let mut typical = rounds(ceiling.map(|ceiling| ceiling.median))?;
-        typical.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let speed_up = Estimate::of(&Vec::from_iter(typical.iter().map(|round| round.0)))?;
-        let (lower, upper) = (typical[(typical.len() - 1) / 2].1, typical[typical.len() / 2].1);
-        let parts: [f64; 5] = std::array::from_fn(|part| (lower[part] + upper[part]) / 2.0);
+        let busy = shared.busy_seconds? / shared.seconds;
+        let serial_work = (threads - 1.0) * shared.serial_seconds? / shared.seconds;
+        let idle_threads = threads - busy - serial_work;
+        let extra_search = speed_up.median * extra_nodes;
+        let slower = busy - speed_up.median - extra_search;
+        let of_machine = |ceiling: f64| (threads - ceiling).min(slower).max(0.0);
+        let of_sharing = |ceiling: f64| slower - of_machine(ceiling);
 
         // A cause must exceed the speed-up's own uncertainty, and be there even if the machine is as
         // bad as its ceiling's interval allows.
-        let noise = ((speed_up.high - speed_up.low) / 2.0).max(0.01 * threads);
-        let least = rounds(ceiling.map(|ceiling| ceiling.low))?;
-        let is_sure = |cause: &Cause| {
-            let losses = Vec::from_iter(least.iter().map(|round| round.1[*cause as usize]));
-            least.len() >= LEAST_SAMPLES
-                && parts[*cause as usize] > noise
-                && Estimate::of(&losses).is_some_and(|loss| loss.low > 0.0)
-        };
-        let ours = Cause::ALL[1..].iter().copied().filter(is_sure);
-        let main_cause = ours.max_by(|&a, &b| parts[a as usize].total_cmp(&parts[b as usize]));
-        let [machine, serial_work, idle_threads, extra_search, sharing_costs] = parts;
-        Some(Self { machine, serial_work, idle_threads, extra_search, sharing_costs, main_cause })
+        let ours = [
+            (Cause::SerialWork, serial_work),
+            (Cause::IdleThreads, idle_threads),
+            (Cause::ExtraSearch, extra_search),
+            (Cause::SharingCosts, ceiling.map_or(0.0, |it| of_sharing(it.low))),
+        ];
+        let noise = speed_up.high - speed_up.median;
+        let sure = ours.into_iter().filter(|&(_, loss)| speed_up.has_interval() && loss > noise);
+        Some(Self {
+            machine: ceiling.map_or(0.0, |it| of_machine(it.median)),
+            serial_work,
+            idle_threads,
+            extra_search,
+            sharing_costs: ceiling.map_or(0.0, |it| of_sharing(it.median)),
+            machine_or_sharing: if ceiling.is_some() { 0.0 } else { slower },
+            main_cause: sure.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cause, _)| cause),
+        })
     }
 
     /// In the order of [`Cause::ALL`], and rounded as both the table and the chart show them.
     /// Rounding the running sums keeps the total.
-    pub fn hundredths(self) -> [i64; 5] {
+    pub fn hundredths(self) -> [i64; 6] {
         let parts = [
             self.machine,
             self.serial_work,
             self.idle_threads,
             self.extra_search,
             self.sharing_costs,
+            self.machine_or_sharing,
         ];
         let sum_of_first =
             |count: usize| (100.0 * parts[..count].iter().sum::<f64>()).round() as i64;
@@ -149,9 +157,13 @@ mod tests {
         }
     }
 
-    fn losses(shared: &[Sample], [low, median, high]: [f64; 3]) -> Losses {
-        let alone = vec![Sample { seconds: 100.0, nodes: 1000, ..Sample::default() }; shared.len()];
-        Losses::of(shared, &alone, 4, 1.0, Some(Estimate { median, low, high })).unwrap()
+    /// The speed-up is known to within a share `noise` of it.
+    fn losses(shared: &Sample, noise: f64, ceiling: Option<[f64; 2]>) -> Losses {
+        let median = 100.0 / shared.seconds;
+        let speed_up =
+            Estimate { median, low: median / (1.0 + noise), high: median * (1.0 + noise) };
+        let ceiling = ceiling.map(|[low, median]| Estimate { median, low, high: median });
+        Losses::of(shared, 4, speed_up, shared.nodes as f64 / 1000.0 - 1.0, ceiling).unwrap()
     }
 
     #[test]
@@ -167,20 +179,27 @@ mod tests {
             (simulated(100.0, 4.0, 1000, 1.0), 2.0, [0, 300, 0, 0, 0], Some(Cause::SerialWork)),
         ];
         for (sample, ceiling, hundredths, cause) in faults {
-            let losses = losses(&vec![sample; 6], [ceiling; 3]);
-            assert_eq!((losses.hundredths(), losses.main_cause), (hundredths, cause));
+            let losses = losses(&sample, 0.01, Some([ceiling; 2]));
+            assert_eq!((&losses.hundredths()[..5], losses.main_cause), (&hundredths[..], cause));
         }
     }
 
     #[test]
     fn a_loss_within_the_noise_has_no_cause() {
-        let slowed = |slowings: &[f64]| {
-            Vec::from_iter(slowings.iter().map(|&it| simulated(0.0, 4.0, 1000, it)))
+        let cause = |noise, ceiling| {
+            losses(&simulated(0.0, 4.0, 1000, 1.1), noise, Some(ceiling)).main_cause
         };
-        assert_eq!(losses(&slowed(&[1.1; 6]), [4.0; 3]).main_cause, Some(Cause::SharingCosts));
-        assert_eq!(losses(&slowed(&[1.1; 5]), [4.0; 3]).main_cause, None);
-        assert_eq!(losses(&slowed(&[1.1; 6]), [3.5, 4.0, 4.1]).main_cause, None);
-        assert_eq!(losses(&slowed(&[1.01, 1.1, 1.1, 1.1, 1.1, 1.5]), [4.0; 3]).main_cause, None);
+        assert_eq!(cause(0.01, [4.0; 2]), Some(Cause::SharingCosts));
+        assert_eq!(
+            [cause(0.0, [4.0; 2]), cause(0.2, [4.0; 2]), cause(0.01, [3.5, 4.0])],
+            [None; 3]
+        );
+    }
+
+    #[test]
+    fn with_no_ceiling_nothing_is_blamed_on_sharing() {
+        let losses = losses(&simulated(0.0, 4.0, 1000, 2.0), 0.01, None);
+        assert_eq!((losses.hundredths(), losses.main_cause), ([0, 0, 0, 0, 0, 200], None));
     }
 
     #[test]

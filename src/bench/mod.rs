@@ -2,7 +2,8 @@
 //!
 //! A *workload* is some boards and a search of them. A *variant* is one way to run it: an engine
 //! with its threads, split and techniques, or another program. A *pass* goes through the workload
-//! once, a *sample* times one pass or several short ones, and a *round* samples every variant.
+//! once, a *sample* times one pass or several short ones, and a *round* samples every variant. A
+//! variant's samples on one workload are a *row*.
 //!
 //! ```text
 //! workloads × variants ─► run/ ─► record ─► figures, losses, score, drift ─► report/
@@ -14,6 +15,7 @@ mod drift;
 pub mod figures;
 mod losses;
 pub mod machine;
+pub mod names;
 mod projection;
 pub mod record;
 pub mod report;

@@ -1,15 +1,17 @@
 //! The most speed-up that a number of cores could give, from the work and the span of a pass.
 
 use super::record::{Projected, Variant};
-use crate::Split;
 use crate::game::Word;
+use crate::{Engine, Split};
 use tiltbench_engine::search::trace::Trace;
 
 impl Projected {
     pub fn of(variant: &Variant, trace: &Trace, nodes: u64, nodes_alone: Option<u64>) -> Self {
         let techniques = Variant { split: Split::Auto, ..variant.clone() }.suffix(true);
+        let engine = Some(variant.techniques.engine).filter(|&engine| engine != Engine::Fast);
+        let engine = engine.map_or(String::new(), |engine| format!(", {}", engine.word()));
         Self {
-            variant: variant.split.word() + &techniques,
+            variant: variant.split.word() + &engine + &techniques,
             threads: variant.threads,
             nodes_alone,
             work_seconds: trace.totals.work.as_secs_f64().max(1e-9),

@@ -1,6 +1,6 @@
 //! A benchmark's results, raw samples and all. This is the JSON file, and every report reads it.
 
-use super::statistics::Estimate;
+use super::statistics::{Estimate, LEAST_SAMPLES};
 use crate::game::saved_techniques;
 use crate::game::{Size, Word, by_word};
 use crate::text::{checksum, printable, units};
@@ -12,7 +12,7 @@ use tiltbench_engine::search::trace::Trace;
 
 pub const KIND: &str = "bench";
 /// Earlier versions lack some of the fields that are optional or have a default.
-pub const FORMAT_VERSION: u64 = 3;
+pub const FORMAT_VERSION: u64 = 4;
 /// The most samples in a row. More would take long to compare.
 pub const MAX_ROUNDS: usize = 1000;
 
@@ -25,8 +25,16 @@ pub struct Record {
     pub format_version: u64,
     pub version: String,
     pub invocation: Vec<String>,
+    /// The user's name for this result.
+    pub label: Option<String>,
+    /// When it ended, in UTC as RFC 3339 writes it.
+    pub date: Option<String>,
     pub seed: u64,
+    /// The file that the boards came from.
+    pub input: Option<String>,
     pub machine: Machine,
+    /// Over the whole run.
+    pub other_work: Option<OtherWork>,
     /// `None` unless the engine answered every board.
     pub signature: Option<Signature>,
     /// That of the standard workloads.
@@ -44,12 +52,34 @@ pub struct Record {
 pub struct Score {
     pub class: String,
     pub engine_version: u64,
+    /// The geometric mean of the workloads' times that scores 1,000.
+    pub par_seconds: Option<f64>,
     pub single: Option<f64>,
     pub single_interval: Option<[f64; 2]>,
     /// On this many threads.
     pub threads: usize,
     pub multi: Option<f64>,
     pub multi_interval: Option<[f64; 2]>,
+    /// The numbers of threads that have no score, because other work disturbed them.
+    #[serde(default)]
+    pub withheld: Vec<usize>,
+}
+
+/// The cores that were kept from the benchmark, on average.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OtherWork {
+    /// All that it may run on. A container's quota may be fewer.
+    pub processors: usize,
+    pub programs: f64,
+    /// The steal time of a virtual machine.
+    pub host: f64,
+    pub throttling: f64,
+}
+
+impl OtherWork {
+    pub fn cores(self) -> f64 {
+        self.programs + self.host + self.throttling
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -68,7 +98,6 @@ pub struct Machine {
     pub memory_bytes: Option<u64>,
     pub os: String,
     pub arch: String,
-
     /// For each puzzle.
     #[serde(default)]
     pub vector_levels: BTreeMap<String, String>,
@@ -87,7 +116,7 @@ pub struct Signature {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Workload {
     pub name: String,
-    /// A short name that is the same in every release.
+    /// A short name that stays the same while the work does.
     #[serde(default)]
     pub key: String,
     /// What a standard workload is called.
@@ -108,6 +137,11 @@ pub struct Workload {
     /// Each thread adds as many boards.
     #[serde(default)]
     pub weak: bool,
+    /// Both settings of memoization were asked for. A search that ignores it still has one row.
+    #[serde(default)]
+    pub compares_memo: bool,
+    /// On how many further boards, whose answers depend on the depth, other programs were checked.
+    pub depth_checks: Option<usize>,
     /// Of the boards themselves.
     pub input_checksum: String,
     pub signature: Signature,
@@ -150,6 +184,8 @@ pub enum Role {
     OwnProcess,
     /// Another program, as a process for each board.
     OtherProcess,
+    /// One start of either of those, on the smallest board.
+    StartUp,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -162,7 +198,14 @@ pub struct Variant {
     pub split: Split,
     #[serde(with = "saved_techniques")]
     pub techniques: Techniques,
+    /// The name of the search that runs. Another program has none.
+    pub search: Option<String>,
+    /// That search would do the same with the other setting of memoization, or any size of table.
+    #[serde(default)]
+    pub ignores_memo: bool,
     pub command: Option<Vec<String>>,
+    /// A short name for the command, which its rows share.
+    pub program: Option<String>,
     /// In an ablation, what it adds to the variant before it.
     pub step: Option<String>,
 }
@@ -176,7 +219,7 @@ pub struct Measurement {
     pub unfinished: Option<Stopped>,
     /// One for each round, in order.
     pub samples: Vec<Sample>,
-    /// That of the last sample. It is drawn, and not saved.
+    /// That of the fastest sample. It is drawn, and not saved.
     #[serde(skip)]
     pub timeline: Option<Trace>,
 }
@@ -189,15 +232,18 @@ pub struct Stopped {
     pub nodes: u64,
     /// Zero if it was not run, because the reason was known.
     pub seconds: f64,
+    /// The time that a pass was allowed.
+    pub limit_seconds: Option<f64>,
     /// Counted from 1. `None` for the warm-up.
     pub round: Option<usize>,
     #[serde(rename = "mistake")]
-    pub wrong_answer: Option<WrongAnswer>,
+    pub wrong_answer: Option<Box<WrongAnswer>>,
 }
 
 impl Stopped {
     pub fn not_run(reason: Reason) -> Self {
-        Self { reason, boards_done: 0, nodes: 0, seconds: 0.0, round: None, wrong_answer: None }
+        let (limit_seconds, round, wrong_answer) = (None, None, None);
+        Self { reason, boards_done: 0, nodes: 0, seconds: 0.0, limit_seconds, round, wrong_answer }
     }
 
     pub fn when(&self) -> String {
@@ -258,8 +304,18 @@ impl Reason {
 impl Variant {
     /// On one thread of this process.
     pub fn new(name: &str, role: Role, techniques: Techniques) -> Self {
-        let split = Split::Auto;
-        Self { name: name.into(), role, threads: 1, split, techniques, command: None, step: None }
+        Self {
+            name: name.into(),
+            role,
+            threads: 1,
+            split: Split::Auto,
+            techniques,
+            search: None,
+            ignores_memo: false,
+            command: None,
+            program: None,
+            step: None,
+        }
     }
 
     /// How many times it runs side by side.
@@ -267,11 +323,34 @@ impl Variant {
         if self.role == Role::Ceiling { self.threads } else { 1 }
     }
 
-    /// Whether it is the engine on one thread that `other`'s speed-up is taken over.
+    /// Whether it is the row on one thread that `other`'s speed-up is taken over.
     pub fn is_sequential_of(&self, other: &Self) -> bool {
-        self.role == Role::Engine
-            && self.threads == 1
-            && (other.role == Role::Naive || self.techniques == other.techniques)
+        let is_alike = match other.role {
+            Role::OwnProcess | Role::OtherProcess => {
+                self.role == other.role && self.program == other.program
+            }
+            Role::StartUp => false,
+            Role::Naive => self.role == Role::Engine,
+            Role::Engine | Role::Ceiling | Role::Ablation => {
+                let Techniques { memo, table_size, .. } = self.techniques;
+                let apart_from_memo = Techniques { memo, table_size, ..other.techniques };
+                let theirs = if self.ignores_memo { apart_from_memo } else { other.techniques };
+                self.role == Role::Engine && self.techniques == theirs
+            }
+        };
+        self.threads == 1 && is_alike
+    }
+
+    /// What follows a program's name if it has a row for each number of threads.
+    pub fn threads_suffix(&self) -> String {
+        format!(", {}", units::counted(self.threads as u64, "thread"))
+    }
+
+    /// Its name, with a program's shortened.
+    pub fn short_name(&self) -> String {
+        let suffix = Some(self.threads_suffix()).filter(|suffix| self.name.ends_with(suffix));
+        let short = self.program.as_ref().map(|it| format!("{it}{}", suffix.unwrap_or_default()));
+        short.unwrap_or(self.name.clone())
     }
 
     /// Its split and its table's size, unless they are the usual ones, each after a comma.
@@ -303,8 +382,24 @@ pub struct Sample {
     /// The time in which each thread had a task, added up, and the part when only one could have.
     pub busy_seconds: Option<f64>,
     pub serial_seconds: Option<f64>,
-    /// The speed of a fixed loop around this sample, in millions of steps a second.
-    pub machine_speed_mops: f64,
+    /// The time for which its threads had a core, and for which they were ready and had none.
+    pub cpu_seconds: Option<f64>,
+    pub waited_seconds: Option<f64>,
+    /// Its threads, or the cores if those are fewer.
+    #[serde(default)]
+    pub cores_wanted: usize,
+    /// The cores that other work took around that time.
+    pub other_work_cores: Option<f64>,
+    /// It lost cores to that work, and is set aside.
+    #[serde(default)]
+    pub disturbed: bool,
+}
+
+/// Whether too few are left to go by. On a busy machine, the few that slip between other work's
+/// turns do not show the usual speed.
+pub fn are_mostly_disturbed(samples: &[Sample]) -> bool {
+    let left = samples.iter().filter(|sample| !sample.disturbed).count();
+    4 * left < samples.len() || left < samples.len().div_ceil(2).min(LEAST_SAMPLES)
 }
 
 impl Measurement {
@@ -316,34 +411,67 @@ impl Measurement {
 
     /// Its name, but with the threads that had work.
     pub fn label(&self) -> String {
-        let Variant { name, threads, role, techniques, .. } = &self.variant;
+        let Variant { threads, role, techniques, .. } = &self.variant;
         if *role != Role::Engine {
-            return name.clone();
+            return self.variant.short_name();
         }
-        let engine = if techniques.engine == Engine::Naive { "naive " } else { "" };
+        let engine = techniques.engine.word();
         let used = self.threads_used();
         let idle =
             if used < *threads { format!(" ({} unused)", threads - used) } else { String::new() };
         let used = units::counted(used as u64, "thread");
-        format!("{engine}{used}{idle}{}", self.variant.suffix(true))
+        format!("{engine}, {used}{idle}{}", self.variant.suffix(true))
     }
 
-    pub fn median_seconds(&self) -> Option<f64> {
-        Estimate::of(&self.times()).map(|time| time.median)
+    pub fn is_disturbed(&self) -> bool {
+        are_mostly_disturbed(&self.samples)
+    }
+
+    /// The samples that count: the undisturbed ones, or all if the whole row is disturbed.
+    pub fn kept(&self) -> impl Iterator<Item = &Sample> {
+        let keeps_all = self.is_disturbed();
+        self.samples.iter().filter(move |sample| keeps_all || !sample.disturbed)
+    }
+
+    /// Of a pass. `None` if it did not finish.
+    pub fn time(&self) -> Option<Estimate> {
+        Estimate::fast_end(&self.times())
+    }
+
+    /// The same, unless it is disturbed. Every ratio and score is made of these.
+    pub fn trusted_time(&self) -> Option<Estimate> {
+        self.time().filter(|_| !self.is_disturbed())
+    }
+
+    pub fn seconds(&self) -> Option<f64> {
+        self.time().map(|time| time.median)
+    }
+
+    /// The sample nearest to its time, which gives the counts that stand beside that.
+    pub fn typical(&self) -> Option<&Sample> {
+        let seconds = self.seconds()?;
+        let distance = |sample: &Sample| (sample.seconds - seconds).abs();
+        self.kept().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     pub fn is_wrong(&self) -> bool {
-        self.unfinished.as_ref().is_some_and(|stopped| stopped.reason == Reason::Wrong)
+        let reason = self.unfinished.as_ref().map(|stopped| stopped.reason);
+        reason == Some(Reason::Wrong) && self.variant.role != Role::StartUp
     }
 
     pub fn times(&self) -> Vec<f64> {
-        self.samples.iter().map(|sample| sample.seconds).collect()
+        self.kept().map(|sample| sample.seconds).collect()
     }
 }
 
 impl Record {
     pub fn rows(&self) -> impl Iterator<Item = &Measurement> {
         self.workloads.iter().flat_map(|workload| &workload.rows)
+    }
+
+    /// Those that the reports show as rows of their own.
+    pub fn shown_rows(&self) -> impl Iterator<Item = &Measurement> {
+        self.rows().filter(|row| !matches!(row.variant.role, Role::Ceiling | Role::StartUp))
     }
 
     pub fn has_programs(&self) -> bool {
@@ -356,24 +484,31 @@ impl Record {
         for Measurement { variant, unfinished, .. } in self.rows() {
             if let Some(stopped @ Stopped { wrong_answer: Some(wrong), .. }) = unfinished {
                 reports
-                    .entry(&variant.name)
+                    .entry(&variant.program)
                     .or_insert_with(|| wrong.report(&variant.name, &stopped.when()));
             }
         }
         reports.into_values().collect()
     }
 
-    pub fn is_wrong(&self, name: &str) -> bool {
-        self.rows().any(|row| row.variant.name == name && row.is_wrong())
+    /// Whether a row's program gave a wrong answer on any workload or number of threads.
+    pub fn is_wrong(&self, row: &Measurement) -> bool {
+        self.rows().any(|other| other.variant.program == row.variant.program && other.is_wrong())
     }
 
     pub fn measured_nothing(&self) -> bool {
         !self.rows().any(|row| row.variant.role == Role::Engine && !row.samples.is_empty())
     }
 
-    pub fn compares_memo(&self) -> bool {
-        self.workloads.iter().any(Workload::compares_memo)
+    pub fn is_experiment(&self) -> bool {
+        self.workloads.iter().any(Workload::is_experiment)
     }
+}
+
+/// Whether the passes of a sample follow each other with no break. That takes enough boards to
+/// keep the threads busy within one pass.
+pub fn joins_passes(boards: u64, threads: usize) -> bool {
+    boards >= 4 * threads as u64
 }
 
 impl Workload {
@@ -384,11 +519,17 @@ impl Workload {
         self.title.clone().unwrap_or(format!("{size} at {depth}"))
     }
 
-    /// Whether the engine ran it both with and without memoization.
-    pub fn compares_memo(&self) -> bool {
-        let has =
-            |memo| self.rows_in(&[Role::Engine]).any(|row| row.variant.techniques.memo == memo);
-        has(true) && has(false)
+    /// The engines that ran it, in the order of their rows.
+    pub fn engines(&self) -> Vec<Engine> {
+        let engines = self.rows_in(&[Role::Engine]).map(|row| row.variant.techniques.engine);
+        let mut engines = Vec::from_iter(engines);
+        engines.dedup();
+        engines
+    }
+
+    /// Whether it was run to set engines, or the settings of memoization, side by side.
+    pub fn is_experiment(&self) -> bool {
+        self.compares_memo || self.engines().len() > 1
     }
 
     /// How many times a pass of the engine on so many threads goes through the boards.

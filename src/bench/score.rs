@@ -1,45 +1,46 @@
 //! One number for a machine: the geometric mean of its speeds on the standard workloads.
-use super::record::{Role, Score, Workload};
+
+use super::record::{Measurement, Role, Score, Workload};
 use super::statistics::Estimate;
 use crate::game::Word;
 use crate::game::workload::Class;
 
 /// Scores can be ranked only within one version. It rises whenever the searches or the pinned
 /// workloads change.
-pub const ENGINE_VERSION: u64 = 2;
+pub const ENGINE_VERSION: u64 = 3;
 
-/// The score of a machine that takes each workload's pinned time.
+/// The score of a machine on which the geometric mean of the times is the class's par time.
 const PAR: f64 = 1000.0;
 
-/// `workloads` are all of the class, each with its pinned time. `threads` is all that the machine has.
-pub fn score(class: Class, workloads: &[(&Workload, f64)], threads: usize) -> Option<Score> {
-    let on = |threads| {
-        let times = |&(workload, pinned): &(&Workload, f64)| {
-            Some((workload.row(Role::Engine, Some(threads))?.times(), pinned))
-        };
-        of_times(&workloads.iter().map(times).collect::<Option<Vec<_>>>()?)
-    };
-    let single = on(1);
-    let multi = on(threads);
-    single.or(multi).map(|_| Score {
+/// `workloads` are all of the class. `threads` is all that the machine has.
+pub fn score(class: Class, workloads: &[Workload], threads: usize) -> Option<Score> {
+    let mut withheld = Vec::new();
+    let [single, multi] = [1, threads].map(|threads| {
+        let rows = workloads.iter().map(|workload| workload.row(Role::Engine, Some(threads)));
+        let rows: Vec<_> = rows.collect::<Option<_>>()?;
+        let times: Vec<_> = rows.iter().map(|row| row.time()).collect::<Option<_>>()?;
+        if rows.into_iter().any(Measurement::is_disturbed) {
+            withheld.push(threads);
+            return None;
+        }
+        Some(of_times(&times, class.par_seconds()))
+    });
+    withheld.dedup();
+    (single.or(multi).is_some() || !withheld.is_empty()).then(|| Score {
         class: class.word(),
         engine_version: ENGINE_VERSION,
+        par_seconds: Some(class.par_seconds()),
         threads,
         single: single.map(|it| it.median),
         single_interval: single.map(|it| [it.low, it.high]),
         multi: multi.map(|it| it.median),
         multi_interval: multi.map(|it| [it.low, it.high]),
+        withheld,
     })
 }
 
-/// The first rounds of all workloads give one score, the second rounds another, and so on.
-fn of_times(workloads: &[(Vec<f64>, f64)]) -> Option<Estimate> {
-    let rounds = workloads.iter().map(|(times, _)| times.len()).min()?;
-    let of_round = |round: usize| {
-        let logs = workloads.iter().map(|(times, pinned)| (pinned / times[round]).ln());
-        PAR * (logs.sum::<f64>() / workloads.len() as f64).exp()
-    };
-    Estimate::of(&(0..rounds).map(of_round).collect::<Vec<_>>())
+fn of_times(times: &[Estimate], par_seconds: f64) -> Estimate {
+    Estimate::geometric_mean(times).inverse().scaled(PAR * par_seconds)
 }
 
 impl Score {
@@ -60,9 +61,8 @@ mod tests {
 
     #[test]
     fn twice_and_eight_times_as_fast_score_four_times_par() {
-        let score = of_times(&[(vec![0.5, 0.5, 2.0], 1.0), (vec![0.25; 4], 2.0)]).unwrap();
-        assert_eq!([score.median, score.low, score.high].map(f64::round), [4000.0, 2000.0, 4000.0]);
-        assert_eq!(of_times(&[(vec![1.0], 1.0), (Vec::new(), 1.0)]), None);
+        let score = of_times(&[0.5, 0.125].map(Estimate::exactly), 1.0);
+        assert_eq!(score.median.round(), 4000.0);
     }
 
     /// Other signatures mean another search. Raise the version, and pin the new pair here.
@@ -73,6 +73,6 @@ mod tests {
             include_str!("../../tests/signatures/marble.txt"),
         ];
         let lines = signatures.into_iter().flat_map(str::lines);
-        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (2, "198d6c6564a0d7f1"));
+        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (3, "198d6c6564a0d7f1"));
     }
 }

@@ -1,13 +1,23 @@
-//! Medians and their confidence intervals, from order statistics. They assume no distribution, only
-//! that the rounds are independent, and they need no random numbers.
+//! A time from many short samples, and its 95% interval.
+//!
+//! Whatever disturbs a sample only adds time, and much of it cannot be seen: another guest of the
+//! host may share a core's caches or its second hardware thread. So a time is the median of the
+//! fastest tenth of the samples. It stays put while nine samples in ten are slowed, and unlike the
+//! minimum it does not fall as samples are added.
+//!
+//! An interval reaches equally far either way, as a factor. Its *margin* is that factor's logarithm.
 
 use serde::Serialize;
 
-/// With fewer samples, not even their whole range is a 95% interval.
-pub const LEAST_SAMPLES: usize = 6;
-const TAIL: f64 = 0.025;
+/// Fewer samples give no interval.
+pub const LEAST_SAMPLES: usize = 4;
+/// The share of the samples that lie below the estimate.
+const QUANTILE: f64 = 0.05;
+/// The margin for what differs between runs and not within one, such as the layout of memory and
+/// the processor's clock. `scripts/repeatability.py` shows whether it suffices.
+pub const BETWEEN_RUNS: f64 = 0.02;
 
-/// A median with its 95% interval.
+/// A figure with its 95% interval. Both ends are the figure itself if it has none.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     pub median: f64,
@@ -15,163 +25,125 @@ pub struct Estimate {
     pub high: f64,
 }
 
-fn sorted(values: &[f64]) -> Vec<f64> {
-    let mut values = values.to_vec();
-    values.sort_by(f64::total_cmp);
-    values
-}
-
-/// With linear interpolation, of values that are sorted and not empty.
-fn quantile(values: &[f64], share: f64) -> f64 {
-    let place = share * (values.len() - 1) as f64;
-    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-    below + (above - below) * place.fract()
-}
-
-pub fn median(values: &[f64]) -> f64 {
-    quantile(&sorted(values), 0.5)
-}
-
 impl Estimate {
-    /// Each sample falls below the true median with probability one half, so the number that do is
-    /// binomial. The interval drops as many from each end as its tails allow.
-    pub fn of(values: &[f64]) -> Option<Self> {
-        let values = sorted(values);
-        let count = values.len();
-        let mut log_term = -(count as f64) * std::f64::consts::LN_2;
-        let mut tail = 0.0;
-        let mut dropped = 0;
-        for below in 0..count / 2 {
-            tail += log_term.exp();
-            if tail > TAIL {
-                break;
-            }
-            dropped = below;
-            log_term += ((count - below) as f64 / (below + 1) as f64).ln();
+    pub fn exactly(value: f64) -> Self {
+        Self::around(value, 0.0)
+    }
+
+    fn around(median: f64, margin: f64) -> Self {
+        Self { median, low: median / margin.exp(), high: median * margin.exp() }
+    }
+
+    /// The number of samples below the true quantile is binomial, which gives the rank of the
+    /// interval's upper end. Its lower end would be the fastest sample or lie before it.
+    pub fn fast_end(times: &[f64]) -> Option<Self> {
+        let mut times = times.to_vec();
+        times.sort_by(f64::total_cmp);
+        let last = times.len().checked_sub(1)?;
+        let at = |rank: f64| {
+            let [below, above] = [rank.floor(), rank.ceil()].map(|it| times[it as usize]);
+            below + (above - below) * rank.fract()
+        };
+        let rank = QUANTILE * last as f64;
+        let median = at(rank);
+        if times.len() < LEAST_SAMPLES {
+            return Some(Self::exactly(median));
         }
-        (count > 0).then(|| Self {
-            median: quantile(&values, 0.5),
-            low: values[dropped],
-            high: values[count - 1 - dropped],
-        })
+        let ranks = 1.96 * (times.len() as f64 * QUANTILE * (1.0 - QUANTILE)).sqrt() + 0.5;
+        let within_run = (at(rank + ranks) / median).max(median / at((rank - ranks).max(0.0))).ln();
+        Some(Self::around(median, within_run.hypot(BETWEEN_RUNS)))
     }
 
-    /// The ratio of samples from the same rounds. Whatever slowed a whole round cancels.
-    pub fn paired_ratio(above: &[f64], below: &[f64]) -> Option<Self> {
-        Self::of(&above.iter().zip(below).map(|(above, below)| above / below).collect::<Vec<_>>())
+    /// The parts share a run, so their errors may all lean one way, and none is taken to cancel.
+    pub fn geometric_mean(parts: &[Self]) -> Self {
+        let mean = |of: fn(&Self) -> f64| parts.iter().map(of).sum::<f64>() / parts.len() as f64;
+        let has_interval = parts.iter().all(|part| part.has_interval());
+        let margin = if has_interval { mean(|part| part.margin()) } else { 0.0 };
+        Self::around(mean(|part| part.median.ln()).exp(), margin)
     }
 
-    /// The ratio of samples from different runs: the median of all pairs' ratios, with the interval
-    /// of the Mann-Whitney test in its normal approximation (Hodges and Lehmann).
-    pub fn unpaired_ratio(above: &[f64], below: &[f64]) -> Option<Self> {
-        let ratios = sorted(
-            &above
-                .iter()
-                .flat_map(|above| below.iter().map(move |below| above / below))
-                .collect::<Vec<_>>(),
-        );
-        let pairs = ratios.len() as f64;
-        let deviation = (pairs * (above.len() + below.len() + 1) as f64 / 12.0).sqrt();
-        let dropped = (pairs / 2.0 - 1.96 * deviation - 0.5).max(0.0) as usize;
-        (!ratios.is_empty()).then(|| Self {
-            median: quantile(&ratios, 0.5),
-            low: ratios[dropped],
-            high: ratios[ratios.len() - 1 - dropped],
-        })
+    pub fn over(self, below: Self) -> Self {
+        let has_interval = self.has_interval() && below.has_interval();
+        let margin = if has_interval { self.margin().hypot(below.margin()) } else { 0.0 };
+        Self::around(self.median / below.median, margin)
+    }
+
+    pub fn inverse(self) -> Self {
+        Self::around(1.0 / self.median, self.margin())
     }
 
     pub fn scaled(self, factor: f64) -> Self {
         Self { median: self.median * factor, low: self.low * factor, high: self.high * factor }
     }
 
-    /// The larger distance from the median to an end of the interval, as a share of the median.
-    pub fn uncertainty(self) -> f64 {
-        (self.high - self.median).max(self.median - self.low) / self.median
+    pub fn margin(self) -> f64 {
+        (self.high / self.median).ln()
     }
-}
 
-/// Whether runs of so many samples give [`Estimate::unpaired_ratio`] a 95% interval. All the samples
-/// of one run lie above all of the other's in one of the ways to interleave them, so there must be
-/// 40 ways.
-pub fn suffice_unpaired(above: usize, below: usize) -> bool {
-    let ways: f64 = (1..=above).map(|taken| (below + taken) as f64 / taken as f64).product();
-    ways.round() * TAIL >= 1.0
-}
+    pub fn has_interval(self) -> bool {
+        self.low < self.high
+    }
 
-/// The values past Tukey's outer fences, three interquartile ranges from the quartiles, and at
-/// least a tenth from the median.
-pub fn outliers(values: &[f64]) -> usize {
-    let values = sorted(values);
-    let [first, middle, third] = [0.25, 0.5, 0.75].map(|share| quantile(&values, share));
-    let fences = (first - 3.0 * (third - first)).min(0.9 * middle)
-        ..=(third + 3.0 * (third - first)).max(1.1 * middle);
-    values.iter().filter(|value| !fences.contains(value)).count()
+    pub fn holds(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
     use crate::Random;
 
-    fn ranks(count: u32) -> Vec<f64> {
-        (1..=count).rev().map(f64::from).collect()
+    /// A run of a pass that takes 1 s. The run as a whole is off by up to 2%, and each sample by up
+    /// to 2% more. Spells of about five samples, `slowed` of all, take 10% to 110% longer.
+    pub fn simulated_run(random: &mut Random, samples: usize, slowed: f64) -> Vec<f64> {
+        let mut uniform = || random.below(10_001) as f64 / 1e4;
+        let level = 1.0 + 0.02 * (uniform() - uniform());
+        let mut is_slowed = uniform() < slowed;
+        let sample = |_| {
+            is_slowed = if uniform() < 0.2 { uniform() < slowed } else { is_slowed };
+            level * (1.0 + 0.02 * uniform()) * if is_slowed { 1.1 + uniform() } else { 1.0 }
+        };
+        (0..samples).map(sample).collect()
     }
 
-    /// The ranks are those of the sign test's tables.
-    #[test]
-    fn intervals_of_the_median_have_the_textbook_ranks() {
-        for (count, low, high) in
-            [(6, 1.0, 6.0), (9, 2.0, 8.0), (10, 2.0, 9.0), (20, 6.0, 15.0), (100, 40.0, 61.0)]
-        {
-            assert_eq!(
-                Estimate::of(&ranks(count)),
-                Some(Estimate { median: f64::from(count + 1) / 2.0, low, high })
-            );
-        }
-        assert_eq!(Estimate::of(&[]), None);
-    }
-
-    #[test]
-    fn intervals_cover_the_truth_on_skewed_samples() {
+    fn estimates(samples: usize, slowed: f64) -> Vec<Estimate> {
         let random = &mut Random::new(1, 0);
-        let mut draw = |scale: f64| {
-            (0..15)
-                .map(|_| scale * (1.0 + (random.below(10_001) as f64 / 5000.0).powi(4)))
-                .collect::<Vec<_>>()
-        };
-        let covers = |estimate: Option<Estimate>, truth| {
-            estimate.is_some_and(|it| (it.low..=it.high).contains(&truth))
-        };
-        let medians = (0..2000).filter(|_| covers(Estimate::of(&draw(1.0)), 2.0)).count();
-        let ratios = (0..2000)
-            .filter(|_| covers(Estimate::unpaired_ratio(&draw(1.3), &draw(1.0)), 1.3))
-            .count();
-        assert!(
-            (1880..1970).contains(&medians) && (1870..1950).contains(&ratios),
-            "{medians} {ratios}"
-        );
+        let run = |_| Estimate::fast_end(&simulated_run(random, samples, slowed)).unwrap();
+        (0..1000).map(run).collect()
     }
 
     #[test]
-    fn three_rounds_a_side_give_no_95_percent_interval() {
-        let suffice = [(3, 3), (3, 4), (3, 5), (4, 4), (1, 38), (1, 39), (1000, 1000)]
-            .map(|(above, below)| suffice_unpaired(above, below));
-        assert_eq!(suffice, [false, false, true, true, false, true, true]);
+    fn the_estimate_stays_at_the_true_time_while_half_the_samples_are_slowed() {
+        for slowed in [0.0, 0.25, 0.5] {
+            let is_near = |time: &&Estimate| (time.median - 1.0).abs() < 0.03;
+            let near = estimates(50, slowed).iter().filter(is_near).count();
+            assert!(near >= 980, "{slowed}: {near}");
+        }
     }
 
     #[test]
-    fn pairing_cancels_a_drift_that_both_sides_share() {
-        let (slow, fast): (Vec<_>, Vec<_>) =
-            ranks(10).iter().map(|drift| (4.0 * drift, 2.0 * drift)).unzip();
-        assert_eq!(
-            Estimate::paired_ratio(&slow, &fast),
-            Some(Estimate { median: 2.0, low: 2.0, high: 2.0 })
-        );
+    fn intervals_hold_the_true_time_and_are_not_much_wider_than_that_needs() {
+        for (samples, slowed) in [(4, 0.0), (20, 0.25), (50, 0.5), (200, 0.75)] {
+            let all = estimates(samples, slowed);
+            let holding = all.iter().filter(|time| time.holds(1.0)).count();
+            let narrow = all.iter().filter(|time| time.margin() < 0.03).count();
+            assert!(holding >= 950 && narrow >= 850, "{samples}, {slowed}: {holding}, {narrow}");
+        }
     }
 
     #[test]
-    fn only_far_values_are_outliers() {
-        assert_eq!(outliers(&[10.0, 10.1, 10.0, 10.2, 10.1, 10.9, 10.1, 30.0]), 1);
-        assert_eq!(outliers(&ranks(10)), 0);
+    fn a_fast_end_that_few_samples_reach_gets_a_wide_interval() {
+        let time = Estimate::fast_end(&[[1.0; 2].as_slice(), &[1.5; 38]].concat()).unwrap();
+        assert!(time.holds(1.0) && time.holds(1.5), "{time:?}");
+    }
+
+    #[test]
+    fn three_samples_give_no_interval_nor_does_anything_made_of_them() {
+        let [few, many] = [3, 4].map(|count| Estimate::fast_end(&vec![2.0; count]).unwrap());
+        assert!(many.has_interval() && many.over(many).margin() > many.margin());
+        assert_eq!(many.over(few), Estimate::exactly(1.0));
+        assert!(!Estimate::geometric_mean(&[few, many]).has_interval());
+        assert_eq!(Estimate::fast_end(&[]), None);
     }
 }

@@ -33,8 +33,7 @@ fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
                 Ok(SavedRun { name: file.name.clone(), record: compare::open(file)? })
             };
             let runs = files.iter().map(run).collect::<Outcome<Vec<_>>>()?;
-            let criteria =
-                Criteria { threshold: 0.1, raw: false, same_puzzle: |old, new| old == new };
+            let criteria = Criteria { threshold: 0.1, same_puzzle: |old, new| old == new };
             let comparison = compare::compare(&runs, &criteria);
             reports::bench::tables(&comparison.tables()) + &comparison.conclusion()
         }

@@ -14,11 +14,11 @@ pub const SEED: u64 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Class {
-    /// Under 15 s, for CI
+    /// About 7 s, for CI
     Small,
-    /// Under a minute on two cores
+    /// About 15 s on two cores
     Medium,
-    /// Eight times medium, for 16 cores or more
+    /// Eight times the work of medium, for 16 cores
     Large,
     /// Eight times large, for 64 cores
     Huge,
@@ -34,38 +34,34 @@ impl Class {
         self.pick([Some(Self::Medium), Some(Self::Large), Some(Self::Huge), None])
     }
 
+    /// The geometric mean of the workloads' times that scores 1,000. Medium's defines the score. The
+    /// others give one thread the same score, and are measured by `scripts/repeatability.py pin`.
+    pub fn par_seconds(self) -> f64 {
+        self.pick([0.007, 0.025, 0.2, 1.6])
+    }
+
+    /// How long the rounds take on two cores, unless the fewest take longer.
+    pub fn rounds_time(self) -> Duration {
+        Duration::from_secs(self.pick([6, 15, 40, 40]))
+    }
+
     /// The longest pass, on a slow machine.
     pub fn time_limit(self) -> Duration {
-        Duration::from_secs(self.pick([10, 10, 80, 640]))
+        Duration::from_secs(self.pick([10, 10, 10, 80]))
     }
 }
 
 /// What is fixed about a standard workload in one class.
 #[derive(Clone, Copy)]
 pub struct Standard {
-    /// Its name in `--export-tracker`, which never changes.
+    /// Its name in `--export-tracker`. The number at its end rises when its work changes.
     pub key: &'static str,
     pub title: &'static str,
     pub stresses: &'static str,
-    pub pinned: Pinned,
-    /// The room that its boards and its search need in the memory budget.
-    pub bytes: u64,
-}
-
-#[derive(Clone, Copy)]
-pub struct Pinned {
     /// The checksum that every run must reproduce.
     pub answers: &'static str,
-    /// The time on one thread that scores 1,000. Those of the small and medium classes were measured
-    /// on the reference machine. The others are medium's, times the ratio between the classes that
-    /// engine version 1 had.
-    pub seconds: f64,
-}
-
-impl Pinned {
-    pub const fn new(answers: &'static str, seconds: f64) -> Self {
-        Self { answers, seconds }
-    }
+    /// The room that its search needs in the memory budget.
+    pub bytes: u64,
 }
 
 #[derive(Clone)]
@@ -133,7 +129,15 @@ impl WorkloadPlan {
     }
 }
 
-pub fn usual_count<B: Game>(recipe: &Recipe, task: Task, with_processes: bool) -> u64 {
+/// The boards of a workload for which the user gave no number.
+pub fn usual_count<B: Game>(
+    recipe: &Recipe,
+    task: Task,
+    with_processes: bool,
+    with_plain: bool,
+) -> u64 {
+    /// About how many times as long as the fast engine the plain one takes.
+    const PLAIN_COST: f64 = 100.0;
     let most = if with_processes {
         20.0
     } else if B::is_rare(recipe) {
@@ -142,6 +146,7 @@ pub fn usual_count<B: Game>(recipe: &Recipe, task: Task, with_processes: bool) -
         1e5
     };
     // One significant digit.
-    let count = B::boards_in_a_sample(recipe, task).clamp(1.0, most) as u64;
+    let count = B::boards_in_a_sample(recipe, task) / if with_plain { PLAIN_COST } else { 1.0 };
+    let count = count.clamp(1.0, most) as u64;
     count - count % 10u64.pow(count.ilog10())
 }

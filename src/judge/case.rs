@@ -4,7 +4,6 @@ use super::Judge;
 use super::export::Test;
 use crate::game::{Problem, Size};
 use crate::programs::output::compare;
-pub use crate::programs::output::{is_right, lines};
 use crate::system::failure::{Failure, Outcome};
 use crate::{Options, Solution, Solver};
 

@@ -129,10 +129,6 @@ impl Program {
         self.build.as_ref().map(|build| build.folder.path().join("run.d"))
     }
 
-    pub fn run(&self, input: &str, limits: Limits) -> Outcome<Run> {
-        self.run_with(input, limits, Parameters { threads: 1, depth: crate::Depth::Unlimited })
-    }
-
     /// A command keeps the user's environment, which may say how it is to run.
     pub fn run_with(&self, input: &str, limits: Limits, parameters: Parameters) -> Outcome<Run> {
         if self.build.is_some() {

@@ -22,7 +22,7 @@ fn a_contestant_that_is_too_slow_is_named_as_such() {
     let printed =
         run(&format!("bench 2048 --size 4 --count 1 {depths} --rounds 1 --sequential"), "").ok();
     // It is too slow at the first depth, so it would be at the second, and the third has no end.
-    assert_eq!(printed.matches("naive engine").count(), 1, "{printed}");
+    assert_eq!(printed.matches("  naive DFS").count(), 1, "{printed}");
     assert!(
         printed.contains("naive: too slow; stopped in the warm-up after 0 of 1 board"),
         "{printed}"
@@ -39,42 +39,67 @@ fn table(printed: &str) -> Vec<Vec<&str>> {
 }
 
 #[test]
-fn threads_splits_and_memoization_cross_in_one_table_and_one_chart() {
-    for (puzzle, other) in
-        [("12094 --size 6 --count 20", "branches"), ("13460 --count 2000", "boards")]
-    {
+fn engines_threads_splits_and_memoization_cross_in_one_table() {
+    for puzzle in ["12094 --size 4 --depth 7 --count 20", "13460 --count 200"] {
         let folder = tempfile::tempdir().unwrap();
-        let flags =
-            "--memo off,on --threads 2 --rounds 1 --export-html a.html --export-json a.json";
-        let printed =
-            run_in(folder.path(), &format!("bench {puzzle} --split root,{other} {flags}"), "").ok();
+        let flags = "--engine plain,fast --split root,boards --memo off,on --threads 2 --rounds 1 \
+                     --keep-disturbed --label 'my run' --export-html a.html --export-json a.json";
+        let printed = run_in(folder.path(), &format!("bench {puzzle} {flags}"), "").ok();
         let rows = table(&printed);
-        let expected = ["on", "off"].map(|memo| [["none", memo], ["root", memo], [other, memo]]);
-        assert_eq!(
-            Vec::from_iter(rows.iter().map(|row| &row[1..3])),
-            expected.concat(),
-            "{printed}"
-        );
-        let count =
-            |row: usize, column: usize| rows[row][column].replace(',', "").parse::<u64>().unwrap();
-        assert!(count(0, 4) < count(3, 4) && count(0, 5) > 0 && count(3, 5) == 0, "{printed}");
-        assert_eq!([rows[0][6], rows[3][6]], ["1.00×"; 2]);
-        let ending = &printed[printed.find("Threads bought").unwrap()..];
-        assert!(
-            ending.contains("\nMemoization bought") && ending.contains("\nBoth together"),
-            "{printed}"
-        );
+        let expected = ["on", "off"].map(|memo| [["none", memo], ["root", memo], ["boards", memo]]);
+        let plain = Vec::from_iter(rows.iter().filter(|row| row[0].starts_with("plain ")));
+        assert_eq!(Vec::from_iter(plain.iter().map(|row| &row[2..4])), expected.concat());
+        let nodes = |row: usize| rows[row][5].replace(',', "").parse::<u64>().unwrap();
+        assert!(nodes(0) < nodes(3) && rows.len() > plain.len(), "{printed}");
+        assert_eq!([rows[0][7], rows[3][7], rows[6][7]], ["1.00×"; 3]);
+        let count = |words: &str| printed.matches(words).count();
+        assert_eq!([count("\nWith --split root"), count("\nWith --split boards")], [2, 2]);
+        assert!(count("\nMemoization bought") > 0 && count("the fast engine ran at") == 1);
 
         let read = |file: &str| fs::read_to_string(folder.path().join(file)).unwrap();
-        assert_eq!(["<table", "<svg"].map(|tag| read("a.html").matches(tag).count()), [1, 1]);
+        let page = read("a.html");
+        assert_eq!(["<table", "<svg"].map(|tag| page.matches(tag).count()), [1, 3]);
+        assert!(page.contains("--label &#39;my run&#39;") && page.contains(">U</text>"));
         let record = json(&read("a.json"));
-        let rows = record["workloads"][0]["rows"].as_array().unwrap();
-        let memos = rows
-            .iter()
-            .filter(|row| row["role"] == "engine")
-            .map(|row| row["memo"].as_bool().unwrap());
-        assert_eq!(Vec::from_iter(memos), [true, true, true, false, false, false]);
+        assert!(record["label"] == "my run" && record["date"].as_str().unwrap().ends_with('Z'));
+        let saved = record["workloads"][0]["rows"].as_array().unwrap();
+        let saved = Vec::from_iter(saved.iter().filter(|row| row["role"] == "engine"));
+        assert!(saved.iter().map(|row| &row["search"]).eq(rows.iter().map(|row| row[0])));
+        assert!(cfg!(windows) || saved[0]["samples"][0]["cpu_seconds"].as_f64().unwrap() > 0.0);
     }
+}
+
+#[test]
+fn a_flag_that_a_search_ignores_gives_no_second_row() {
+    let flags = "--count 9 --memo on,off --table-size 64K,1M --threads 2 --split boards --rounds 1";
+    let printed = run(&format!("bench 12100 {flags} --keep-disturbed"), "").ok();
+    assert_eq!(Vec::from_iter(table(&printed).iter().map(|row| row[3])), ["unused"; 2]);
+    assert!(printed.contains("uses no memoization") && !printed.contains("Memoization bought"));
+}
+
+/// A shell that spins shares the benchmark's one core.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_beside_other_work_says_so_first_and_is_not_tracked() {
+    let mut neighbour = on_one_core("sh").args(["-c", "while :; do :; done"]).spawn().unwrap();
+    let flags = "bench 12100 --engine plain --count 30 --rounds 4 --export-tracker -";
+    let mut bench = on_one_core(&program());
+    let output = bench.args(flags.split(' ')).output();
+    neighbour.kill().and_then(|()| neighbour.wait()).unwrap();
+    let output = output.unwrap();
+    let report = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && output.stdout == b"[]\n", "{report}");
+    assert!(report.contains("\nOther work took ") && report.contains("left out of"), "{report}");
+}
+
+/// A command that may use only the first of this process's cores.
+#[cfg(target_os = "linux")]
+pub fn on_one_core(program: &str) -> std::process::Command {
+    let allowed = fs::read_to_string("/proc/self/status").unwrap();
+    let list = allowed.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let mut pinned = std::process::Command::new("taskset");
+    pinned.args(["-c", list.trim().split([',', '-']).next().unwrap(), program]);
+    pinned
 }
 
 #[test]
@@ -91,20 +116,20 @@ fn a_flag_that_would_do_nothing_is_refused() {
     for (flags, cause) in refusals {
         run(&format!("bench {flags}"), "").fails(2, cause);
     }
-    assert_eq!(
-        table(&run("bench 12100 --count 1 --rounds 1 --no-memo --sequential", "").ok())[1][2],
-        "off"
-    );
+    let flags = "--size 4 --count 1 --rounds 1 --no-memo --sequential --keep-disturbed";
+    assert_eq!(table(&run(&format!("bench 12094 {flags}"), "").ok()).last().unwrap()[3], "off");
 }
 
 #[test]
 fn a_row_names_only_the_threads_that_had_work() {
-    let printed = run("bench 12100 --count 1 --rounds 1 --threads 2 --split boards", "").ok();
+    let printed =
+        run("bench 12100 --count 1 --rounds 1 --threads 2 --split boards --keep-disturbed", "")
+            .ok();
     assert!(
-        table(&printed)[2][0] == "1 (1 unused)" && !printed.contains("2 threads,"),
+        table(&printed)[2][1] == "1 (1 unused)" && !printed.contains("2 threads,"),
         "{printed}"
     );
-    assert!(printed.contains("On 1 thread the engine"), "{printed}");
+    assert!(printed.contains("no second thread had work"), "{printed}");
 }
 
 /// No thread can have such a stack.
@@ -139,7 +164,7 @@ fn the_tracker_has_short_names_that_do_not_depend_on_the_other_rows() {
     let names = |flags: &str| {
         let entries = json(
             &run(
-                &format!("bench 12100 --size 4 --count 9 --rounds 2 {flags} --export-tracker -"),
+                &format!("bench 12100 --size 4 --count 9 --rounds 2 --keep-disturbed {flags} --export-tracker -"),
                 "",
             )
             .ok(),
@@ -155,16 +180,48 @@ fn the_tracker_has_short_names_that_do_not_depend_on_the_other_rows() {
         Vec::from_iter(entries.as_array().unwrap().iter().map(name))
     };
     assert_eq!(
-        names("--threads 2 --split root --memo on,off"),
-        ["1t", "2t-root", "1t-no-memo", "2t-root-no-memo"]
+        names("--engine plain --threads 2 --split root --memo on,off"),
+        ["1t-plain", "2t-root-plain", "1t-plain-no-memo", "2t-root-plain-no-memo"]
     );
     assert_eq!(names("--sequential --no-memo"), ["1t-no-memo"]);
 }
 
 #[test]
+fn the_tracker_names_other_work_otherwise_and_keeps_a_row_that_was_too_slow() {
+    let entry = |flags: &str| {
+        let usual = "--count 2 --rounds 1 --sequential --keep-disturbed --export-tracker -";
+        json(&run(&format!("bench {flags} {usual}"), "").out)[0].take()
+    };
+    let names = ["", "--reds 3", "--seed 2", "--walls 0.3"]
+        .map(|flags| entry(&format!("marble {flags}"))["name"].as_str().unwrap().to_owned());
+    assert_eq!(names[0], "marble-10x10-n2/1t");
+    assert_eq!(std::collections::BTreeSet::from(names).len(), 4);
+    assert_eq!(entry("2048 --depth 40 --engine naive --time-limit 20ms")["value"], 20.0);
+}
+
+#[test]
+fn charts_name_their_boards_and_replace_those_of_an_earlier_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |file: &str| folder.path().join(file);
+    fs::write(path("mine.txt"), "2\n2 2\n0 4\n").unwrap();
+    fs::write(path("drift.svg"), "<svg>the user's own</svg>").unwrap();
+    let bench = |flags: &str| {
+        let usual = "--input mine.txt --rounds 1 --sequential --export-svg .";
+        run_in(folder.path(), &format!("bench 2048 {usual} {flags}"), "").ok()
+    };
+    bench("--depth 2,3");
+    assert!(path("techniques-2.svg").exists());
+    assert!(!bench("--depth 2").contains("seed"));
+    assert!(!path("techniques-2.svg").exists() && path("drift.svg").exists());
+    let chart = fs::read_to_string(path("techniques-1.svg")).unwrap();
+    assert!(chart.contains("solve 2048, 1 board of 2x2, depth 2; boards of mine.txt<"), "{chart}");
+    assert!(chart.contains(" core"), "{chart}");
+}
+
+#[test]
 fn a_burn_in_reports_its_passes_and_draws_them() {
     let folder = tempfile::tempdir().unwrap();
-    let flags = "--size 4 --count 9 --sequential --duration 1s --export-svg . --export-json a.json";
+    let flags = "--size 4 --count 9 --sequential --keep-disturbed --duration 1s --export-svg . --export-json a.json";
     let printed = run_in(folder.path(), &format!("bench 12100 {flags}"), "").ok();
     assert!(
         printed.contains("gave the same answers") && printed.contains("change in speed"),
@@ -232,13 +289,14 @@ fn an_export_to_standard_output_by_name_adds_to_a_log() {
 #[test]
 fn a_program_that_fails_later_is_told_its_round() {
     let folder = tempfile::tempdir().unwrap();
-    // A sample of so slow a program is one pass, so its third start is in the second round.
+    // A sample of so slow a program is one pass, so its third full board is in the second round.
     let script = format!(
-        "echo >>starts; sleep 0.02; [ $(wc -l <starts) -lt 3 ] && exec '{}' solve 13460",
+        "cat >board; grep -q '^10 10' board && echo >>starts; sleep 0.02; \
+         [ $(wc -l <starts) -lt 3 ] && exec '{}' solve 15653 board",
         program()
     );
     fs::write(folder.path().join("script"), script).unwrap();
-    let bench = "bench 13460 --count 1 --rounds 3 --sequential --against 'sh script'";
+    let bench = "bench 15653 --count 1 --rounds 3 --sequential --against 'sh script'";
     run_in(folder.path(), bench, "").fails(1, "The answers disagree in round 2.");
 }
 
@@ -253,7 +311,7 @@ fn a_programs_name_stays_text_in_every_export() {
     let mut command = crate::command(
         folder.path(),
         &format!(
-            "bench 12100 --size 4,5 --count 2 --rounds 2 --threads 2 --ablate {exports} --against '{name} solve 12100'"
+            "bench 12100 --size 4,5 --count 2 --rounds 2 --threads 2 --keep-disturbed --ablate {exports} --against '{name} solve 12100'"
         ),
     );
     crate::finish(command.env("PATH", folder.path()).spawn().unwrap()).ok();
@@ -282,7 +340,7 @@ fn a_wrong_program_is_marked_while_the_others_are_ranked() {
     fs::write(folder.path().join("right.cpp"), include_str!("../programs/tiles.cpp")).unwrap();
     let race = format!(
         "bench 12100 --size 4,5 --count 9 --rounds 1 --sequential --export-json race.json \
-         --against right.cpp --against {} --against {}",
+         --keep-disturbed          --against right.cpp --against {} --against {}",
         own_solver("2048 --depth 1"),
         own_solver("12100 --engine naive")
     );
@@ -290,18 +348,59 @@ fn a_wrong_program_is_marked_while_the_others_are_ranked() {
     let flowing = printed.replace('\n', " ");
     assert!(printed.contains(":\n4\n") && flowing.contains("--depth 1 is wrong."), "{printed}");
     assert!(
-        flowing.contains(" won on 5x5 at depth 5") && !flowing.contains("All answers"),
+        flowing.contains(" on 5x5 at depth 5") && !flowing.contains("All answers"),
         "{printed}"
     );
-    assert!(printed.lines().nth(3).unwrap().starts_with("Programs: "), "{printed}");
+    assert!(printed.split("\n\n").nth(1).unwrap().starts_with("Programs: "), "{printed}");
     assert!(
         printed.contains("How the time grows") && printed.contains(". right.cpp "),
         "{printed}"
     );
     let record = json(&fs::read_to_string(folder.path().join("race.json")).unwrap());
     let rows = record["workloads"][0]["rows"].as_array().unwrap();
-    let reasons = Vec::from_iter(rows[3..].iter().map(|row| row["unfinished"]["reason"].as_str()));
+    let reasons = Vec::from_iter(rows[3..6].iter().map(|row| row["unfinished"]["reason"].as_str()));
     assert_eq!(reasons, [None, Some("wrong"), None]);
+}
+
+#[test]
+fn a_program_that_was_written_for_another_depth_is_wrong() {
+    let race = |depth: &str| {
+        let rival = own_solver(&format!("2048 --depth {depth}"));
+        run(
+            &format!(
+                "bench 2048 --size 3 --fill 0.1 --depth 6 --count 1 --rounds 1 --against {rival}"
+            ),
+            "",
+        )
+    };
+    race("{depth}").ok();
+    // The workload's one board has a single tile, and so the same answer at every depth.
+    for other in ["5", "7"] {
+        race(other).fails(1, "The answers disagree in the warm-up");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_gets_each_number_of_threads_and_its_own_speed_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "echo $1 $OMP_NUM_THREADS $RAYON_NUM_THREADS >>log; exec '{}' solve 13460 --depth $2",
+        program()
+    );
+    fs::write(folder.path().join("script"), script).unwrap();
+    let race = "bench 13460 --count 2 --rounds 1 --threads 1,3 --keep-disturbed --export-svg . \
+                --against 'sh script {threads} {depth}' --export-json -";
+    let record = json(&run_in(folder.path(), race, "").ok());
+    let log = fs::read_to_string(folder.path().join("log")).unwrap();
+    assert_eq!(std::collections::BTreeSet::from_iter(log.lines()), ["1 1 1", "3 3 3"].into());
+    let rows = record["workloads"][0]["rows"].as_array().unwrap();
+    let own = Vec::from_iter(rows.iter().filter(|row| row["role"] == "other-process"));
+    let figure = |row: usize, name: &str| own[row]["figures"][name]["median"].as_f64().unwrap();
+    let ratio = figure(0, "time_seconds") / figure(1, "time_seconds");
+    assert!(own.len() == 2 && own[1]["threads"] == 3 && figure(1, "speed_up") == ratio);
+    assert!(own[1]["figures"]["start_up_seconds"].is_f64());
+    assert!(folder.path().join("programs.svg").exists());
 }
 
 #[cfg(unix)]
@@ -325,12 +424,12 @@ fn exports_are_checked_first_and_may_go_to_standard_output() {
     bench("--export-svg -").fails(2, "needs a folder");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
-    let flags = "13460 --depth 3,4 --count 5 --rounds 1 --threads 2 --ablate";
+    let flags = "13460 --depth 3,4 --count 5 --rounds 1 --threads 2 --ablate --keep-disturbed";
     let ran = bench(&format!("{flags} --export-json - --export-svg charts"));
     for step in ["+ visited set", "+ slide tables"] {
         assert!(ran.err.contains(step), "{ran:?}");
     }
-    assert_eq!(json(&ran.ok())["format_version"], 3);
+    assert_eq!(json(&ran.ok())["format_version"], 4);
     for chart in ["speed-up", "losses", "timeline-1", "techniques-2", "growth-with-depth", "spread"]
     {
         let svg = fs::read_to_string(folder.path().join(format!("charts/{chart}.svg"))).unwrap();
@@ -344,21 +443,24 @@ fn exports_are_checked_first_and_may_go_to_standard_output() {
 #[test]
 fn the_small_class_reproduces_its_pinned_answers_and_earns_a_score() {
     let small = "bench --class small --rounds 1 --sequential --time-limit 10m --export-json -";
-    run(&format!("{small} --memory 66M"), "").fails(3, "raise --memory to 67M");
-    let ran = run(&format!("{small} --memory 67M"), "");
+    run(&format!("{small} --memory 34M"), "").fails(3, "raise --memory to 35M");
+    let ran = run(&format!("{small} --memory 35M"), "");
     assert!(ran.err.contains("Score: ") && ran.err.contains("one crowded board"), "{ran:?}");
     let record = json(&ran.ok());
     assert_eq!(record["workloads"].as_array().unwrap().len(), 5);
     assert_eq!(record["score"]["class"], "small");
-    assert!(record["score"]["single"].as_f64().unwrap() > 0.0);
+    // Other tests may have had the cores.
+    let is_withheld = record["score"]["withheld"] == json("[1]");
+    assert_eq!(record["score"]["single"].as_f64().is_some_and(|it| it > 0.0), !is_withheld);
     assert_eq!(record["machine"]["vector_levels"].as_object().unwrap().len(), 2);
-    run("bench --class huge --memory 1G", "").fails(3, "class huge needs");
+    run("bench --class huge --memory 256M", "").fails(3, "class huge needs");
 }
 
 #[test]
 fn a_lone_program_has_beaten_nobody() {
     let rival = own_solver("13460");
-    let race = format!("bench 13460 --count 2 --rounds 1 --sequential --against {rival}");
+    let race =
+        format!("bench 13460 --count 2 --rounds 1 --sequential --keep-disturbed --against {rival}");
     let printed = run(&race, "").ok().replace('\n', " ");
     assert!(printed.contains("13460 finished, and ran") && !printed.contains("Only"), "{printed}");
 }
@@ -398,7 +500,7 @@ fn an_interrupt_keeps_the_workloads_that_finished() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_small_class_stays_within_the_least_memory_that_it_accepts() {
-    let flags = "bench --class small --rounds 2 --threads 2 --time-limit 10m --memory 69M";
+    let flags = "bench --class small --rounds 2 --threads 2 --time-limit 10m --memory 37M";
     let mut child = crate::command(".".as_ref(), flags).spawn().unwrap();
     let mut peak_kib = 0;
     crate::eventually(|| {
@@ -408,5 +510,5 @@ fn the_small_class_stays_within_the_least_memory_that_it_accepts() {
         child.try_wait().unwrap().is_some()
     });
     crate::finish(child).ok();
-    assert!((10 << 10..69 << 10).contains(&peak_kib), "{peak_kib} KiB");
+    assert!((10 << 10..37 << 10).contains(&peak_kib), "{peak_kib} KiB");
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 const FIRST_FORMAT: &str = include_str!("../saved/bench-v1.json");
 const SECOND_FORMAT: &str = include_str!("../saved/bench-v2.json");
+const NEWEST: &str = include_str!("../saved/bench-v4.json");
 
 /// The files are named `0`, `1` and so on.
 fn compare(files: &[&str], flags: &str) -> Ran {
@@ -37,12 +38,12 @@ fn scale(sample: &mut Value, field: &str, factor: f64) {
 
 #[test]
 fn every_format_opens_and_equals_itself() {
-    for saved in [FIRST_FORMAT, SECOND_FORMAT, include_str!("../saved/bench-v3.json")] {
+    for saved in [FIRST_FORMAT, SECOND_FORMAT, include_str!("../saved/bench-v3.json"), NEWEST] {
         assert!(compare(&[saved; 2], "--strict").ok().contains("no change"));
     }
     let refused = |new: &str, cause| compare(&[FIRST_FORMAT, new], "").fails(2, cause);
     refused(&FIRST_FORMAT[..500], "truncated");
-    refused(&edited(FIRST_FORMAT, |record| record["format_version"] = 4.into()), "newer");
+    refused(&edited(FIRST_FORMAT, |record| record["format_version"] = 5.into()), "newer");
     refused(include_str!("../saved/sweep-v1-0.json"), "not of `bench`");
 }
 
@@ -73,25 +74,44 @@ fn a_slower_row_is_a_regression_past_the_threshold() {
 }
 
 #[test]
-fn the_speed_of_another_machine_is_not_taken_out() {
-    let half_speed = with_samples(FIRST_FORMAT, |samples| {
+fn the_change_is_that_of_the_times_beside_it() {
+    let slower = with_samples(FIRST_FORMAT, |samples| {
+        samples.iter_mut().zip([2.0, 9.0].repeat(3)).for_each(|(it, by)| scale(it, "seconds", by));
+    });
+    let elsewhere = edited(&slower, |record| record["machine"]["cpu"] = "Another".into());
+    let ran = compare(&[FIRST_FORMAT, &elsewhere], "--format json").fails(1, "machines differ");
+    for row in json(&ran.out)["workloads"][0]["rows"].as_array().unwrap() {
+        let figure = |run: usize, name: &str| row["results"][run][name].as_f64().unwrap();
+        assert_eq!(figure(1, "ratio"), figure(1, "seconds") / figure(0, "seconds"));
+    }
+}
+
+#[test]
+fn a_disturbed_row_gets_no_verdict_and_its_run_is_named_by_its_label() {
+    let disturbed = with_samples(NEWEST, |samples| {
         for sample in samples {
             scale(sample, "seconds", 2.0);
-            scale(sample, "machine_speed_mops", 0.5);
+            sample["disturbed"] = true.into();
         }
     });
-    let corrected = compare(&[FIRST_FORMAT, &half_speed], "");
-    assert!(
-        corrected.status != 1
-            && corrected.out.contains("raw change")
-            && corrected.out.contains("+100%"),
-        "{corrected:?}"
-    );
-    compare(&[FIRST_FORMAT, &half_speed], "--raw").fails(1, "+100%");
-    let elsewhere = edited(&half_speed, |record| record["machine"]["cpu"] = "Another".into());
-    assert!(
-        compare(&[FIRST_FORMAT, &elsewhere], "").fails(1, "+100%").err.contains("machines differ")
-    );
+    let disturbed = edited(&disturbed, |record| {
+        record["label"] = "@busy".into();
+        record["other_work"] = json(r#"{"processors":2,"programs":1,"host":0,"throttling":0}"#);
+    });
+    let page = compare(&[NEWEST, &disturbed], "--format markdown").fails(3, "| disturbed |").out;
+    assert!(page.contains("other work took 50% of the machine during `@busy.`"), "{page}");
+    assert!(page.contains("| time of | saved | `@busy` |"), "{page}");
+}
+
+#[test]
+fn rows_that_did_other_work_are_not_judged() {
+    for (field, other) in
+        [("input_checksum", json("\"0\"")), ("boards", json("20")), ("depth", json("4"))]
+    {
+        let other = edited(NEWEST, |record| record["workloads"][0][field] = other);
+        compare(&[NEWEST, &other], "").fails(3, "other boards");
+        compare(&[NEWEST, &other], "--strict").fails(1, "other boards");
+    }
 }
 
 #[test]
@@ -109,7 +129,9 @@ fn other_answers_for_the_same_boards_fail() {
 #[test]
 fn what_cannot_be_judged_is_said_and_fails_a_strict_comparison() {
     let brief = with_samples(FIRST_FORMAT, |samples| samples.truncate(3));
-    let printed = compare(&[&brief; 2].map(String::as_str), "").fails(3, "--rounds 6").out;
+    let printed =
+        compare(&[&brief; 2].map(String::as_str), "").fails(3, "Too few rounds: 3 rows").out;
+    assert!(!printed.contains("noisy"), "{printed}");
     assert!(printed.contains("No row could be judged") && !printed.contains("% to "), "{printed}");
     compare(&[&brief, &brief], "--strict").fails(1, "too few rounds");
 
@@ -149,7 +171,7 @@ fn a_noisy_row_is_not_called_unchanged() {
         let samples = record["workloads"][0]["rows"][1]["samples"].as_array_mut().unwrap();
         samples
             .iter_mut()
-            .zip([0.5, 0.6, 0.7, 0.8, 1.3, 1.5])
+            .zip([0.9, 1.15, 1.2, 1.2, 1.3, 1.5])
             .for_each(|(sample, factor)| scale(sample, "seconds", factor));
     });
     let printed = compare(&[FIRST_FORMAT, &noisy], "").ok().replace('\n', " ");
@@ -174,9 +196,11 @@ fn a_program_that_went_from_right_to_wrong_fails() {
 
 #[test]
 fn a_new_result_compares_with_the_first_format() {
-    let new =
-        crate::run("bench 2048 --size 4 --count 50 --rounds 6 --threads 2 --export-json -", "")
-            .ok();
+    let new = crate::run(
+        "bench 2048 --size 4 --count 50 --rounds 6 --threads 2 --keep-disturbed --export-json -",
+        "",
+    )
+    .ok();
     let result = json(&compare(&[FIRST_FORMAT, &new], "--format json").out);
     let rows = result["workloads"][0]["rows"].as_array().unwrap();
     assert!(

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 fn workload(flags: &str) -> Value {
-    json(&run(&format!("bench {flags} --rounds 1 --export-json -"), "").ok())["workloads"][0].take()
+    json(&run(&format!("bench {flags} --rounds 1 --keep-disturbed --export-json -"), "").ok())["workloads"][0].take()
 }
 
 fn row<'a>(workload: &'a Value, name: &str) -> &'a Value {
@@ -114,13 +114,9 @@ fn a_projection_knows_that_one_task_or_four_cannot_use_sixteen_cores() {
 #[cfg(target_os = "linux")]
 #[test]
 fn one_core_has_no_ceiling_above_one() {
-    let allowed = fs::read_to_string("/proc/self/status").unwrap();
-    let list = allowed.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
-    let core = list.trim().split([',', '-']).next().unwrap();
     let flags = "bench 13460 --count 200 --threads 1,4 --rounds 20 --export-json -";
-    let mut pinned = std::process::Command::new("taskset");
-    let output =
-        pinned.args(["-c", core, &crate::program()]).args(flags.split(' ')).output().unwrap();
+    let mut pinned = crate::bench::on_one_core(&crate::program());
+    let output = pinned.args(flags.split(' ')).output().unwrap();
     let record = json(std::str::from_utf8(&output.stdout).unwrap());
     // Other tests take the core at times, so the quickest samples say the most.
     let quickest = |name| {

@@ -1,7 +1,6 @@
 //! What, besides the code, differs between two runs.
 
-use crate::bench::record::{Machine, Record};
-use crate::bench::statistics::Estimate;
+use crate::bench::record::Machine;
 use crate::text::units;
 
 fn against<T: PartialEq>(old: T, new: T, show: impl Fn(T) -> String) -> Option<String> {
@@ -42,13 +41,4 @@ pub fn of_builds(old: &Machine, new: &Machine) -> Vec<String> {
     .into_iter()
     .flatten()
     .collect()
-}
-
-/// The new speed of the fixed loop over its old one, if that is far from 1.
-pub fn drift(old: &Record, new: &Record) -> Option<f64> {
-    let speed = |record: &Record| {
-        let samples = record.rows().flat_map(|row| &row.samples);
-        Estimate::of(&samples.map(|sample| sample.machine_speed_mops).collect::<Vec<_>>())
-    };
-    Some(speed(new)?.median / speed(old)?.median).filter(|drift| drift.ln().abs() > 0.1)
 }

@@ -14,6 +14,7 @@ use crate::system::saved::Saved;
 use change::Change;
 
 pub struct SavedRun {
+    /// That of its file.
     pub name: String,
     pub record: Record,
 }
@@ -22,9 +23,7 @@ pub struct SavedRun {
 #[derive(Default)]
 struct RowResult {
     seconds: Option<f64>,
-    /// Its time over the first run's, as measured, and with the machine's speed taken out unless
-    /// the comparison is raw.
-    raw_ratio: Option<f64>,
+    /// Its time over the first run's.
     ratio: Option<Estimate>,
     /// `None` in the first run, and where neither run has the variant.
     change: Option<Change>,
@@ -32,6 +31,7 @@ struct RowResult {
 
 struct ComparedRow {
     variant: String,
+    short_name: String,
     /// One for each run.
     results: Vec<RowResult>,
 }
@@ -43,9 +43,10 @@ struct ComparedWorkload {
 
 pub struct Comparison<'a> {
     runs: &'a [SavedRun],
+    /// What each run is called: its label, or else its file.
+    names: Vec<String>,
     /// The share by which a row may be slower.
     threshold: f64,
-    raw: bool,
     workloads: Vec<ComparedWorkload>,
     pub warnings: Vec<String>,
     /// The workloads on which two runs got other answers for the same boards.
@@ -86,8 +87,8 @@ pub fn open(file: &Saved) -> Outcome<Record> {
     let is_miscounted = |row: &Measurement| {
         row.samples.len() > MAX_ROUNDS || row.samples.is_empty() != row.unfinished.is_some()
     };
-    if !samples().all(|sample| is_sane(sample.seconds) && is_sane(sample.machine_speed_mops)) {
-        return file.damaged("a sample's time or speed is not a positive number");
+    if !samples().all(|sample| is_sane(sample.seconds)) {
+        return file.damaged("a sample's time is not a positive number");
     }
     if !scores().all(|score| [score.median, score.low, score.high].into_iter().all(is_sane)) {
         return file.damaged("a score is not a positive number");

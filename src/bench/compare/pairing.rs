@@ -1,17 +1,14 @@
 //! Which workloads and rows of several runs belong together.
 
-use super::change::{Change, Rule};
+use super::change::Change;
 use super::machines;
 use super::{ComparedRow, ComparedWorkload, Comparison, RowResult, SavedRun};
-use crate::bench::record::{Measurement, Role, Stopped, Workload};
-
+use crate::bench::record::{Measurement, Role, Stopped, Variant, Workload};
 use crate::text::units;
 
 pub struct Criteria {
     /// The share by which a row may be slower.
     pub threshold: f64,
-    /// Leave the machine's speed in the times, even if all runs were on one machine.
-    pub raw: bool,
     /// Whether two problems' names belong to one puzzle.
     pub same_puzzle: fn(&str, &str) -> bool,
 }
@@ -21,23 +18,34 @@ type Versions<'a> = Vec<Option<&'a Workload>>;
 
 /// There must be two runs or more.
 pub fn compare<'a>(runs: &'a [SavedRun], criteria: &Criteria) -> Comparison<'a> {
-    let first = &runs[0].record;
-    let is_elsewhere =
-        |run: &SavedRun| !machines::of_hardware(&first.machine, &run.record.machine).is_empty();
     let mut comparison = Comparison {
         runs,
+        names: names(runs),
         threshold: criteria.threshold,
-        raw: criteria.raw || runs.iter().any(is_elsewhere),
         workloads: Vec::new(),
         warnings: Vec::new(),
         other_answers: Vec::new(),
     };
-    runs[1..].iter().for_each(|run| comparison.check_machine(run));
+    (1..runs.len()).for_each(|run| comparison.check_machine(run));
     for versions in workloads(runs, criteria.same_puzzle) {
-        comparison.check_work(&versions);
-        comparison.workloads.push(comparison.workload(&versions));
+        comparison.check_work(&versions, criteria);
+        comparison.workloads.push(comparison.workload(&versions, criteria));
     }
     comparison
+}
+
+/// A label that several runs share gets the file too.
+fn names(runs: &[SavedRun]) -> Vec<String> {
+    let name = |run: &SavedRun| match &run.record.label {
+        Some(label)
+            if runs.iter().filter(|it| it.record.label == run.record.label).count() == 1 =>
+        {
+            label.clone()
+        }
+        Some(label) => format!("{label} ({})", run.name),
+        None => run.name.clone(),
+    };
+    runs.iter().map(name).collect()
 }
 
 fn workloads(runs: &[SavedRun], same_puzzle: fn(&str, &str) -> bool) -> Vec<Versions<'_>> {
@@ -73,11 +81,21 @@ fn must_agree(one: &Workload, other: &Workload) -> bool {
         && one.depth == other.depth
 }
 
+impl Criteria {
+    /// Whether their times measure the same thing.
+    fn is_same_work(&self, one: &Workload, other: &Workload) -> bool {
+        let work = |it: &Workload| (it.task.clone(), it.depth, it.boards, it.moves, it.weak);
+        one.input_checksum == other.input_checksum
+            && (self.same_puzzle)(&one.puzzle, &other.puzzle)
+            && work(one) == work(other)
+    }
+}
+
 impl Comparison<'_> {
-    fn check_machine(&mut self, run: &SavedRun) {
+    fn check_machine(&mut self, run: usize) {
         let old = &self.runs[0].record;
-        let new = &run.record;
-        let name = &run.name;
+        let new = &self.runs[run].record;
+        let name = &self.names[run];
         let hardware = machines::of_hardware(&old.machine, &new.machine);
         let builds = machines::of_builds(&old.machine, &new.machine);
         for (what, differences) in [("machines", hardware), ("builds", builds)] {
@@ -86,21 +104,11 @@ impl Comparison<'_> {
                     .push(format!("{name}: the {what} differ: {}", differences.join("; ")));
             }
         }
-        if let Some(drift) = machines::drift(old, new).filter(|_| !self.raw) {
-            self.warnings.push(format!(
-                "{name}: the machine itself ran at {drift:.2}× its old speed; \
-                 the changes allow for that, unless you give --raw"
-            ));
-        }
     }
 
-    fn check_work(&mut self, versions: &Versions) {
-        let present: Vec<_> = self
-            .runs
-            .iter()
-            .zip(versions)
-            .filter_map(|(run, it)| Some((&run.name, (*it)?)))
-            .collect();
+    fn check_work(&mut self, versions: &Versions, criteria: &Criteria) {
+        let named = self.names.iter().zip(versions);
+        let present = Vec::from_iter(named.filter_map(|(name, it)| Some((name, (*it)?))));
         for (at, &(name, new)) in present.iter().enumerate().skip(1) {
             let contradicts = |&&(_, old): &&(&String, &Workload)| {
                 let both = [&old.signature, &new.signature];
@@ -113,9 +121,9 @@ impl Comparison<'_> {
                 old.signature.nodes.zip(new.signature.nodes).filter(|(old, new)| old != new);
             if let Some((earlier, _)) = present[..at].iter().find(contradicts) {
                 self.other_answers.push(format!("{earlier} and {name} on {}", new.name));
-            } else if !must_agree(old, new) || old.name != new.name {
+            } else if !criteria.is_same_work(old, new) {
                 self.warnings.push(format!(
-                    "{name}: the workloads differ in their boards or depth: {}",
+                    "{name}: the workloads differ in their boards or depth, so they are not judged: {}",
                     new.name
                 ));
             } else if let Some((old, now)) = changed {
@@ -129,42 +137,42 @@ impl Comparison<'_> {
         }
     }
 
-    fn workload(&self, versions: &Versions) -> ComparedWorkload {
+    fn workload(&self, versions: &Versions, criteria: &Criteria) -> ComparedWorkload {
         let present = || versions.iter().flatten();
-        let mut names = Vec::new();
-        // A ceiling measures the machine, not the code.
+        let mut variants = Vec::<&Variant>::new();
+        // A ceiling measures the machine, not the code, and a start-up is part of another row.
         let is_compared = |row: &&Measurement| {
-            row.variant.role != Role::Ceiling
+            !matches!(row.variant.role, Role::Ceiling | Role::StartUp)
                 && row.unfinished.as_ref().is_none_or(Stopped::was_run)
         };
         for row in present().flat_map(|it| &it.rows).filter(is_compared) {
-            if !names.contains(&&row.variant.name) {
-                names.push(&row.variant.name);
+            if variants.iter().all(|known| known.name != row.variant.name) {
+                variants.push(&row.variant);
             }
         }
-        let line = |name: &String| {
+        let line = |variant: &Variant| {
+            let name = &variant.name;
             let rows: Vec<_> = versions
                 .iter()
                 .map(|workload| (*workload)?.rows.iter().find(|row| row.variant.name == *name))
                 .collect();
             let later = rows.iter().zip(versions).skip(1).map(|(&row, workload)| {
-                // A standard workload of another class is other work under the same title.
-                let is_other_work = versions[0].zip(*workload).is_some_and(|(old, new)| {
-                    old.title.is_some() && (old.name != new.name || !must_agree(old, new))
-                });
+                let pair = versions[0].zip(*workload);
+                let is_other_work = pair.is_some_and(|(old, new)| !criteria.is_same_work(old, new));
                 self.result(rows[0], row, is_other_work)
             });
             let first = RowResult {
-                seconds: rows[0].and_then(Measurement::median_seconds),
+                seconds: rows[0].and_then(Measurement::seconds),
                 ..RowResult::default()
             };
             ComparedRow {
                 variant: name.clone(),
+                short_name: variant.short_name(),
                 results: std::iter::once(first).chain(later).collect(),
             }
         };
         let name = present().last().map_or(String::new(), |last| last.name.clone());
-        ComparedWorkload { name, rows: names.into_iter().map(line).collect() }
+        ComparedWorkload { name, rows: variants.into_iter().map(line).collect() }
     }
 
     fn result(
@@ -173,21 +181,17 @@ impl Comparison<'_> {
         new: Option<&Measurement>,
         is_other_work: bool,
     ) -> RowResult {
-        let rule = Rule { threshold: self.threshold, raw: self.raw };
         let change = match (old, new) {
             (None, None) => None,
             (Some(_), None) => Some(Change::OnlyInOld),
             (None, Some(_)) => Some(Change::OnlyInNew),
-            (Some(_), Some(_)) if is_other_work => Some(Change::OtherBoards),
-            (Some(old), Some(new)) => Some(rule.change(old, new)),
+            (Some(_), Some(_)) if is_other_work => Some(Change::OtherWork),
+            (Some(old), Some(new)) => Some(Change::between(old, new, self.threshold)),
         };
         let pair = old.zip(new).filter(|_| !is_other_work);
         RowResult {
-            seconds: new.and_then(Measurement::median_seconds),
-            raw_ratio: pair
-                .and_then(|(old, new)| Rule { raw: true, ..rule }.ratio(old, new))
-                .map(|it| it.median),
-            ratio: pair.and_then(|(old, new)| rule.ratio(old, new)),
+            seconds: new.and_then(Measurement::seconds),
+            ratio: pair.and_then(|(old, new)| Some(new.trusted_time()?.over(old.trusted_time()?))),
             change,
         }
     }

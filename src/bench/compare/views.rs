@@ -2,16 +2,21 @@
 
 use super::change::Change;
 use super::{ComparedRow, ComparedWorkload, Comparison, RowResult, SavedRun};
-use crate::bench::record::Score;
-use crate::bench::report::table::{Table, change, change_with_interval, or_dash, points};
+use crate::bench::names;
+use crate::bench::record::{Record, Score};
+use crate::bench::report::table::{Table, change, change_with_interval, or_dash};
 use crate::bench::statistics::{Estimate, LEAST_SAMPLES};
 use crate::text::units;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+/// The characters of a run's name that a table has room for.
+const NAME_WIDTH: usize = 24;
 
 impl RowResult {
     /// The ratio, if its ends are those of a 95% interval.
     fn interval(&self) -> Option<Estimate> {
-        self.ratio.filter(|_| self.change != Some(Change::TooFewRounds))
+        self.ratio.filter(|ratio| ratio.has_interval())
     }
 
     fn time(&self) -> String {
@@ -26,10 +31,9 @@ impl RowResult {
         }
     }
 
-    fn in_full(&self, raw: bool) -> Vec<String> {
+    fn in_full(&self) -> Vec<String> {
         let median = || or_dash(self.ratio, |ratio| change(ratio.median));
         let mut cells = vec![self.time()];
-        cells.extend((!raw).then(|| or_dash(self.raw_ratio, change)));
         cells.push(self.interval().map_or_else(median, change_with_interval));
         cells.push(or_dash(self.change, |change| change.words().into()));
         cells
@@ -51,10 +55,10 @@ impl RowResult {
 impl Comparison<'_> {
     /// A line for each later run that has a score, if the first has one.
     pub fn score_changes(&self) -> Vec<String> {
-        let line = |run: &SavedRun| {
+        let line = |(run, name): (&SavedRun, &String)| {
             let (old, new) = self.runs[0].record.score.as_ref().zip(run.record.score.as_ref())?;
-            let name =
-                if self.runs.len() > 2 { format!(" of {}", run.name) } else { String::new() };
+            let is_named = self.runs.len() > 2 || run.record.label.is_some();
+            let name = if is_named { format!(" of {name}") } else { String::new() };
             if !old.is_like(new) {
                 return Some(format!(
                     "Score{name}: not comparable, since the class or the engine version differs."
@@ -75,21 +79,31 @@ impl Comparison<'_> {
                 let [from, to] = [old, new].map(|score| units::exact(score.round() as u64));
                 Some(format!("{} on {threads} ({from} to {to})", change(new / old)))
             };
-            let parts = Vec::from_iter(pairs.into_iter().filter_map(part));
+            let mut parts = Vec::from_iter(pairs.into_iter().filter_map(part));
+            let withheld = BTreeSet::from_iter(old.withheld.iter().chain(&new.withheld));
+            parts.extend(withheld.into_iter().map(|&threads| {
+                format!("withheld on {}", units::counted(threads as u64, "thread"))
+            }));
             (!parts.is_empty())
                 .then(|| format!("Score{name}: {}. Higher is faster.", parts.join(", ")))
         };
-        self.runs[1..].iter().filter_map(line).collect()
+        self.runs.iter().zip(&self.names).skip(1).filter_map(line).collect()
     }
 
     pub fn tables(&self) -> Vec<Table> {
         self.scores().into_iter().chain(self.workloads.iter().map(|it| self.table(it))).collect()
     }
 
+    fn short_names(&self) -> Vec<String> {
+        names::shortened(&Vec::from_iter(self.names.iter().map(String::as_str)), NAME_WIDTH)
+    }
+
     /// A ranking for each class and engine version.
     fn scores(&self) -> Vec<Table> {
-        let mut left: Vec<(&SavedRun, &Score)> =
-            self.runs.iter().filter_map(|run| Some((run, run.record.score.as_ref()?))).collect();
+        let scored = self.runs.iter().zip(self.short_names()).filter_map(|(run, name)| {
+            Some((format!("{name}: {}", run.record.machine.cpu), run.record.score.as_ref()?))
+        });
+        let mut left: Vec<(String, &Score)> = scored.collect();
         let best = |score: &Score| score.multi.or(score.single).unwrap_or(0.0);
         left.sort_by(|a, b| best(b.1).total_cmp(&best(a.1)));
         let mut tables = Vec::new();
@@ -97,9 +111,8 @@ impl Comparison<'_> {
             let title =
                 format!("Scores: class {}, engine version {}", first.class, first.engine_version);
             let mut table = Table::new(&title, &["result", "one thread", "all threads", "threads"]);
-            for (run, score) in left.extract_if(.., |(_, score)| score.is_like(first)) {
-                let [single, multi] = score.estimates().map(|it| or_dash(it, points));
-                let name = format!("{}: {}", run.name, run.record.machine.cpu);
+            for (name, score) in left.extract_if(.., |(_, score)| score.is_like(first)) {
+                let [single, multi] = score.cells().map(|cell| cell.unwrap_or("-".into()));
                 table.add(name, [single, multi, score.threads.to_string()]);
             }
             tables.push(table);
@@ -109,21 +122,21 @@ impl Comparison<'_> {
 
     fn table(&self, workload: &ComparedWorkload) -> Table {
         let mut table = Table::new(&workload.name, &["time of"]);
-        if self.runs.len() == 2 {
-            let changes: &[_] =
-                if self.raw { &["change (95%)"] } else { &["raw change", "corrected (95%)"] };
-            table.headings.extend(
-                [&["old", "new"], changes, &["verdict"]].concat().into_iter().map(Into::into),
-            );
+        let is_labelled = self.runs.iter().any(|run| run.record.label.is_some());
+        if self.runs.len() > 2 || is_labelled {
+            table.headings.extend(self.short_names());
         } else {
-            table.headings.extend(self.runs.iter().map(|run| run.name.clone()));
+            table.headings.extend(["old", "new"].map(Into::into));
         }
-        for ComparedRow { variant, results } in &workload.rows {
+        if self.runs.len() == 2 {
+            table.headings.extend(["change (95%)", "verdict"].map(Into::into));
+        }
+        for ComparedRow { short_name, results, .. } in &workload.rows {
             match &results[..] {
                 [old, new] => {
-                    table.add(variant, std::iter::once(old.time()).chain(new.in_full(self.raw)))
+                    table.add(short_name, std::iter::once(old.time()).chain(new.in_full()))
                 }
-                _ => table.add(variant, results.iter().map(RowResult::in_brief)),
+                _ => table.add(short_name, results.iter().map(RowResult::in_brief)),
             }
         }
         table
@@ -147,40 +160,44 @@ impl Comparison<'_> {
             contradictions.map(|which| format!("The answers differ for the same boards: {which}.")),
         );
 
-        let noisy =
-            self.count(|change| matches!(change, Change::TooNoisy(_) | Change::TooFewRounds));
-        let hopeless = self.count(|change| change == Change::TooNoisy(None));
         let results = self.workloads.iter().flat_map(|it| &it.rows).flat_map(|row| &row.results);
-        if let Some(rounds) = results.filter_map(RowResult::rounds_needed).max() {
-            sentences.push(format!(
-                "Too noisy to tell: {}; measure both sides again with about --rounds {rounds}.",
-                rows(noisy - hopeless)
-            ));
-        }
-        sentences.extend((hopeless > 0).then(|| {
-            format!("Too noisy for more rounds to settle: {}; measure again when the machine is quieter.", rows(hopeless))
-        }));
-        let missing = self.unjudged() - noisy;
+        let rounds = results.filter_map(RowResult::rounds_needed).max().unwrap_or(LEAST_SAMPLES);
+        let mut missing = self.unjudged();
+        let mut unjudged = |counts: fn(Change) -> bool, why: &str, advice: String| {
+            let count = self.count(counts);
+            missing -= count;
+            sentences.extend((count > 0).then(|| format!("{why}: {}; {advice}.", rows(count))));
+        };
+        unjudged(|it| it == Change::Disturbed, "Disturbed", self.who_was_disturbed());
+        let advice = format!("an interval needs {LEAST_SAMPLES} undisturbed ones on each side");
+        unjudged(|it| it == Change::TooFewRounds, "Too few rounds", advice);
+        let advice = format!("measure both sides again with about --rounds {rounds}");
+        unjudged(|it| matches!(it, Change::TooNoisy(Some(_))), "Too noisy to tell", advice);
+        let advice = "measure again when the machine is quieter".into();
+        unjudged(|it| it == Change::TooNoisy(None), "Too noisy for more rounds to settle", advice);
         sentences.extend(
             (missing > 0)
                 .then(|| format!("Missing, unfinished or on other boards: {}.", rows(missing))),
         );
-        sentences.push(
-            if self.raw {
-                "The times are uncorrected."
-            } else {
-                "Verdicts are corrected for the machine's own changes of speed."
-            }
-            .into(),
-        );
         sentences.join(" ")
+    }
+
+    fn who_was_disturbed(&self) -> String {
+        let of_run = |(run, name): (&SavedRun, &String)| {
+            run.record.rows().find(|row| row.is_disturbed())?;
+            Some(format!("{} during {name}", run.record.other_work?.share_of_machine()))
+        };
+        let shares = Vec::from_iter(self.runs.iter().zip(&self.names).filter_map(of_run));
+        format!(
+            "other work took {}",
+            if shares.is_empty() { "their cores".into() } else { shares.join(" and ") }
+        )
     }
 
     pub fn json(&self) -> Value {
         let result = |it: &RowResult| {
             json!({
                 "seconds": it.seconds,
-                "raw_ratio": it.raw_ratio,
                 "ratio": it.ratio.map(|ratio| ratio.median),
                 "ratio_interval": it.interval().map(|ratio| [ratio.low, ratio.high]),
                 "verdict": it.change.map(Change::words),
@@ -189,10 +206,19 @@ impl Comparison<'_> {
         };
         let row = |it: &ComparedRow| json!({"name": it.variant, "results": Value::from_iter(it.results.iter().map(result))});
         let workload = |it: &ComparedWorkload| json!({"name": it.name, "rows": Value::from_iter(it.rows.iter().map(row))});
-        let run = |it: &SavedRun| json!({"file": it.name, "machine": it.record.machine, "score": it.record.score});
+        let run = |it: &SavedRun| {
+            let Record { label, date, machine, other_work, score, .. } = &it.record;
+            json!({
+                "file": it.name,
+                "label": label,
+                "date": date,
+                "machine": machine,
+                "other_work": other_work,
+                "score": score,
+            })
+        };
         json!({
             "runs": Value::from_iter(self.runs.iter().map(run)),
-            "raw": self.raw,
             "workloads": Value::from_iter(self.workloads.iter().map(workload)),
             "regressions": self.count(|change| change == Change::Regression),
             "now_wrong": self.count(|change| change == Change::NowWrong),

@@ -1,11 +1,11 @@
 //! A record's result, in a few sentences.
 
-use super::table::{change, percent, ratio, times};
+use super::table::{change, ratio, times};
 use crate::bench::drift::Drift;
 use crate::bench::figures::Figures;
 use crate::bench::record::{Measurement, Reason, Record, Role, Workload};
 use crate::bench::statistics::Estimate;
-use crate::game::{Word, workload};
+use crate::game::workload;
 use crate::text::units;
 use std::time::Duration;
 
@@ -35,14 +35,16 @@ impl Record {
         if self.has_programs() {
             sentences.extend(self.programs_that_failed());
             sentences.push(self.winner());
-        } else if !self.compares_memo() {
+            sentences
+                .extend(self.workloads.last().into_iter().flat_map(Workload::programs_speed_ups));
+        } else if !self.workloads.iter().any(Workload::has_several_gains) {
             sentences.push(self.engine_result());
         }
         let mut paragraphs = Vec::from_iter((!sentences.is_empty()).then(|| sentences.join(" ")));
-        for workload in self.workloads.iter().filter(|it| it.compares_memo()) {
+        for workload in self.workloads.iter().filter(|it| it.has_several_gains()) {
             paragraphs
                 .extend((self.workloads.len() > 1).then(|| format!("On {}:", workload.label())));
-            paragraphs.extend(workload.what_each_bought());
+            paragraphs.extend(workload.gains(self.machine.cores));
         }
         paragraphs
     }
@@ -76,7 +78,7 @@ impl Record {
                     change(drift.speed.median)
                 )
             }
-            None if drifts.iter().any(|(_, it)| it.has_interval) => {
+            None if drifts.iter().any(|(_, it)| it.speed.has_interval()) => {
                 format!("{checked} The speed did not drift beyond the noise.")
             }
             None => format!("{checked} That is too few to tell whether the speed drifts."),
@@ -111,6 +113,9 @@ impl Record {
             .map(|ratio| format!("{ratio} as fast as the naive engine"));
         let claims: Vec<_> = over_one.into_iter().chain(over_naive).collect();
         let threads = units::counted(threads as u64, "thread");
+        if claims.is_empty() && self.shown_rows().any(Measurement::is_disturbed) {
+            return "Measure again when the machine is quieter.".into();
+        }
         if claims.is_empty() {
             let rate = widest.iter().map(|(_, it)| it.boards_per_second).fold(0.0, f64::max);
             let rate = units::quantity(rate);
@@ -121,11 +126,12 @@ impl Record {
 
     fn programs_that_failed(&self) -> Vec<String> {
         let failed = |row: &Measurement| {
-            let name = &row.variant.name;
+            let name = row.variant.short_name();
+            let program = row.variant.program.as_ref()?;
             let stopped = row.unfinished.as_ref()?;
             Some(match stopped.reason {
-                Reason::Wrong => format!("{name} is wrong."),
-                _ if self.is_wrong(name) => return None,
+                Reason::Wrong => format!("{program} is wrong."),
+                _ if self.is_wrong(row) => return None,
                 Reason::OutOfMemory => format!("{name} ran out of memory."),
                 _ => format!("{name} did not finish in time."),
             })
@@ -140,31 +146,31 @@ impl Record {
     /// On the last workload that a right program finished.
     fn winner(&self) -> String {
         let on = |workload: &Workload| {
-            let mut ranked = workload.ranked_programs();
+            let mut ranked = workload.ranked(Role::OtherProcess);
             let is_alone = ranked.len() == 1;
-            ranked.retain(|row| row.unfinished.is_none() && !self.is_wrong(&row.variant.name));
+            ranked.retain(|row| row.unfinished.is_none() && !self.is_wrong(row));
             let first = ranked.first()?;
-            let name = &first.variant.name;
-            let lead_over =
-                |other: &Measurement| Estimate::paired_ratio(&other.times(), &first.times());
-            let second = ranked.get(1).and_then(|row| Some((&row.variant.name, lead_over(row)?)));
+            let name = first.label();
             let place = if self.workloads.len() > 1 {
                 format!(" on {}", workload.label())
             } else {
                 String::new()
             };
+            // The ranking and the ratio come from the same times, so the ratio is at least 1.
+            let second =
+                ranked.get(1).map(|&row| (row.label(), workload.speed_up(first, Some(row))));
             let outcome = match second {
-                Some((other, lead)) if lead.low > 1.0 => {
+                Some(_) if ranked.iter().any(|row| row.is_disturbed()) => {
+                    return Some(format!("Other work disturbed the race{place}, so nobody won."));
+                }
+                Some((other, Some(lead))) if lead.low > 1.0 => {
                     format!("{name} won{place}, {} as fast as {other}", ratio(lead))
                 }
-                Some((other, lead)) => format!(
-                    "{name} won{place}, but not surely: it ran {} as fast as {other}",
-                    ratio(lead)
-                ),
+                Some((other, _)) => format!("{name} tied with {other}{place}, within the noise"),
                 None if is_alone => format!("{name} finished{place}"),
                 None => format!("Only {name} finished{place}"),
             };
-            let ours = workload.row(Role::OwnProcess, None).and_then(lead_over);
+            let ours = workload.figures(first)?.speed_up_over_tiltbench;
             let ours =
                 ours.map(|lead| format!(", and ran {} as fast as tiltbench solve", ratio(lead)));
             Some(format!("{outcome}{}.", ours.unwrap_or_default()))
@@ -174,87 +180,16 @@ impl Record {
 }
 
 impl Workload {
-    /// The engine's quickest row with or without memoization, on one thread or on several.
-    fn quickest(&self, memo: bool, parallel: bool) -> Option<&Measurement> {
-        let fits = |row: &&Measurement| {
-            let threads_fit =
-                if parallel { row.threads_used() > 1 } else { row.variant.threads == 1 };
-            row.variant.techniques.memo == memo && threads_fit
+    /// What the most threads bought each of the other programs.
+    fn programs_speed_ups(&self) -> impl Iterator<Item = String> {
+        let most = self.program_curves().map(|row| row.variant.threads).max();
+        let is_told = move |row: &&Measurement| {
+            row.variant.role == Role::OtherProcess && Some(row.variant.threads) == most
         };
-        // Ranked by the speed-up that the table shows, which may order rows unlike their median times.
-        let cost = |row: &Measurement| {
-            let speed_up =
-                self.speed_up(row, self.sequential_of(&row.variant)).filter(|_| parallel);
-            speed_up.map(|it| 1.0 / it.median).or(row.median_seconds())
-        };
-        let timed =
-            self.rows_in(&[Role::Engine]).filter(fits).filter_map(|row| Some((row, cost(row)?)));
-        timed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| row)
-    }
-
-    /// Each finished row's speed, as a multiple of that of the slowest row on one thread.
-    pub fn relative_speeds(&self) -> Option<(&Measurement, Vec<(&Measurement, Estimate)>)> {
-        let rows = || self.rows_in(&[Role::Engine]).filter(|row| row.unfinished.is_none());
-        let base = self.quickest(false, false).or(self.quickest(true, false)).or(rows().next())?;
-        Some((
-            base,
-            rows().filter_map(|row| Some((row, self.speed_up(row, Some(base))?))).collect(),
-        ))
-    }
-
-    /// What the threads bought, what memoization bought, and what both did.
-    fn what_each_bought(&self) -> [String; 3] {
-        let gain = |row: Option<&Measurement>, base| self.speed_up(row?, base);
-        // The figure, what it is of, and in brackets the details and whether it is a gain at all.
-        let judged = |gain: Estimate, of: &str, details: Option<String>| {
-            let is_noise = gain.low < gain.high && (gain.low..=gain.high).contains(&1.0);
-            let remark = if is_noise {
-                Some("within noise")
-            } else {
-                (gain.median < 1.0).then_some("a loss")
-            };
-            let remarks = Vec::from_iter(details.as_deref().into_iter().chain(remark)).join("; ");
-            let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
-            format!("{}{of}{remarks}", times(gain.median))
-        };
-        let by_threads = |memo: bool| {
-            let row = self.quickest(memo, true)?;
-            let gain = gain(Some(row), self.sequential_of(&row.variant))?;
-            let how = format!("{} threads, {}", row.threads_used(), row.variant.split.word());
-            Some(judged(gain, if memo { " with memo" } else { " without memo" }, Some(how)))
-        };
-        let gains = Vec::from_iter([true, false].into_iter().filter_map(by_threads));
-        let threads = if !gains.is_empty() {
-            format!("Threads bought {}.", gains.join(" and "))
-        } else if self.quickest(true, true).is_none() {
-            "Threads bought nothing: no second thread had work.".into()
-        } else {
-            "What threads bought is unknown: there is no time on one thread.".into()
-        };
-
-        let [plain, memoized] = [false, true].map(|memo| self.quickest(memo, false));
-        let nodes = |row: Option<&Measurement>| self.figures(row?)?.nodes;
-        let memo = match gain(memoized, plain) {
-            Some(gain) => {
-                let share = nodes(memoized)
-                    .zip(nodes(plain).filter(|&it| it > 0.0))
-                    .map(|(with, without)| with / without);
-                let share = share.map_or(String::new(), |share| {
-                    format!(": it saved {} of the nodes", percent((1.0 - share).max(0.0)))
-                });
-                format!("Memoization bought {}{share}.", judged(gain, "", None))
-            }
-            None => "What memoization bought is unknown: it needs both times on one thread.".into(),
-        };
-        let both = match gain(self.quickest(true, true), plain) {
-            Some(gain) => {
-                format!(
-                    "Both together bought {}.",
-                    judged(gain, " over one thread without memo", None)
-                )
-            }
-            None => "What both bought together was not measured.".into(),
-        };
-        [threads, memo, both]
+        self.program_curves().filter(is_told).filter_map(|row| {
+            let (name, threads) = (row.variant.program.as_ref()?, row.variant.threads);
+            let speed_up = ratio(self.figures(row)?.speed_up?);
+            Some(format!("On {threads} threads {name} ran {speed_up} as fast as on one."))
+        })
     }
 }

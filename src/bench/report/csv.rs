@@ -38,6 +38,10 @@ struct CsvLine<'a> {
     split: String,
     memo: bool,
     repeats_skipped: Option<f64>,
+    search: Option<&'a str>,
+    disturbed: bool,
+    lost_to_machine_or_sharing: Option<f64>,
+    start_up_seconds: Option<f64>,
 }
 
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
@@ -92,6 +96,10 @@ pub fn report(record: &Record) -> String {
             split: row.variant.split.word(),
             memo: row.variant.techniques.memo,
             repeats_skipped: figures.and_then(|it| it.repeats_skipped),
+            search: row.variant.search.as_deref(),
+            disturbed: row.is_disturbed(),
+            lost_to_machine_or_sharing: losses.map(|it| it.machine_or_sharing),
+            start_up_seconds: figures.and_then(|it| it.start_up_seconds),
         };
         writer.serialize(line).expect("a flat record goes into memory");
     }

@@ -1,38 +1,81 @@
 //! The lines around a report's tables: the machine, the score and the signature.
 
-use crate::bench::record::{Machine, Record, Signature};
-use crate::bench::report::table::points;
+use crate::bench::record::{Machine, OtherWork, Record, Score, Signature};
+use crate::bench::report::table::{percent, points};
 use crate::text::units;
 use std::collections::BTreeSet;
 
+/// A report opens with other work that took this share of the machine.
+const NOTABLE_SHARE: f64 = 0.1;
+
 impl Record {
-    /// What was measured on, in two lines.
-    pub fn header(&self) -> [String; 2] {
+    /// What other work did to the run, if that matters.
+    pub fn disturbance(&self) -> Option<String> {
+        let disturbed = self.shown_rows().filter(|row| row.is_disturbed()).count();
+        let other = self.other_work?;
+        if disturbed == 0 && other.cores() < NOTABLE_SHARE * other.processors as f64 {
+            return None;
+        }
+        let sources = [
+            (other.programs, "other programs"),
+            (other.host, "the host"),
+            (other.throttling, "a container's quota"),
+        ];
+        let (_, most) = sources.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let samples = || self.rows().flat_map(|row| &row.samples);
+        let set_aside = samples().filter(|sample| sample.disturbed).count() as u64;
+        let mut text = format!(
+            "Other work took {} during this run, mostly for {most}.",
+            other.share_of_machine()
+        );
+        if set_aside > 0 {
+            let all = units::counted(samples().count() as u64, "sample");
+            text +=
+                &format!(" It disturbed {} of {all}, which do not count.", units::exact(set_aside));
+        }
+        if disturbed > 0 {
+            let all = units::counted(self.shown_rows().count() as u64, "row");
+            text += &format!(" That leaves too few in {disturbed} of {all}.");
+        }
+        Some(text)
+    }
+
+    /// What was measured on, and when.
+    pub fn header(&self) -> [String; 3] {
         let Machine { os, arch, compiler, .. } = &self.machine;
         let levels: BTreeSet<_> = self.machine.vector_levels.values().map(String::as_str).collect();
         let levels = Vec::from_iter(levels).join(" and ");
+        let other = self.other_work.map(|it| format!("other work took {}", it.share_of_machine()));
+        let run = [self.label.clone(), self.date.clone(), Some(self.source()), other];
         [
             self.machine.hardware(),
-            format!(
-                "tiltbench {}, {compiler}, {os} {arch}, {levels}, seed {}",
-                self.version, self.seed
-            ),
+            format!("tiltbench {}, {compiler}, {os} {arch}, {levels}", self.version),
+            Vec::from_iter(run.into_iter().flatten()).join(", "),
         ]
+    }
+
+    /// Where the boards came from.
+    pub fn source(&self) -> String {
+        self.input
+            .as_ref()
+            .map_or(format!("seed {}", self.seed), |file| format!("boards of {file}"))
     }
 
     /// The score, and what it means.
     pub fn score_lines(&self) -> Option<[String; 2]> {
         let score = self.score.as_ref()?;
-        let [single, multi] = score.estimates();
-        let single = single.map(|it| format!("{} on one thread", points(it)));
+        let [single, multi] = score.cells();
+        let single = single.map(|it| format!("{it} on one thread"));
         let multi = multi.filter(|_| score.threads > 1);
-        let multi = multi.map(|it| format!("{} on {} threads", points(it), score.threads));
+        let multi = multi.map(|it| format!("{it} on {} threads", score.threads));
         Some([
             format!("Score: {}", Vec::from_iter(single.into_iter().chain(multi)).join(", ")),
             format!(
-                "Higher is faster, and one thread of the reference machine scores 1,000. Compare it only \
-         with scores of the same workload size (--class {}) and engine version ({}).",
-                score.class, score.engine_version
+                "Higher is faster: 1,000 means that the geometric mean of the times below is {}. \
+                 Compare it only with scores of the same --class ({}) and engine version ({}).",
+                units::seconds(score.par_seconds?),
+                score.class,
+                score.engine_version
             ),
         ])
     }
@@ -44,8 +87,24 @@ impl Record {
     }
 }
 
+impl Score {
+    /// On one thread and on all. `None` if that was not measured.
+    pub fn cells(&self) -> [Option<String>; 2] {
+        let [single, multi] = self.estimates();
+        [(single, 1), (multi, self.threads)].map(|(score, threads)| {
+            score.map(points).or(self.withheld.contains(&threads).then(|| "withheld".into()))
+        })
+    }
+}
+
+impl OtherWork {
+    pub fn share_of_machine(self) -> String {
+        format!("{} of the machine", percent((self.cores() / self.processors as f64).min(1.0)))
+    }
+}
+
 impl Machine {
-    fn hardware(&self) -> String {
+    pub fn hardware(&self) -> String {
         let physical = self.physical_cores.filter(|&physical| physical < self.cores);
         let cores = match physical {
             Some(physical) => {

@@ -39,8 +39,9 @@ fn table(table: &Table) -> String {
 
 /// One page that needs nothing else: no script, no font, no image but its own.
 pub fn report(record: &Record, detailed: bool) -> String {
-    let mut body =
-        element("h1", "", "tiltbench") + &element("p", "quiet", &record.header().join("; "));
+    let mut body = element("h1", "", "tiltbench");
+    body.extend(record.disturbance().map(|alert| element("p", "warning", &alert)));
+    body += &element("p", "quiet", &record.header().join("; "));
     if let Some([score, meaning]) = record.score_lines() {
         body += &(element("p", "result", &score) + &element("p", "quiet", &meaning));
     }
@@ -54,14 +55,16 @@ pub fn report(record: &Record, detailed: bool) -> String {
     for chart in charts::all(record, detailed) {
         body += &format!(
             "\n<figure>{}{}</figure>\n",
-            chart.svg,
+            chart.svg(record),
             element("figcaption", "", chart.caption)
         );
     }
     body.extend(record.further_tables(detailed).iter().map(table));
     body += closing;
     body.extend(record.signature_line().map(|line| element("p", "quiet", &line)));
-    body += &format!("<p>{}</p>", element("code", "", &record.invocation.join(" ")));
+    // Only a NUL cannot be quoted, and no argument holds one.
+    let command = shlex::try_join(record.invocation.iter().map(String::as_str));
+    body += &format!("<p>{}</p>", element("code", "", &command.unwrap_or_default()));
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\

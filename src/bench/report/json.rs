@@ -2,7 +2,7 @@
 
 use crate::Split;
 use crate::bench::drift::Drift;
-use crate::bench::record::{Measurement, Record, Role, Variant, Workload};
+use crate::bench::record::{Measurement, Reason, Record, Role, Variant, Workload};
 use crate::bench::statistics::Estimate;
 use crate::game::Word;
 use serde_json::{Value, json};
@@ -31,6 +31,7 @@ fn add_figures(value: &mut Value, workload: &Workload, is_burn_in: bool) {
         let value = &mut value["rows"][at];
         value["memo"] = json!(row.variant.techniques.memo);
         value["threads_used"] = json!(row.threads_used());
+        value["disturbed"] = json!(row.is_disturbed());
         value["figures"] = json!(workload.figures(row));
         if is_burn_in {
             value["drift"] = json!(Drift::of(&row.times()).map(|drift| drift.speed));
@@ -38,18 +39,22 @@ fn add_figures(value: &mut Value, workload: &Workload, is_burn_in: bool) {
     }
 }
 
-/// The `customSmallerIsBetter` format: each finished row's time for a pass.
+/// The `customSmallerIsBetter` format: each row's time for a pass. A row that was too slow has its
+/// limit, so that the worst regression raises an alert too.
 pub fn tracker(record: &Record) -> String {
     let class = record.class.as_ref().map_or(String::new(), |class| format!("{class}/"));
     let entry = |workload: &Workload, row: &Measurement| {
-        let time = Estimate::of(&row.times())?.scaled(1e3);
+        let too_slow = row.unfinished.as_ref().filter(|it| it.reason == Reason::TooSlow);
+        let limit = too_slow.and_then(|stopped| stopped.limit_seconds).map(Estimate::exactly);
+        let time = row.trusted_time().or(limit)?.scaled(1e3);
         let weak = if workload.weak { "/weak" } else { "" };
+        let remark = if limit.is_some() { "\ntoo slow: this is its time limit" } else { "" };
         Some(json!({
             "name": format!("{class}{}{weak}/{}", workload.key, key(&row.variant)?),
             "unit": "ms",
             "value": time.median,
-            "range": format!("± {:.3}", time.uncertainty() * time.median),
-            "extra": format!("{}\n{}", workload.name, row.label()),
+            "range": format!("± {:.3}", time.high - time.median),
+            "extra": format!("{}\n{}{remark}", workload.name, row.label()),
         }))
     };
     let entries =
@@ -57,10 +62,19 @@ pub fn tracker(record: &Record) -> String {
     format!("{:#}\n", Value::from_iter(entries))
 }
 
+/// The rows that [`tracker`] leaves out because they are disturbed.
+pub fn untracked(record: &Record) -> impl Iterator<Item = String> {
+    record.workloads.iter().flat_map(|workload| {
+        let rows = workload.rows.iter();
+        rows.filter(|row| row.is_disturbed() && key(&row.variant).is_some())
+            .map(|row| format!("{} ({})", workload.label(), row.label()))
+    })
+}
+
 /// A tracker joins runs by name, so a variant's key may never change. It depends on nothing but
 /// the variant itself.
 fn key(variant: &Variant) -> Option<String> {
-    let Techniques { engine, kernel, memo, prune, table_size, slide_tables } = variant.techniques;
+    let Techniques { engine, kernel, memo, prune, table_size, .. } = variant.techniques;
     let parts = [
         Some(format!("{}t", variant.threads)),
         (variant.split != Split::Auto).then(|| variant.split.word()),
@@ -68,15 +82,17 @@ fn key(variant: &Variant) -> Option<String> {
         (kernel != Techniques::ALL.kernel).then(|| kernel.word()),
         (!memo).then(|| "no-memo".into()),
         (!prune).then(|| "no-prune".into()),
-        (!slide_tables).then(|| "no-slide-tables".into()),
         table_size.map(|bytes| format!("table-{bytes}")),
     ];
+    let settings = Vec::from_iter(parts.into_iter().flatten()).join("-");
     match variant.role {
-        Role::Engine | Role::Ablation => {
-            Some(Vec::from_iter(parts.into_iter().flatten()).join("-"))
+        Role::Engine | Role::Ablation => Some(settings),
+        Role::OwnProcess => Some(format!("tiltbench solve/{settings}")),
+        Role::OtherProcess => {
+            let name = variant.name.strip_suffix(&variant.threads_suffix());
+            Some(format!("{}/{}t", name.unwrap_or(&variant.name), variant.threads))
         }
-        Role::OwnProcess | Role::OtherProcess => Some(variant.name.clone()),
         // These are yardsticks, and not what a change is meant to speed up.
-        Role::Naive | Role::Ceiling => None,
+        Role::Naive | Role::Ceiling | Role::StartUp => None,
     }
 }

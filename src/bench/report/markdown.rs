@@ -4,23 +4,45 @@ use crate::bench::report::table::Table;
 use crate::text::printable;
 
 /// Text with nothing left in it that Markdown, or HTML within it, would act on.
+///
+/// GitHub makes links of mentions, issues, commits and addresses after it has parsed the Markdown,
+/// when the backslashes are gone. It leaves code alone, so such words become code.
 fn escaped(text: &str) -> String {
+    // These would end a table's cell or the code, and no such link holds them.
+    let ends_word = |it: char| it.is_whitespace() || ['|', '`', '\\'].contains(&it);
+    let piece = |piece: &str| {
+        let word = piece.trim_end_matches(ends_word);
+        let end = with_backslashes(&piece[word.len()..]);
+        if may_become_a_link(word) {
+            format!("`{word}`{end}")
+        } else {
+            with_backslashes(word) + &end
+        }
+    };
+    printable(text).split_inclusive(ends_word).map(piece).collect()
+}
+
+/// Or an emoji, which stands between two colons.
+fn may_become_a_link(word: &str) -> bool {
+    const SHORTEST_COMMIT: usize = 7;
+    let word = word.to_lowercase();
+    ["@", "#", "gh-", "://", "www."].iter().any(|mark| word.contains(mark))
+        || word.matches(':').count() > 1
+        || word.split(|it: char| !it.is_ascii_hexdigit()).any(|run| run.len() >= SHORTEST_COMMIT)
+}
+
+fn with_backslashes(text: &str) -> String {
     let escape = |character: char| match character {
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
         '&' => "&amp;".into(),
         '\n' => " ".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '!' | '~' | '$' | '@' => {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '!' | '~' | '$' => {
             format!("\\{character}")
         }
         _ => character.to_string(),
     };
-    printable(text)
-        .chars()
-        .map(escape)
-        .collect::<String>()
-        .replace("://", "\\://")
-        .replace("www.", "www\\.")
+    text.chars().map(escape).collect()
 }
 
 fn table(table: &Table) -> String {
@@ -55,7 +77,8 @@ fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
 }
 
 pub fn report(record: &Record, detailed: bool) -> String {
-    let mut text = format!("# tiltbench\n\n{}", paragraphs([record.header().join("; ")]));
+    let opening = record.disturbance().into_iter().chain([record.header().join("; ")]);
+    let mut text = format!("# tiltbench\n\n{}", paragraphs(opening));
     if let Some([score, meaning]) = record.score_lines() {
         text += &format!("**{}**\n\n{}", escaped(&score), paragraphs([meaning]));
     }
@@ -73,4 +96,18 @@ pub fn comparison(comparison: &Comparison) -> String {
     text += &warnings(&comparison.warnings);
     text.extend(comparison.tables().iter().map(table));
     format!("{}\n", text.trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_github_would_link_becomes_code() {
+        assert_eq!(
+            escaped("by @kim, fixes #12 and GH-3 at 1a2b3c4 :tada: www.a.example"),
+            "by `@kim,` fixes `#12` and `GH-3` at `1a2b3c4` `:tada:` `www.a.example`"
+        );
+        assert_eq!(escaped("`@a`|<b>#1\n*x*"), r"\``@a`\`\|`<b>#1` \*x\*");
+    }
 }

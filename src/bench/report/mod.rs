@@ -4,12 +4,15 @@ pub mod charts;
 mod conclusion;
 pub mod csv;
 mod details;
+mod gains;
 mod header;
 pub mod html;
 pub mod json;
 pub mod markdown;
 mod overview;
 pub mod table;
+#[cfg(test)]
+mod tests;
 pub mod trace_events;
 mod warnings;
 
@@ -21,7 +24,7 @@ impl Record {
     pub fn leading_tables(&self) -> Vec<Table> {
         with_rows(if self.burn_in_seconds.is_some() {
             vec![overview::drift(self)]
-        } else if self.compares_memo() {
+        } else if self.is_experiment() {
             overview::programs(self)
                 .into_iter()
                 .chain(self.workloads.iter().map(details::searches))
@@ -38,7 +41,7 @@ impl Record {
         let mut tables = Vec::new();
         for workload in self.workloads.iter().filter(|_| detailed) {
             let mut own = details::of(workload);
-            if self.compares_memo() {
+            if self.is_experiment() {
                 own[0].title.clone_from(&workload.name);
             } else {
                 tables.push(details::searches(workload));

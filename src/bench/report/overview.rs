@@ -1,22 +1,24 @@
 //! The tables that set workloads, or programs, side by side.
 
 use super::details::{
-    CEILING, MEDIANS, add_row, notes, time_cells, time_interval, time_or_reason, with_intervals,
+    CEILING, INTERVAL, disturbed_note, notes, past_ceiling, time_cells, time_or_reason,
+    with_intervals,
 };
 use super::table::{change, change_with_interval};
 use crate::bench::drift::Drift;
 use crate::bench::figures::Figures;
 use crate::bench::losses::Cause;
 use crate::bench::record::{Record, Role, Workload};
-use crate::bench::report::table::{Table, or_dash, ratio, times};
+use crate::bench::report::table::{Table, or_dash, percent, ratio, times};
 use crate::text::units;
 
 /// The most workloads that fit one table's columns.
 const MOST_COLUMNS: usize = 4;
+const WHY: &str = "why below it";
 
 /// The rankings of `--against`.
 pub fn programs(record: &Record) -> Vec<Table> {
-    let rankings = record.workloads.iter().map(ranking);
+    let rankings = record.workloads.iter().flat_map(|it| [ranking(it), curves(it)]);
     let growth = record.workloads.chunks(MOST_COLUMNS).enumerate().map(|(chunk, workloads)| {
         growth(workloads, (chunk * MOST_COLUMNS).checked_sub(1).map(|at| &record.workloads[at]))
     });
@@ -32,60 +34,49 @@ pub fn standard(record: &Record) -> Table {
     counts.drain(1..counts.len().max(2) - 1);
     let mut table = Table::new("", &["workload"]);
     table.headings.extend(counts.iter().map(|&threads| units::counted(threads as u64, "thread")));
+    table.headings.push("nodes/s".into());
     let has_speed_up = counts.len() == 2 && counts[0] == 1;
     if has_speed_up {
-        table.headings.extend([
-            with_intervals(first, "speed-up"),
-            "ceiling".into(),
-            "why below it".into(),
-        ]);
+        table.headings.extend([with_intervals(first, "speed-up"), "ceiling".into(), WHY.into()]);
     }
     let mut causes = Vec::new();
     for workload in &record.workloads {
         let rows =
             Vec::from_iter(counts.iter().map(|&threads| workload.row(Role::Engine, Some(threads))));
         let mut cells = Vec::from_iter(rows.iter().map(|&row| or_dash(row, time_or_reason)));
-        if let Some(figures) =
-            rows.last().and_then(|&row| workload.figures(row?)).filter(|_| has_speed_up)
-        {
-            let (gap, cause) = gap_to_ceiling(&figures, workload.has_intervals());
+        if let Some(figures) = rows.last().and_then(|&row| workload.figures(row?)) {
+            let cause = cause_of_gap(&figures);
             causes.extend(cause);
             cells.extend([
+                or_dash(figures.nodes_per_second, units::quantity),
                 or_dash(figures.speed_up, ratio),
                 or_dash(figures.ceiling, |it| times(it.median)),
-                gap.into(),
+                or_dash(cause, |cause| cause.name().into()),
             ]);
+            table.notes.extend(past_ceiling(&workload.label(), &figures));
         }
         table.add(workload.label(), cells);
         let stopped = notes(workload, workload.rows_in(&[Role::Engine]));
         table.notes.extend(stopped.iter().map(|note| format!("{}, {note}", workload.label())));
     }
+    table.notes.extend(disturbed_note(record.shown_rows()));
     if has_speed_up {
-        table
-            .notes
-            .push("The speed-up is the time on one thread divided by the time on all.".into());
-        table.notes.push(MEDIANS.into());
+        table.notes.push(format!(
+            "A node is one move tried, and nodes/s is that of {}. The speed-up is the time on one \
+             thread divided by the time on all. Brackets hold 95% confidence intervals.",
+            table.headings[2]
+        ));
         table.notes.push(CEILING.into());
     }
     let named = Cause::ALL.into_iter().filter(|cause| causes.contains(cause));
     table.notes.extend(named.map(|cause| format!("\"{}\": {}.", cause.name(), cause.meaning())));
-    table
+    table.without_empty(&[WHY])
 }
 
-/// Why the speed-up is below the ceiling, if it is and the cause stands out from the noise.
-fn gap_to_ceiling(figures: &Figures, knows_noise: bool) -> (&'static str, Option<Cause>) {
-    let cause = figures.losses.and_then(|losses| losses.main_cause);
-    match (figures.speed_up.zip(figures.ceiling), cause) {
-        (None, _) => ("-", None),
-        (Some((speed_up, ceiling)), _) if speed_up.median >= ceiling.median => ("not below", None),
-        _ if !knows_noise => ("too few rounds", None),
-        (Some((speed_up, ceiling)), _)
-            if speed_up.high >= ceiling.median || speed_up.median >= ceiling.low =>
-        {
-            ("within noise", None)
-        }
-        (_, cause) => (cause.map_or("no one cause", Cause::name), cause),
-    }
+/// Why the speed-up is below the ceiling, if it surely is and one cause stands out from the noise.
+fn cause_of_gap(figures: &Figures) -> Option<Cause> {
+    let (speed_up, ceiling) = figures.speed_up.zip(figures.ceiling)?;
+    figures.losses?.main_cause.filter(|_| speed_up.high < ceiling.median)
 }
 
 /// Each workload's speed at the end of a burn-in against that at its start.
@@ -98,7 +89,7 @@ pub fn drift(record: &Record) -> Table {
             let drift = Drift::of(&row.times());
             let drift = drift.as_ref();
             let speed = |it: &Drift| {
-                if it.has_interval {
+                if it.speed.has_interval() {
                     change_with_interval(it.speed)
                 } else {
                     change(it.speed.median)
@@ -138,23 +129,52 @@ pub fn speed_ups(record: &Record) -> Table {
     table
 }
 
-/// The other programs, from the fastest, and then this one.
+/// Each of the other programs at its quickest, from the fastest, and then this one.
 fn ranking(workload: &Workload) -> Table {
+    let over_ours = with_intervals(workload, "over tiltbench");
+    let headings = ["a process for each board", "time", INTERVAL, "start-up", &over_ours];
+    let mut table = Table::new(&format!("Programs: {}", workload.name), &headings);
+    let programs = workload.ranked(Role::OtherProcess);
+    let rows = [&programs[..], &workload.ranked(Role::OwnProcess)].concat();
+    for (place, row) in (1..).zip(&rows) {
+        let is_placed = place <= programs.len() && row.trusted_time().is_some();
+        let name = if is_placed { format!("{place}. {}", row.label()) } else { row.label() };
+        let rest = workload.figures(row).into_iter().flat_map(|figures| {
+            let start_up = or_dash(figures.start_up_seconds, units::seconds);
+            [start_up, or_dash(figures.speed_up_over_tiltbench, ratio)]
+        });
+        table.add(name, time_cells(row).into_iter().chain(rest));
+    }
+    let all = || workload.rows_in(&[Role::OtherProcess, Role::OwnProcess]);
+    table.notes = notes(workload, all());
+    table.notes.push(
+        "Start-up is the part of the time that a program takes on the smallest boards too.".into(),
+    );
+    table.notes.extend(disturbed_note(all()));
+    table.without_empty(&[INTERVAL])
+}
+
+/// The programs that ran on each number of threads.
+fn curves(workload: &Workload) -> Table {
     let speed_up = with_intervals(workload, "speed-up");
     let headings =
-        ["a process for each board", "time", time_interval(workload), "boards/s", &speed_up];
-    let mut table = Table::new(&format!("Programs: {}", workload.name), &headings);
-    let programs = workload.ranked_programs();
-    let rows = || programs.iter().copied().chain(workload.rows_in(&[Role::OwnProcess]));
-    for (place, row) in (1..).zip(rows()) {
-        let name = &row.variant.name;
-        let is_placed = place <= programs.len() && row.unfinished.is_none();
-        let name = if is_placed { format!("{place}. {name}") } else { name.clone() };
-        add_row(&mut table, workload, row, &name, |figures: &Figures| {
-            time_cells(figures).into_iter().chain([or_dash(figures.speed_up, ratio)]).collect()
+        ["each over its own one thread", "time", &speed_up, "efficiency", "less start-up"];
+    let mut table = Table::new("", &headings);
+    for row in workload.program_curves() {
+        let rest = workload.figures(row).into_iter().flat_map(|figures| {
+            [
+                or_dash(figures.speed_up, ratio),
+                or_dash(figures.efficiency, percent),
+                or_dash(figures.speed_up_without_start_up, times),
+            ]
         });
+        table.add(row.label(), [time_or_reason(row)].into_iter().chain(rest));
     }
-    Table { notes: notes(workload, rows()), ..table }
+    table.notes.push(
+        "The last column is the speed-up with the start-up taken off both times, where enough is left."
+            .into(),
+    );
+    table
 }
 
 /// Each program's time on the workloads, with its multiple of that on the one before.
@@ -162,11 +182,13 @@ fn growth(workloads: &[Workload], before: Option<&Workload>) -> Table {
     let mut table = Table::new("How the time grows", &["program"]);
     table.headings.extend(workloads.iter().map(Workload::label));
     let last = &workloads[workloads.len() - 1];
-    for program in last.ranked_programs().into_iter().chain(last.rows_in(&[Role::OwnProcess])) {
+    for program in
+        [Role::OtherProcess, Role::OwnProcess].into_iter().flat_map(|role| last.ranked(role))
+    {
         let name = &program.variant.name;
         let time_on = |workload: &Workload| {
             let row = workload.rows.iter().find(|row| row.variant.name == *name)?;
-            Some((time_or_reason(row), row.median_seconds()))
+            Some((time_or_reason(row), row.trusted_time().map(|time| time.median)))
         };
         let mut earlier = before.and_then(time_on).and_then(|(_, seconds)| seconds);
         let cell = |workload| {
@@ -175,7 +197,7 @@ fn growth(workloads: &[Workload], before: Option<&Workload>) -> Table {
             text + &step
                 .map_or(String::new(), |(now, earlier)| format!(" ({})", times(now / earlier)))
         };
-        table.add(name, workloads.iter().map(cell));
+        table.add(program.label(), workloads.iter().map(cell));
     }
     table
 }

@@ -23,6 +23,18 @@ impl Table {
         row.resize(self.headings.len(), "-".into());
         self.rows.push(row);
     }
+
+    /// Leaves out the columns with these headings, where they have only dashes.
+    pub fn without_empty(mut self, headings: &[&str]) -> Self {
+        for column in (0..self.headings.len()).rev() {
+            let is_empty = self.rows.iter().all(|row| row[column] == "-");
+            if is_empty && headings.contains(&self.headings[column].as_str()) {
+                self.headings.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
 }
 
 pub fn or_dash<T>(figure: Option<T>, show: impl FnOnce(T) -> String) -> String {
@@ -54,10 +66,10 @@ pub fn points(score: Estimate) -> String {
 }
 
 fn with_interval(median: String, estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    if estimate.low == estimate.high {
-        median
-    } else {
+    if estimate.has_interval() {
         format!("{median} ({}–{})", show(estimate.low), show(estimate.high))
+    } else {
+        median
     }
 }
 

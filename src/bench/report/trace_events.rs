@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use std::time::Duration;
 use tiltbench_engine::search::trace::{Event, Label, Trace};
 
+/// With their waits, so many tasks take under 10 MB.
+pub const MOST_TASKS: usize = 40_000;
 /// A shorter gap between two tasks is only the recording's own time.
 const SHORTEST_WAIT: Duration = Duration::from_micros(2);
 

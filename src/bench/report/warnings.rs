@@ -1,26 +1,27 @@
 //! Reasons to trust a record's figures less.
-use crate::bench::record::{Measurement, Record, Role};
-use crate::bench::statistics::{self, Estimate, LEAST_SAMPLES};
+
+use crate::bench::record::{Measurement, Record, Role, Workload, joins_passes};
+use crate::bench::statistics::LEAST_SAMPLES;
 use crate::game::Word;
 use crate::game::workload::Class;
 use crate::game::workload::GROWTH;
 use crate::text::units;
 
-/// An interval wider than this share of the median, either way, earns a warning.
+/// An interval wider than this margin earns a warning.
 const NOISY: f64 = 0.1;
 /// In a shorter pass, waking the threads and waiting for the last one count for much.
-const BRIEF_SECONDS: f64 = 0.015;
+const BRIEF_SECONDS: f64 = 0.004;
 
 impl Record {
     pub fn warnings(&self) -> Vec<String> {
         let interrupted = "the run was interrupted, so only what had been measured is here";
-        let unequal = "the cores are of unequal kinds, and the ceiling assumes equal ones: the \
-            slowest core sets the time of the separate copies, so shared work can pass it";
+        let unequal = "the cores are of unequal kinds, so the speed-up depends on which the system \
+            chooses, and cannot reach the number of threads";
         let is_parallel = self.rows().any(|row| row.variant.threads > 1);
         let has_rounds = self.burn_in_seconds.is_none();
         let debug_build = "this is a debug build, so its times say little; build with --release";
         let few_rounds =
-            format!("with fewer than {LEAST_SAMPLES} rounds, a range is no 95% interval");
+            format!("a row with fewer than {LEAST_SAMPLES} undisturbed rounds has no interval");
         [
             self.interrupted.then(|| interrupted.into()),
             self.too_brief().filter(|_| has_rounds),
@@ -29,10 +30,10 @@ impl Record {
             self.too_many_threads(),
             self.one_answer(),
             self.finished_rows()
-                .any(|row| has_rounds && row.samples.len() < LEAST_SAMPLES)
+                .any(|row| has_rounds && row.kept().count() < LEAST_SAMPLES)
                 .then_some(few_rounds),
             self.noise().filter(|_| has_rounds),
-            self.outliers(),
+            self.depth_unchecked(),
         ]
         .into_iter()
         .flatten()
@@ -40,14 +41,20 @@ impl Record {
     }
 
     fn finished_rows(&self) -> impl Iterator<Item = &Measurement> {
-        self.rows().filter(|row| !row.samples.is_empty())
+        self.shown_rows().filter(|row| !row.samples.is_empty())
     }
 
     fn too_brief(&self) -> Option<String> {
-        let parallel = self
-            .finished_rows()
-            .filter(|row| row.variant.role == Role::Engine && row.variant.threads > 1);
-        let shortest = parallel.map(|row| statistics::median(&row.times())).reduce(f64::min);
+        let of_workload = |workload: &Workload| {
+            let parallel = || workload.rows_in(&[Role::Engine]).filter(|it| it.variant.threads > 1);
+            let is_joined = joins_passes(workload.boards, parallel().last()?.variant.threads);
+            let unbroken = |row: &Measurement| {
+                let sample = row.typical()?;
+                Some(sample.seconds * if is_joined { sample.passes.into() } else { 1.0 })
+            };
+            parallel().filter_map(unbroken).reduce(f64::min)
+        };
+        let shortest = self.workloads.iter().filter_map(of_workload).reduce(f64::min);
         let shortest = shortest.filter(|&seconds| seconds < BRIEF_SECONDS)?;
         let remedy = match self.class.as_deref().and_then(Class::from_word) {
             Some(class) => format!("use --class {}", long_enough(class, shortest)?.word()),
@@ -79,19 +86,22 @@ impl Record {
     }
 
     fn noise(&self) -> Option<String> {
-        let times = self.finished_rows().filter_map(|row| Estimate::of(&row.times()));
-        let noisy = times.filter(|time| time.uncertainty() > NOISY).count() as u64;
-        let all = units::counted(self.finished_rows().count() as u64, "timing");
+        let times = self.finished_rows().filter_map(Measurement::trusted_time);
+        let noisy = times.filter(|time| time.margin() > NOISY).count() as u64;
+        let all = units::counted(self.finished_rows().count() as u64, "time");
         (noisy > 0).then(|| {
-            format!("noise: {noisy} of {all} varied by over 10%; a quieter machine or more --rounds would help")
+            format!("noise: {noisy} of {all} may be off by over 10%; a quieter machine or more --rounds would help")
         })
     }
 
-    fn outliers(&self) -> Option<String> {
-        let count = self.finished_rows().map(|row| statistics::outliers(&row.times()) as u64).sum();
-        let outliers = units::counted(count, "sample");
-        (count > 0)
-            .then(|| format!("{outliers} lay far from the others; that hardly affects the medians"))
+    fn depth_unchecked(&self) -> Option<String> {
+        let mut limited = self.workloads.iter().filter(|it| it.depth.is_some());
+        let workload = limited.find(|it| it.depth_checks == Some(0))?;
+        Some(format!(
+            "no board was found whose answer tells the depth of {} from its neighbours, so a \
+             program that searches to another depth may pass",
+            workload.label()
+        ))
     }
 }
 
@@ -112,8 +122,8 @@ mod tests {
 
     #[test]
     fn the_advised_class_is_the_first_that_is_long_enough() {
-        assert_eq!(long_enough(Class::Medium, 0.006), Some(Class::Large));
-        assert_eq!(long_enough(Class::Small, 0.001), Some(Class::Large));
+        assert_eq!(long_enough(Class::Medium, 0.002), Some(Class::Large));
+        assert_eq!(long_enough(Class::Small, 0.0003), Some(Class::Large));
         assert_eq!(long_enough(Class::Small, 1e-6), Some(Class::Huge));
         assert_eq!(long_enough(Class::Huge, 0.001), None);
     }

@@ -1,16 +1,17 @@
 //! A workload's boards, and one pass of the engine over them. This is the only part of the
 //! benchmark that is compiled for each puzzle.
 
-use super::RunSettings;
+use super::{RunSettings, trial_boards};
 use crate::bench::record::{Reason, WrongAnswer};
 use crate::bench::variants::Ablation;
 use crate::game::workload::{Task, WorkloadPlan};
 use crate::game::{Game, Recipe, Size};
-use crate::judge::case;
+use crate::programs::output::is_right;
 use crate::system::capacity;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::text::checksum;
 use crate::{Budget, Options, SearchError, Session, Solver, Stats};
+use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use tiltbench_engine::search::trace::Trace;
@@ -24,6 +25,11 @@ pub trait Boards: Sync {
     /// The memory that they take.
     fn bytes(&self) -> usize;
     fn ablation(&self, whole: Techniques, task: Task) -> Ablation;
+    /// The names of the searches that they get, and whether any reads the setting of memoization.
+    fn search_kind(&self, solver: &Solver, task: Task) -> (String, bool);
+    /// See [`trial_boards`]. Where none can be made, the smallest is the first of these.
+    fn smallest(&self, plan: &WorkloadPlan) -> Box<dyn Boards>;
+    fn telling_depths_apart(&self, plan: &WorkloadPlan) -> (Box<dyn Boards>, Answers);
     /// Searches all of them so many times, and checks each answer.
     fn search(&self, plan: &WorkloadPlan, solver: &Solver, times: u64, answers: &Answers) -> Pass;
     /// Whether a program's answer and moves are right for a board.
@@ -36,6 +42,8 @@ pub struct Pass {
     pub boards_done: u64,
     pub stats: Stats,
     pub seconds: f64,
+    /// The time of all its tasks or copies, or a program's processor time.
+    pub busy_seconds: f64,
     pub peak_memory: u64,
     pub stopped: Option<Reason>,
     pub wrong_answer: Option<WrongAnswer>,
@@ -45,6 +53,24 @@ pub struct Pass {
 impl Pass {
     pub fn has_failed(&self) -> bool {
         self.wrong_answer.is_some() || self.stopped.is_some()
+    }
+}
+
+/// Passes in a row, up to the first that fails. That one reports how far it got itself.
+impl std::iter::Sum for Pass {
+    fn sum<I: Iterator<Item = Self>>(passes: I) -> Self {
+        let mut total = Self::default();
+        for mut pass in passes {
+            if pass.has_failed() {
+                return pass;
+            }
+            pass.seconds += total.seconds;
+            pass.busy_seconds += total.busy_seconds;
+            pass.stats += total.stats;
+            pass.peak_memory = pass.peak_memory.max(total.peak_memory);
+            total = pass;
+        }
+        total
     }
 }
 
@@ -63,7 +89,7 @@ impl Job for BoardRange {
     }
 }
 
-impl<B: Game> Boards for Vec<B> {
+impl<B: Game + 'static> Boards for Vec<B> {
     fn count(&self) -> usize {
         self.len()
     }
@@ -82,6 +108,26 @@ impl<B: Game> Boards for Vec<B> {
 
     fn ablation(&self, whole: Techniques, task: Task) -> Ablation {
         B::ablations(whole, task)
+    }
+
+    fn search_kind(&self, solver: &Solver, task: Task) -> (String, bool) {
+        let kind = |board| match task {
+            Task::Solve => solver.solve_search(board),
+            Task::Count => solver.count_search(),
+        };
+        let kinds = BTreeSet::from_iter(self.iter().map(kind).map(|it| (it.name, it.reads_memo)));
+        let mut names = Vec::from_iter(kinds.iter().map(|&(name, _)| name));
+        names.dedup();
+        (names.join(" + "), kinds.iter().any(|&(_, reads_memo)| reads_memo))
+    }
+
+    fn smallest(&self, plan: &WorkloadPlan) -> Box<dyn Boards> {
+        Box::new(vec![trial_boards::smallest(plan).unwrap_or_else(|| self[0].clone())])
+    }
+
+    fn telling_depths_apart(&self, plan: &WorkloadPlan) -> (Box<dyn Boards>, Answers) {
+        let (boards, answers) = trial_boards::telling_depths_apart::<B>(plan, self.size(0));
+        (Box::new(boards), answers)
     }
 
     fn search(
@@ -122,7 +168,7 @@ impl<B: Game> Boards for Vec<B> {
     fn accepts(&self, plan: &WorkloadPlan, board: usize, output: &str) -> Outcome<bool> {
         let solution =
             Solver::new(Options::new(plan.depth).threads(1).moves(true)).solve(&self[board])?;
-        Ok(case::is_right(plan.puzzle, &self[board], &solution, output))
+        Ok(is_right(plan.puzzle, &self[board], &solution, output))
     }
 }
 
@@ -200,6 +246,10 @@ pub struct Answers(Vec<AtomicI64>);
 impl Answers {
     pub fn unknown(boards: usize) -> Self {
         Self((0..boards).map(|_| UNKNOWN.into()).collect())
+    }
+
+    pub fn known(answers: Vec<i64>) -> Self {
+        Self(answers.into_iter().map(Into::into).collect())
     }
 
     #[inline]

@@ -3,20 +3,19 @@
 //! Each sample has threads of its own, which start before the clock does. So only one variant's
 //! threads exist at a time, and the limits on threads and memory need allow only for those.
 
-use super::RunSettings;
 use super::boards::{Answers, Boards, Pass};
-use super::rounds::{Sampled, Sampler, Samples};
-use crate::bench::machine;
+use super::disturbance::ThreadTimes;
+use super::programs::Race;
+use super::rounds::{Sampled, Samples};
+use super::{RunSettings, description};
 use crate::bench::record::{
-    Measurement, Projected, Reason, Role, Sample, Signature, Stopped, Variant, Workload,
+    Measurement, Projected, Reason, Role, Sample, Stopped, Variant, Workload, joins_passes,
 };
+use crate::bench::report::trace_events::MOST_TASKS;
 use crate::bench::variants::Variants;
-use crate::game::Word;
 use crate::game::workload::{self, Task, WorkloadPlan};
-use crate::programs::Program;
 use crate::system::failure::{Failure, Outcome};
 use crate::system::{capacity, interrupt, platform};
-use crate::text::{checksum, units};
 use crate::{Options, Solver, Stats};
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::Pool;
@@ -24,8 +23,6 @@ use tiltbench_engine::search::trace::{self, Trace, TraceSettings};
 
 /// A pass that once fitted its limit may take this many times as long before it is given up.
 const LIMIT_FACTOR: u32 = 10;
-/// The tasks that a timeline keeps.
-const TIMELINE_EVENTS: usize = 1 << 17;
 /// A projection is the best of up to so many passes, while they take less than this together.
 const PROJECTED_PASSES: usize = 3;
 const PROJECTED_SECONDS: f64 = 20.0;
@@ -50,21 +47,24 @@ struct VariantState {
     variant: Variant,
     /// The peak memory of its warm-up, or why it did not finish or is not run.
     warm_up: Result<u64, Reason>,
-    /// That of its last pass, if it has the most threads.
+    /// Its least time so far, and the trace of that sample if it has the most threads.
+    least_seconds: f64,
     timeline: Option<Trace>,
 }
 
 pub struct Runner<'a> {
     pub plan: &'a WorkloadPlan,
-    pub boards: &'a dyn Boards,
-    pub settings: &'a RunSettings,
-    pub answers: Answers,
+    boards: &'a dyn Boards,
+    settings: &'a RunSettings,
+    answers: Answers,
     variants: &'a Variants,
-    own_program: Program,
+    /// If there are other programs.
+    race: Option<Race<'a>>,
     states: Vec<VariantState>,
     /// The bytes of all the boards in memory.
     boards_bytes: usize,
     is_pin_checked: bool,
+    cores: usize,
 }
 
 impl<'a> Runner<'a> {
@@ -75,19 +75,33 @@ impl<'a> Runner<'a> {
         settings: &'a RunSettings,
         boards_bytes: usize,
     ) -> Self {
-        let all = variants.of(plan, boards.ablation(variants.techniques[0], plan.task));
-        let state = |variant| VariantState { variant, warm_up: Ok(0), timeline: None };
-        Self {
+        let mut runner = Self {
             plan,
             boards,
             settings,
             answers: Answers::unknown(boards.count()),
             variants,
-            own_program: Program::given(variants.own_command(plan)),
-            states: all.into_iter().map(state).collect(),
+            race: variants.programs.first().map(|_| Race::new(plan, boards, variants, settings)),
+            states: Vec::new(),
             boards_bytes,
             is_pin_checked: false,
-        }
+            cores: capacity::cores(),
+        };
+        let search_of =
+            |it: &Variant| boards.search_kind(&runner.solver(it, settings.limit), plan.task);
+        let ablation = boards.ablation(variants.techniques[0], plan.task);
+        let state = |variant| VariantState {
+            variant,
+            warm_up: Ok(0),
+            least_seconds: f64::INFINITY,
+            timeline: None,
+        };
+        runner.states = variants.of(plan, ablation, &search_of).into_iter().map(state).collect();
+        runner
+    }
+
+    pub fn rows(&self) -> usize {
+        self.states.len()
     }
 
     /// Marks the variants that are known to be too slow.
@@ -141,15 +155,23 @@ impl<'a> Runner<'a> {
         self.plan.repeats * if self.settings.weak { threads as u64 } else { 1 }
     }
 
-    fn pass_of_engine(&self, solver: &Solver, settings: TraceSettings) -> Pass {
-        let search =
-            || self.boards.search(self.plan, solver, self.repeats(solver.threads()), &self.answers);
+    fn passes_of_engine(&self, solver: &Solver, passes: u32, settings: TraceSettings) -> Pass {
+        let times = self.repeats(solver.threads()) * u64::from(passes);
+        let search = || self.boards.search(self.plan, solver, times, &self.answers);
         let (pass, trace) = trace::record(settings, search);
-        Pass { seconds: trace.elapsed.as_secs_f64(), trace: Some(trace), ..pass }
+        let [seconds, busy_seconds] = [trace.elapsed, trace.totals.busy].map(|it| it.as_secs_f64());
+        Pass { seconds, busy_seconds, trace: Some(trace), ..pass }
     }
 
-    /// Each thread makes so many passes of its own. The time runs from their common start to the
-    /// last one's end, and the counts are those of one thread.
+    /// So many passes as so many runs of the engine, of so many passes each.
+    fn runs(&self, passes: u32) -> (u32, u32) {
+        let is_joined = joins_passes(self.boards.count() as u64, self.variants.most_threads());
+        if is_joined { (1, passes) } else { (passes, 1) }
+    }
+
+    /// Each thread makes so many passes of its own, and the counts are those of one. Shared work
+    /// goes to whichever core is free, so the time is that of the copies' mean speed. Copies that
+    /// take turns have no speeds of their own, and their time is that of the last.
     fn passes_of_copies(
         &self,
         variant: &Variant,
@@ -158,69 +180,47 @@ impl<'a> Runner<'a> {
         passes: u32,
     ) -> Pass {
         let solvers: Vec<_> = (0..variant.threads).map(|_| self.solver(variant, limit)).collect();
+        let (runs, each) = self.runs(passes);
+        let times = self.plan.repeats * u64::from(each);
         let started = Instant::now();
         let mut copies = pool.on_each_thread(|thread| {
-            let mut last = Pass::default();
-            for _ in 0..passes {
-                let earlier = last.stats;
-                last = self.boards.search(
-                    self.plan,
-                    &solvers[thread],
-                    self.plan.repeats,
-                    &self.answers,
-                );
-                last.stats += earlier;
-                if last.has_failed() {
-                    break;
-                }
-            }
-            Pass { seconds: started.elapsed().as_secs_f64(), ..last }
+            let search = |_| self.boards.search(self.plan, &solvers[thread], times, &self.answers);
+            let total: Pass = (0..runs).map(search).sum();
+            Pass { seconds: started.elapsed().as_secs_f64(), ..total }
         });
-        let seconds = copies.iter().map(|copy| copy.seconds).fold(0.0, f64::max);
+        let times = || copies.iter().map(|copy| copy.seconds);
+        let seconds = if variant.threads <= self.cores {
+            variant.threads as f64 / times().map(f64::recip).sum::<f64>()
+        } else {
+            times().fold(0.0, f64::max)
+        };
+        let busy_seconds = times().sum();
         copies.sort_by_key(|copy| (copy.wrong_answer.is_none(), copy.stopped.is_none()));
-        Pass { seconds, ..copies.swap_remove(0) }
+        Pass { seconds, busy_seconds, ..copies.swap_remove(0) }
     }
 
-    /// The passes of one sample as one, and the machine's speed around them. `None` if the system
-    /// refuses threads.
+    /// The passes of one sample as one. `None` if the system refuses threads.
     fn passes(
         &self,
         variant: &Variant,
         limit: Duration,
         passes: u32,
     ) -> Outcome<Option<(Pass, Sample)>> {
-        let mut sample = Sample { passes, ..Sample::default() };
-        let mut total = Pass::default();
-        let mut add = |pass: Pass| {
-            if let Some(trace) = &pass.trace {
-                let each = |time: Duration| time.as_secs_f64() / f64::from(passes);
-                *sample.busy_seconds.get_or_insert(0.0) += each(trace.totals.busy);
-                *sample.serial_seconds.get_or_insert(0.0) += each(trace.totals.busy_alone);
-                sample.threads_used =
-                    sample.threads_used.max(Some(trace.threads_used.min(variant.threads)));
-            }
-            let earlier = std::mem::replace(&mut total, pass);
-            // A failure reports how far its own pass got.
-            if !total.has_failed() {
-                total.seconds += earlier.seconds;
-                total.stats += earlier.stats;
-                total.peak_memory = total.peak_memory.max(earlier.peak_memory);
-            }
-            total.has_failed()
-        };
-        let mut nodes_by_thread = vec![0];
-        let machine_speed_mops = if variant.command.is_some() {
-            let other = self.variants.programs.iter().find(|other| other.name == variant.name);
-            let other = other.filter(|_| variant.role == Role::OtherProcess);
-            let program = other.map_or(&self.own_program, |other| &other.program);
-            machine::speed_around(&Pool::new(1), || {
-                for _ in 0..passes {
-                    if add(self.pass_of_program(program, limit)?) {
-                        break;
-                    }
-                }
-                Ok(())
-            })?
+        let each = |seconds: f64| seconds / f64::from(passes);
+        let each_count = |count: u64| count / u64::from(passes);
+        let cores_wanted = variant.threads.min(self.cores);
+        let mut sample = Sample { passes, cores_wanted, ..Sample::default() };
+        let (total, times) = if let (Some(race), Some(_)) = (&self.race, &variant.command) {
+            let pass = |_| match variant.role {
+                Role::StartUp => race.start_up(variant, limit),
+                _ => race.pass(variant, self.boards, &self.answers, limit),
+            };
+            let total: Pass = (0..passes).map(pass).sum::<Outcome<_>>()?;
+            // A program may use fewer threads than it is told to.
+            let used = (total.busy_seconds / total.seconds - 0.1).ceil() as usize;
+            sample.cores_wanted = used.clamp(1, cores_wanted);
+            let running = Some(total.busy_seconds);
+            (total, ThreadTimes { running, waiting: None })
         } else if variant.role == Role::Ceiling {
             let (pool, given) =
                 start_threads(variant.threads, || Pool::new(variant.threads), |pool| pool);
@@ -228,41 +228,53 @@ impl<'a> Runner<'a> {
                 return Ok(None);
             }
             // Waking the threads would outlast a short pass, so they start once for all passes.
-            machine::speed_around(&pool, || {
-                add(self.passes_of_copies(variant, &pool, limit, passes));
-                Ok(())
-            })?
+            ThreadTimes::during(&pool, || self.passes_of_copies(variant, &pool, limit, passes))
         } else {
             let Some(solver) = self.started_solver(variant, limit) else { return Ok(None) };
-            let is_drawn = variant.threads == self.variants.most_threads();
-            let most_events = if is_drawn { self.timeline_events() } else { 0 };
+            let most_events = self.timeline_events(variant);
             let settings =
                 TraceSettings { processor_clock: None, measures_span: false, most_events };
-            let speed = machine::speed_around(solver.pool(), || {
-                (0..passes).any(|_| add(self.pass_of_engine(&solver, settings)));
-                Ok(())
-            })?;
-            nodes_by_thread = solver.nodes_by_thread();
-            speed
+            let (runs, joined) = self.runs(passes);
+            let mut serial = Duration::ZERO;
+            let run = |_| {
+                let pass = self.passes_of_engine(&solver, joined, settings);
+                if let Some(trace) = &pass.trace {
+                    serial += trace.totals.busy_alone;
+                    let used = trace.threads_used.min(variant.threads);
+                    sample.threads_used = sample.threads_used.max(Some(used));
+                }
+                pass
+            };
+            let (total, times) = ThreadTimes::during(solver.pool(), || (0..runs).map(run).sum());
+            sample.busy_seconds = Some(each(total.busy_seconds));
+            sample.serial_seconds = Some(each(serial.as_secs_f64()));
+            sample.nodes_by_thread = solver.nodes_by_thread().into_iter().map(each_count).collect();
+            (total, times)
         };
-        let each = |count: u64| count / u64::from(passes);
         let Stats { nodes, table_probes, table_hits, .. } = total.stats;
         let sample = Sample {
-            seconds: (total.seconds / f64::from(passes)).max(1e-9),
-            nodes: each(nodes),
-            table_probes: each(table_probes),
-            table_hits: each(table_hits),
-            nodes_by_thread: nodes_by_thread.into_iter().map(each).collect(),
+            seconds: each(total.seconds).max(1e-9),
+            nodes: each_count(nodes),
+            table_probes: each_count(table_probes),
+            table_hits: each_count(table_hits),
             peak_memory_bytes: total.peak_memory,
-            machine_speed_mops,
+            cpu_seconds: times.running.map(each),
+            waited_seconds: times.waiting.map(each),
             ..sample
         };
         Ok(Some((total, sample)))
     }
 
-    /// Timelines are kept to the end, and later become text, so a small budget keeps fewer tasks.
-    fn timeline_events(&self) -> usize {
-        TIMELINE_EVENTS.min((self.settings.memory >> 13) as usize)
+    /// The timelines of the rows with the most threads are kept to the end, and later become text.
+    /// So they share the tasks that a trace may have, and a small budget keeps fewer.
+    fn timeline_events(&self, variant: &Variant) -> usize {
+        let is_drawn = |it: &Variant| {
+            it.threads == self.variants.most_threads()
+                && matches!(it.role, Role::Naive | Role::Ablation | Role::Engine)
+        };
+        let drawn = self.states.iter().filter(|state| is_drawn(&state.variant)).count();
+        let in_all = MOST_TASKS.min((self.settings.memory >> 11) as usize);
+        if is_drawn(variant) { in_all / (drawn * self.settings.workloads) } else { 0 }
     }
 
     fn limit_of(&self, variant: &Variant) -> Duration {
@@ -285,7 +297,7 @@ impl<'a> Runner<'a> {
         let mut passes = Vec::new();
         let mut seconds = 0.0;
         while passes.len() < PROJECTED_PASSES && seconds < PROJECTED_SECONDS {
-            let pass = self.pass_of_engine(&solver, settings);
+            let pass = self.passes_of_engine(&solver, 1, settings);
             require_right(variant, &pass, "in the projection")?;
             let Pass { trace: Some(trace), stopped: None, stats, .. } = pass else { break };
             seconds += trace.elapsed.as_secs_f64();
@@ -301,67 +313,75 @@ impl<'a> Runner<'a> {
         let Some(standard) = standard.filter(|_| !self.is_pin_checked) else { return Ok(()) };
         let Some(found) = self.answers.checksum() else { return Ok(()) };
         self.is_pin_checked = true;
-        if found == standard.pinned.answers {
+        if found == standard.answers {
             return Ok(());
         }
         Err(Failure::Verdict(format!(
             "The answers of {} have the checksum {found}, not the pinned {}.\n\
              This build or this machine computes wrongly.\n",
-            standard.title, standard.pinned.answers
+            standard.title, standard.answers
         )))
     }
 
-    /// The record of the workload, given each variant's samples.
-    pub fn workload(&mut self, samples: Vec<Samples>) -> Workload {
+    /// The record of the workload. It takes each variant's samples in turn.
+    pub fn workload(&mut self, samples: impl IntoIterator<Item = Samples>) -> Workload {
         let row = |(state, samples): (&mut VariantState, Samples)| Measurement {
             variant: state.variant.clone(),
             unfinished: samples.clone().err(),
             samples: samples.unwrap_or_default(),
             timeline: state.timeline.take(),
         };
-        let rows: Vec<_> = self.states.iter_mut().zip(samples).map(row).collect();
-        let Self { plan, boards, .. } = *self;
-        let each = || 0..boards.count();
-        let size = Some(boards.size(0)).filter(|&first| each().all(|at| boards.size(at) == first));
-        let mut name = plan.standard.map_or(String::new(), |it| format!("{}: ", it.title));
-        name += &format!(
-            "{} {}, {} of {}, depth {}",
-            plan.task.word(),
-            plan.puzzle,
-            units::counted(boards.count() as u64, "board"),
-            size.map_or("mixed sizes".into(), |size| size.to_string()),
-            plan.depth
-        );
-        name.extend(plan.finds_moves().then_some(", with moves"));
-        name.extend((plan.repeats > 1).then(|| format!(", {} times", units::exact(plan.repeats))));
-        name.extend(self.settings.weak.then_some(", for each thread"));
-        let own_key = || {
-            let task = if plan.task == Task::Count { "count-" } else { "" };
-            let size = size.map_or("mixed".into(), |size| size.to_string());
-            let depth = plan.depth.moves().map_or(String::new(), |depth| format!("-d{depth}"));
-            format!("{task}{}-{size}{depth}-n{}", plan.puzzle, boards.count())
-        };
-        let sequential =
-            rows.iter().find(|row| row.variant.role == Role::Engine && row.variant.threads == 1);
-        let nodes = sequential.and_then(|row| row.samples.first()).map(|sample| sample.nodes);
+        let rows = self.states.iter_mut().zip(samples).map(row).collect();
         Workload {
-            name,
-            key: plan.standard.map_or_else(own_key, |it| it.key.into()),
-            title: plan.standard.map(|it| it.title.into()),
-            stresses: plan.standard.map(|it| it.stresses.into()),
-            puzzle: plan.puzzle.name.into(),
-            task: plan.task.word(),
-            size,
-            depth: plan.depth.moves(),
-            moves: plan.finds_moves(),
-            boards: boards.count() as u64 * plan.repeats,
-            weak: self.settings.weak,
-            input_checksum: checksum(each().map(|at| boards.text(at))),
-            signature: Signature::new(self.answers.checksum(), nodes),
-            only_answer: self.answers.only(),
-            rows,
-            projected: Vec::new(),
+            compares_memo: self.variants.compares_memo() && self.plan.task == Task::Solve,
+            depth_checks: self.race.as_ref().map(Race::depth_checks),
+            ..description::workload(self.plan, self.boards, self.settings, &self.answers, rows)
         }
+    }
+
+    /// Rounds are counted from 1, and `None` is the warm-up.
+    pub fn sample(&mut self, row: usize, round: Option<usize>, passes: u32) -> Outcome<Sampled> {
+        let state = &self.states[row];
+        let variant = &state.variant;
+        let limit = self.limit_of(variant) * if round.is_some() { LIMIT_FACTOR } else { 1 };
+        let limit_seconds = Some(limit.as_secs_f64());
+        if let Some(reason) = self.known_failure(state) {
+            return Ok(Err(Stopped { limit_seconds, ..Stopped::not_run(reason) }));
+        }
+        let refused = || {
+            (Pass { stopped: Some(Reason::ThreadsRefused), ..Pass::default() }, Sample::default())
+        };
+        let (mut pass, sample) = self.passes(variant, limit, passes)?.unwrap_or_else(refused);
+        if let (Some(race), Role::OtherProcess, None) = (&self.race, variant.role, round)
+            && !pass.has_failed()
+        {
+            pass = race.check_depth(variant, limit)?.unwrap_or(pass);
+        }
+        let stopped = |reason| Stopped {
+            reason,
+            boards_done: pass.boards_done,
+            nodes: pass.stats.nodes,
+            seconds: pass.seconds,
+            limit_seconds,
+            round,
+            wrong_answer: pass.wrong_answer.clone().map(Box::new),
+        };
+        require_right(variant, &pass, &stopped(Reason::Wrong).when())?;
+        self.require_pinned_answers()?;
+        let sampled = pass.stopped.map(stopped).map_or(Ok(sample), Err);
+        let state = &mut self.states[row];
+        if round.is_none() {
+            state.warm_up = pass.stopped.map_or(Ok(pass.peak_memory), Err);
+        }
+        match &sampled {
+            Ok(sample) if sample.seconds > state.least_seconds => {}
+            Ok(sample) => {
+                state.least_seconds = sample.seconds;
+                state.timeline = pass.trace.filter(|trace| !trace.threads[0].is_empty());
+            }
+            Err(_) => state.timeline = None,
+        }
+        Ok(sampled)
     }
 }
 
@@ -373,40 +393,5 @@ fn require_right(variant: &Variant, pass: &Pass, when: &str) -> Outcome {
     match pass.wrong_answer.as_ref().filter(|_| variant.role != Role::OtherProcess) {
         Some(wrong) => Err(Failure::Verdict(wrong.report(&variant.name, when))),
         None => Ok(()),
-    }
-}
-
-impl Sampler for Runner<'_> {
-    fn variants(&self) -> usize {
-        self.states.len()
-    }
-
-    fn sample(&mut self, number: usize, round: Option<usize>, passes: u32) -> Outcome<Sampled> {
-        let state = &self.states[number];
-        if let Some(reason) = self.known_failure(state) {
-            return Ok(Err(Stopped::not_run(reason)));
-        }
-        let limit = self.limit_of(&state.variant) * if round.is_some() { LIMIT_FACTOR } else { 1 };
-        let refused = || {
-            (Pass { stopped: Some(Reason::ThreadsRefused), ..Pass::default() }, Sample::default())
-        };
-        let (pass, sample) = self.passes(&state.variant, limit, passes)?.unwrap_or_else(refused);
-        let stopped = |reason| Stopped {
-            reason,
-            boards_done: pass.boards_done,
-            nodes: pass.stats.nodes,
-            seconds: pass.seconds,
-            round,
-            wrong_answer: pass.wrong_answer.clone(),
-        };
-        require_right(&state.variant, &pass, &stopped(Reason::Wrong).when())?;
-        self.require_pinned_answers()?;
-        let sampled = pass.stopped.map(stopped).map_or(Ok(sample), Err);
-        let state = &mut self.states[number];
-        if round.is_none() {
-            state.warm_up = pass.stopped.map_or(Ok(pass.peak_memory), Err);
-        }
-        state.timeline = pass.trace.filter(|trace| sampled.is_ok() && !trace.threads[0].is_empty());
-        Ok(sampled)
     }
 }

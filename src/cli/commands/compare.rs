@@ -23,10 +23,7 @@ pub struct Args {
     /// Exit with status 1 if a row is surely slower by more than this
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
     threshold: f64,
-    /// Do not correct for the machine's speed [default: between different machines]
-    #[arg(long)]
-    raw: bool,
-    /// Exit with status 1 also if a row is missing, or too noisy to tell
+    /// Exit with status 1 also if a row is missing, or gets no verdict
     #[arg(long)]
     strict: bool,
     /// How to print the comparison
@@ -55,7 +52,6 @@ pub fn run(args: &Args) -> Outcome {
     let runs = args.files.iter().map(read).collect::<Outcome<Vec<_>>>()?;
     let criteria = Criteria {
         threshold: args.threshold / 100.0,
-        raw: args.raw,
         same_puzzle: |old, new| puzzle_of(old) == puzzle_of(new),
     };
     let comparison = compare(&runs, &criteria);
@@ -65,12 +61,13 @@ pub fn run(args: &Args) -> Outcome {
     if comparison.has_failed() || falls_short {
         return Err(Failure::Verdict(text));
     }
+    let help = "help: compare undisturbed runs of the same workloads, with enough --rounds";
     match output::print(text) {
-    Ok(()) | Err(Failure::PipeClosed) if comparison.judged() == 0 => Err(Failure::Budget(
-        "no row could be judged\n  help: compare runs of the same workloads, with enough --rounds".into(),
-    )),
-    printed => printed,
-}
+        Ok(()) | Err(Failure::PipeClosed) if comparison.judged() == 0 => {
+            Err(Failure::Budget(format!("no row could be judged\n  {help}")))
+        }
+        printed => printed,
+    }
 }
 
 fn render(comparison: &Comparison, format: ComparisonFormat) -> String {

@@ -17,13 +17,10 @@ use std::time::Duration;
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Techniques;
 
-/// The techniques of a search.
+/// The techniques of a search, apart from its engine.
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Search")]
 pub struct TechniqueFlags {
-    /// Which implementation searches
-    #[arg(long, value_enum, hide_short_help = true, default_value = "fast")]
-    engine: Engine,
     /// Turn memoization off: search a position again each time that it is reached
     #[arg(long, hide_short_help = true)]
     no_memo: bool,
@@ -36,8 +33,8 @@ pub struct TechniqueFlags {
 }
 
 impl TechniqueFlags {
-    pub fn chosen(self) -> Techniques {
-        let Self { engine, no_memo, no_prune, kernel } = self;
+    pub fn chosen(self, engine: Engine) -> Techniques {
+        let Self { no_memo, no_prune, kernel } = self;
         Techniques { engine, memo: !no_memo, prune: !no_prune, kernel, ..Techniques::ALL }
     }
 }
@@ -84,6 +81,9 @@ pub struct SearchFlags {
     /// How threads divide the work
     #[arg(long, value_enum, hide_short_help = true, default_value = "auto")]
     split: Split,
+    /// Which implementation searches
+    #[arg(long, value_enum, hide_short_help = true, default_value = "fast")]
+    engine: Engine,
     #[command(flatten)]
     techniques: TechniqueFlags,
     /// 2048: the size of the transposition table [default: it grows while that pays]
@@ -105,7 +105,7 @@ impl SearchFlags {
     }
 
     pub fn techniques(&self) -> Techniques {
-        Techniques { table_size: self.table_size, ..self.techniques.chosen() }
+        Techniques { table_size: self.table_size, ..self.techniques.chosen(self.engine) }
     }
 
     pub fn memory(&self) -> u64 {

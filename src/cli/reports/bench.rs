@@ -1,22 +1,25 @@
 //! The benchmark's tables.
 
-use crate::bench::record::{Record, Workload};
+use crate::bench::record::{Measurement, Record, Role, Workload};
 use crate::bench::report::table::{Table, times};
 use crate::text::printable;
 use console::{Alignment, measure_text_width, pad_str, style};
 
 const WIDTH: usize = 100;
 const GAP: usize = 2;
+/// A program's short name fits, with its place and its threads.
+const LEAST_NAME_WIDTH: usize = 40;
 
 /// Unless `detailed`, the standard workloads get one line each.
 pub fn report(record: &Record, detailed: bool) -> String {
-    let mut text: String = record.header().iter().map(|line| wrapped(line, "")).collect();
+    let mut text = record.disturbance().map_or(String::new(), |alert| bold(&alert));
+    text.extend(record.header().iter().map(|line| wrapped(&one_line(line), "")));
     text += "\n";
     if let Some([score, meaning]) = record.score_lines() {
         text += &format!("{}{}\n", bold(&score), wrapped(&meaning, ""));
     }
     text += &tables(&record.leading_tables());
-    text.extend(record.workloads.iter().filter(|it| it.compares_memo()).filter_map(speed_bars));
+    text.extend(record.workloads.iter().filter(|it| it.is_experiment()).filter_map(speed_bars));
     text += &tables(&record.further_tables(detailed));
     text.extend(
         record.wrong_answers().into_iter().chain(record.signature_line()).map(|line| line + "\n"),
@@ -25,18 +28,19 @@ pub fn report(record: &Record, detailed: bool) -> String {
     text
 }
 
-/// The chart of `--memo on,off`.
+/// The speed-ups of an experiment's table, as bars.
 fn speed_bars(workload: &Workload) -> Option<String> {
     const LONGEST: f64 = 40.0;
-    let (base, speeds) = workload.relative_speeds()?;
-    let most = speeds.iter().map(|(_, speed)| speed.median).reduce(f64::max)?;
-    let width = speeds.iter().map(|(row, _)| row.label().len()).max()?;
-    let mut text =
-        bold(&format!("Speed on {}, as a multiple of {}", workload.label(), base.label()));
-    for (row, speed) in speeds {
-        let bar = "█".repeat((LONGEST * speed.median / most).round() as usize);
+    let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
+    let speed_up = |row: &Measurement| Some((row.label(), workload.figures(row)?.speed_up?.median));
+    let speed_ups = Vec::from_iter(parallel.filter_map(speed_up));
+    let most = speed_ups.iter().map(|&(_, speed_up)| speed_up).reduce(f64::max)?;
+    let width = speed_ups.iter().map(|(label, _)| label.len()).max()?;
+    let mut text = bold(&format!("Speed-up over one thread, on {}", workload.label()));
+    for (label, speed_up) in speed_ups {
+        let bar = "█".repeat((LONGEST * speed_up / most).round() as usize);
         let bar = if bar.is_empty() { "▏" } else { &bar };
-        text += &format!("  {:width$}  {bar} {}\n", row.label(), times(speed.median));
+        text += &format!("  {label:width$}  {bar} {}\n", times(speed_up));
     }
     Some(text + "\n")
 }
@@ -69,8 +73,8 @@ fn table(table: &Table) -> String {
         |column: usize| lines.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
     let mut widths: Vec<_> = (0..headings.len()).map(widest).collect();
     // Only the names can be of any length.
-    widths[0] = widths[0]
-        .min(WIDTH.saturating_sub(widths[1..].iter().sum::<usize>() + GAP * widths.len()).max(24));
+    let room = WIDTH.saturating_sub(widths[1..].iter().sum::<usize>() + GAP * widths.len());
+    widths[0] = widths[0].min(room.max(LEAST_NAME_WIDTH));
 
     let mut text = if table.title.is_empty() {
         String::new()

@@ -3,9 +3,9 @@ use super::problems::FREE;
 use super::profiles::Profile;
 use crate::game::Recipe;
 use crate::game::Size;
-use crate::game::workload::{Class, Pinned, Standard};
+use crate::game::workload::{Class, Standard};
 use crate::game::workload::{Task, WorkloadPlan};
-use crate::{Depth, Kernel};
+use crate::{Depth, Engine, Kernel};
 use tiltbench_engine::search::Techniques;
 
 fn uniform(side: usize, depth: Depth) -> Recipe {
@@ -21,65 +21,61 @@ fn counted(standard: Standard, recipe: Recipe) -> WorkloadPlan {
 }
 
 fn many(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([2, 16, 128, 1024]);
-    let pinned = Pinned::new("ebec146c4c7b1134", 0.012 * repeats as f64);
-    // Boards may fill half of the room, and these take over 20 MiB.
-    let bytes = 48 << 20;
+    let repeats = class.pick([3, 12, 96, 768]);
     let standard = Standard {
-        key: "marble-small",
+        key: "marble-small-v2",
         title: "many marble boards",
         stresses: "task overhead",
-        pinned,
-        bytes,
+        answers: "bb734c968b7cae28",
+        bytes: 0,
     };
     WorkloadPlan {
         standard: Some(standard),
         repeats,
-        ..WorkloadPlan::generated(FREE, uniform(10, Depth::Moves(10)), 100_000)
+        ..WorkloadPlan::generated(FREE, uniform(10, Depth::Moves(10)), 20_000)
     }
 }
 
 fn maze(class: Class) -> WorkloadPlan {
-    let pinned = class.pick([
-        Pinned::new("7842c45e35698cfb", 0.056),
-        Pinned::new("b510b27283b2efac", 0.38),
-        Pinned::new("c91b25e555271836", 2.8),
-        Pinned::new("be06d8305b20ee82", 22.0),
+    let answers = class.pick([
+        "cf3abf612b4131d0",
+        "7842c45e35698cfb",
+        "b510b27283b2efac",
+        "c91b25e555271836",
     ]);
-    let bytes = class.pick([16, 80, 400, 1500]) << 20;
+    let bytes = class.pick([8, 16, 80, 400]) << 20;
     let standard = Standard {
-        key: "marble-maze",
+        key: "marble-maze-v2",
         title: "one large maze",
         stresses: "barriers",
-        pinned,
+        answers,
         bytes,
     };
     counted(
         standard,
         Recipe {
             density: Some(0.1),
-            ..uniform(class.pick([192, 320, 512, 768]), Depth::Unlimited)
+            ..uniform(class.pick([128, 192, 320, 512]), Depth::Unlimited)
         },
     )
 }
 
 fn crowd(class: Class) -> WorkloadPlan {
-    let pinned = class.pick([
-        Pinned::new("a35ffaed6b207821", 0.022),
-        Pinned::new("829c5b88388e5c49", 0.18),
-        Pinned::new("3f7c1e3fd68bc65b", 1.8),
-        Pinned::new("2ef135314f7f3e4b", 15.0),
+    let answers = class.pick([
+        "1d0e26d11ea10bf4",
+        "a35ffaed6b207821",
+        "829c5b88388e5c49",
+        "3f7c1e3fd68bc65b",
     ]);
-    let bytes = class.pick([24, 100, 400, 2200]) << 20;
+    let bytes = class.pick([12, 24, 100, 400]) << 20;
     let standard = Standard {
-        key: "marble-crowd",
+        key: "marble-crowd-v2",
         title: "one crowded board",
         stresses: "memory",
-        pinned,
+        answers,
         bytes,
     };
-    let depth =
-        class.pick([Depth::Moves(19), Depth::Moves(23), Depth::Moves(28), Depth::Unlimited]);
+    let depth = Depth::Moves(class.pick([17, 19, 23, 28]));
     counted(standard, Recipe { density: Some(0.18), pieces: [3, 2, 1], ..uniform(40, depth) })
 }
 
@@ -90,7 +86,7 @@ pub fn standard(class: Class) -> Vec<WorkloadPlan> {
 pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques)> {
     match task {
         Task::Solve => vec![
-            ("+ visited set", Techniques { slide_tables: false, ..whole }),
+            ("+ visited set", Techniques { engine: Engine::Plain, ..Techniques::ALL }),
             ("+ slide tables", Techniques { kernel: Kernel::Scalar, ..whole }),
             ("+ vector kernel", whole),
         ],

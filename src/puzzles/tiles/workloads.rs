@@ -2,9 +2,9 @@
 use super::problems::FREE;
 use crate::game::Recipe;
 use crate::game::Size;
-use crate::game::workload::{Class, Pinned, Standard};
+use crate::game::workload::{Class, Standard};
 use crate::game::workload::{Task, WorkloadPlan};
-use crate::{Depth, Kernel};
+use crate::{Depth, Engine, Kernel};
 use tiltbench_engine::search::Techniques;
 
 fn uniform(side: usize, depth: u64) -> Recipe {
@@ -12,37 +12,36 @@ fn uniform(side: usize, depth: u64) -> Recipe {
 }
 
 fn many_small(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([2, 16, 128, 1024]);
-    let pinned = Pinned::new("a69503a72ceaec94", 0.0195 * repeats as f64);
+    let repeats = class.pick([2, 8, 64, 512]);
     let standard = Standard {
-        key: "2048-small",
+        key: "2048-small-v2",
         title: "many small 2048 boards",
         stresses: "vector lanes",
-        pinned,
+        answers: "cef18b128f2dbbad",
         bytes: 0,
     };
     WorkloadPlan {
         standard: Some(standard),
         repeats,
-        ..WorkloadPlan::generated(FREE, uniform(4, 5), 100_000)
+        ..WorkloadPlan::generated(FREE, uniform(4, 5), 20_000)
     }
 }
 
 fn one_deep(class: Class) -> WorkloadPlan {
-    let pinned = class.pick([
-        Pinned::new("5317697c62949525", 0.026),
-        Pinned::new("5429159db3258305", 0.26),
-        Pinned::new("5429159db3258305", 2.5),
-        Pinned::new("5429159db3258305", 25.0),
+    let answers = class.pick([
+        "5317697c62949525",
+        "5317697c62949525",
+        "5429159db3258305",
+        "5429159db3258305",
     ]);
     let standard = Standard {
-        key: "2048-deep",
+        key: "2048-deep-v2",
         title: "one deep 2048 board",
         stresses: "work stealing",
-        pinned,
+        answers,
         bytes: 0,
     };
-    let recipe = uniform(class.pick([22, 20, 20, 20]), class.pick([13, 17, 19, 21]));
+    let recipe = uniform(class.pick([22, 22, 20, 20]), class.pick([12, 13, 17, 19]));
     WorkloadPlan { standard: Some(standard), ..WorkloadPlan::generated(FREE, recipe, 1) }
 }
 
@@ -55,8 +54,8 @@ pub fn ablations(whole: Techniques, task: Task) -> Vec<(&'static str, Techniques
     match task {
         Task::Solve => {
             vec![
-                ("+ pruning", Techniques { memo: false, ..scalar }),
-                ("+ table", scalar),
+                ("+ table", Techniques { engine: Engine::Plain, ..Techniques::ALL }),
+                ("+ pruning", scalar),
                 ("+ vector kernel", whole),
             ]
         }

@@ -26,6 +26,17 @@ pub struct Hardware {
     pub memory: Option<u64>,
 }
 
+/// Running totals, in seconds, of the processors that this process may run on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ProcessorTimes {
+    pub processors: usize,
+    pub idle: f64,
+    /// What the host of a virtual machine gave to others.
+    pub stolen: f64,
+    /// What a container's quota held back.
+    pub throttled: f64,
+}
+
 #[cfg(any(windows, test))]
 mod processor_records;
 #[cfg(unix)]

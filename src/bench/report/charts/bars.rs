@@ -4,12 +4,12 @@ use super::Chart;
 use super::svg::{
     Anchor, COLOURS, Drawing, GREY, INK, Pen, TITLE_HEIGHT, WIDTH, round_seconds, round_ticks,
 };
+use crate::Engine;
 use crate::bench::losses::Cause;
 use crate::bench::record::{Measurement, Record, Role, Workload};
-use crate::bench::report::details::hundredths;
-use crate::bench::report::table::times;
-use crate::bench::statistics::{self, Estimate};
-use crate::text::units;
+use crate::bench::report::details::{hundredths, time_or_reason};
+use crate::bench::report::table;
+use crate::bench::statistics::Estimate;
 
 const LEFT: f64 = 380.0;
 const RIGHT: f64 = WIDTH - 90.0;
@@ -69,37 +69,12 @@ fn ratio_bar(drawing: &mut Drawing, ratio: Estimate, most: f64, y: f64, colour: 
     let [median, low, high] = [ratio.median, ratio.low, ratio.high].map(|it| across(it / most));
     drawing.bar([LEFT, median], y, BAR, colour, 1.0);
     drawing.line(&[(low, y), (high, y)], Pen::solid(INK, 1.5));
-    drawing.text((RIGHT + 12.0, y), Anchor::Start, 80.0, &times(ratio.median));
+    drawing.text((RIGHT + 12.0, y), Anchor::Start, 80.0, &table::times(ratio.median));
 }
 
 fn ratio_ticks(most: f64) -> impl Iterator<Item = (f64, String)> {
     round_ticks(most, 8.0)
         .map(move |tick| (tick / most, format!("{}×", (tick * 1e3).round() / 1e3)))
-}
-
-/// The rows of `--memo on,off`, all against the same base.
-pub fn threads_and_memo(number: usize, workload: &Workload) -> Option<Chart> {
-    let (base, speeds) = workload.relative_speeds().filter(|_| workload.compares_memo())?;
-    let most = speeds.iter().map(|(_, speed)| speed.high).fold(1.0, f64::max);
-    let mut drawing = Drawing::default();
-    let top = drawing.legend(
-        &[block("with memoization", COLOURS[0]), block("without", COLOURS[4])],
-        TITLE_HEIGHT,
-    );
-    let (middles, height) =
-        frame(&mut drawing, top, speeds.iter().map(|(row, _)| row.label()), ratio_ticks(most));
-    for ((row, speed), y) in speeds.into_iter().zip(middles) {
-        ratio_bar(
-            &mut drawing,
-            speed,
-            most,
-            y,
-            COLOURS[if row.variant.techniques.memo { 0 } else { 4 }],
-        );
-    }
-    let title = format!("Speed on {}, as a multiple of {}", workload.label(), base.label());
-    let caption = "Longer is faster. The thin line is the interval.";
-    Some(drawing.finish(format!("threads-and-memo-{number}"), title, caption, height))
 }
 
 /// For a run with a single number of threads above one, where lines would have only two points.
@@ -134,7 +109,7 @@ pub fn speed_up(record: &Record) -> Option<Chart> {
             drawing.line(&[(x, y - 11.0), (x, y + 11.0)], ceiling_pen);
         }
     }
-    let caption = "How many times as fast as one thread. The ceiling is about the most that this machine gives.";
+    let caption = "How many times as fast as one thread of the same engine and memo. The ceiling is about the most that this machine gives.";
     Some(drawing.finish(
         "speed-up".into(),
         format!("Measured speed-up of {threads} threads over one"),
@@ -160,10 +135,13 @@ pub fn losses(record: &Record) -> Option<Chart> {
     let ticks = ticks
         .filter(|tick| (-left..=right).contains(tick))
         .map(|tick| (share(tick), hundredths(tick as i64)));
-    let colours = [GREY, COLOURS[1], COLOURS[4], COLOURS[2], COLOURS[3]];
-    let keys = Vec::from_iter(
-        Cause::ALL.iter().zip(colours).map(|(cause, colour)| block(cause.name(), colour)),
-    );
+    let colours = [GREY, COLOURS[1], COLOURS[4], COLOURS[2], COLOURS[3], COLOURS[5]];
+    let key = |(cause, colour): (Cause, _)| match cause {
+        Cause::MachineOrSharing if rows.iter().all(|(_, parts)| parts[cause as usize] == 0) => None,
+        Cause::MachineOrSharing => Some(block("the machine or sharing costs", colour)),
+        _ => Some(block(cause.name(), colour)),
+    };
+    let keys = Vec::from_iter(Cause::ALL.into_iter().zip(colours).filter_map(key));
     let mut drawing = Drawing::default();
     let top = drawing.legend(&keys, TITLE_HEIGHT);
     let (middles, height) = frame(&mut drawing, top, rows.iter().map(|row| row.0.clone()), ticks);
@@ -183,13 +161,15 @@ pub fn losses(record: &Record) -> Option<Chart> {
     Some(drawing.finish("losses".into(), "Lost speed-up".into(), caption, height))
 }
 
-pub fn techniques(number: usize, workload: &Workload) -> Option<Chart> {
+/// The steps of an ablation, or the rows of a table that spans several engines or settings of memo.
+pub fn times(number: usize, workload: &Workload) -> Option<Chart> {
     let mut steps = workload.ablation_steps();
     if steps.is_empty() {
-        workload.row(Role::Naive, None).filter(|naive| naive.unfinished.is_none())?;
+        let has_naive = workload.row(Role::Naive, None).is_some_and(|it| it.unfinished.is_none());
+        (has_naive || workload.is_experiment()).then_some(())?;
         steps.extend(workload.rows_in(&[Role::Naive, Role::Engine]).map(|row| (row.label(), row)));
     }
-    let time = Measurement::median_seconds;
+    let time = Measurement::seconds;
     let logs = || steps.iter().filter_map(|(_, row)| time(row)).map(f64::log10);
     let first = (logs().reduce(f64::min)? - 0.2).floor();
     let last = logs().reduce(f64::max)?.ceil();
@@ -201,39 +181,44 @@ pub fn techniques(number: usize, workload: &Workload) -> Option<Chart> {
         frame(&mut drawing, TITLE_HEIGHT, steps.iter().map(|step| step.0.clone()), ticks);
     for ((_, row), y) in steps.iter().zip(middles) {
         let end = across(time(row).map_or(0.0, |time| share(time.log10())));
-        let reason = row.unfinished.as_ref().map(|stopped| stopped.reason.words().into());
-        drawing.bar([LEFT, end], y, BAR, COLOURS[0], 1.0);
-        drawing.text(
-            (end + 8.0, y),
-            Anchor::Start,
-            WIDTH - end,
-            &time(row).map(units::seconds).or(reason)?,
-        );
+        let colour = COLOURS[if row.variant.techniques.engine == Engine::Fast { 0 } else { 4 }];
+        drawing.bar([LEFT, end], y, BAR, colour, 1.0);
+        drawing.text((end + 8.0, y), Anchor::Start, WIDTH - end, &time_or_reason(row));
     }
-    let caption = "Median time on a logarithmic scale: shorter is better. --ablate adds one technique at a time.";
-    let title = format!("What each technique buys: {}", workload.label());
-    Some(drawing.finish(format!("techniques-{number}"), title, caption, height))
+    let (name, title) = if workload.is_experiment() {
+        ("threads-and-memo", "The time of a pass, on a logarithmic scale")
+    } else {
+        ("techniques", "What each technique buys: the time of a pass, on a logarithmic scale")
+    };
+    let caption = "Shorter is better. --ablate adds one technique at a time.";
+    Some(drawing.finish(format!("{name}-{number}"), title.into(), caption, height).of(workload))
 }
 
 pub fn spread(record: &Record) -> Option<Chart> {
     let roles = [Role::Naive, Role::Ablation, Role::Engine, Role::OwnProcess, Role::OtherProcess];
     let rows: Vec<_> = rows_of(record, &roles).filter(|(_, row)| !row.samples.is_empty()).collect();
     rows.first()?;
-    let share = |ratio: f64| 0.5 + ratio.log2() / 2.0;
-    let ticks =
-        [0.5, 0.75, 1.0, 1.5, 2.0].into_iter().map(|ratio| (share(ratio), format!("{ratio}×")));
-    let labels =
-        rows.iter().map(|(workload, row)| format!("{}: {}", workload.label(), row.label()));
+    let share = |ratio: f64| 0.2 + 0.8 * ratio.log2();
+    let ticks = [0.9, 1.0, 1.1, 1.25, 1.5, 2.0]
+        .into_iter()
+        .map(|ratio| (share(ratio), format!("{ratio}×")));
+    let labels = rows.iter().map(|(workload, row)| match record.workloads.len() {
+        1 => row.label(),
+        _ => format!("{}: {}", workload.label(), row.label()),
+    });
     let mut drawing = Drawing::default();
-    let (middles, height) = frame(&mut drawing, TITLE_HEIGHT, labels, ticks);
-    drawing
-        .line(&[(across(0.5), TITLE_HEIGHT), (across(0.5), height - FOOT)], Pen::solid(GREY, 1.0));
+    let keys = [block("a sample", COLOURS[0]), block("disturbed by other work", COLOURS[1])];
+    let top = drawing.legend(&keys, TITLE_HEIGHT);
+    let (middles, height) = frame(&mut drawing, top, labels, ticks);
+    let one = across(share(1.0));
+    drawing.line(&[(one, top), (one, height - FOOT)], Pen::solid(GREY, 1.0));
     for ((_, row), y) in rows.iter().zip(middles) {
-        let median = statistics::median(&row.times());
-        for time in row.times() {
-            drawing.dot((across(share(time / median)), y), COLOURS[0], 0.35);
+        for sample in &row.samples {
+            let colour = COLOURS[usize::from(sample.disturbed)];
+            drawing.dot((across(share(sample.seconds / row.seconds()?)), y), colour, 0.35);
         }
     }
-    let caption = "Every sample, as a multiple of its row's median. Those past half or double sit on the edge.";
+    let caption =
+        "Every sample, as a multiple of its row's time. Those past double sit on the edge.";
     Some(drawing.finish("spread".into(), "The spread of the samples".into(), caption, height))
 }

@@ -6,13 +6,10 @@ use super::svg::{GREY, Pen, round_seconds, round_ticks};
 use crate::bench::drift::Drift;
 use crate::bench::record::{Measurement, Record, Role, Workload};
 use crate::bench::statistics::Estimate;
+use crate::game::Word;
 
 /// Past this many threads the axes are logarithmic, so that the first few counts stay apart.
 const MOST_LINEAR: f64 = 8.0;
-
-fn exactly(value: f64) -> Estimate {
-    Estimate { median: value, low: value, high: value }
-}
 
 /// Gives each name of a line its pen, the same in every panel.
 #[derive(Default)]
@@ -37,7 +34,7 @@ impl Panel {
         threads: usize,
         speed_up: Estimate,
     ) {
-        self.plot(name, pen, measured, (1.0, exactly(1.0)));
+        self.plot(name, pen, measured, (1.0, Estimate::exactly(1.0)));
         self.plot(name, pen, measured, (threads as f64, speed_up));
     }
 
@@ -79,7 +76,7 @@ fn powers(panels: &[Panel], base: f64, show: impl Fn(f64) -> String) -> Axis {
 fn ideal_panel(workload: &Workload, most: usize) -> Panel {
     let mut panel = Panel { title: workload.label(), series: Vec::new() };
     let pen = Pen { colour: GREY, width: 1.5, dashes: "6 5" };
-    panel.plot_speed_up("ideal", pen, false, most, exactly(most as f64));
+    panel.plot_speed_up("ideal", pen, false, most, Estimate::exactly(most as f64));
     panel
 }
 
@@ -92,6 +89,7 @@ pub fn speed_up(record: &Record) -> Option<Chart> {
         }));
         let mut panel = ideal_panel(workload, rows.iter().map(|(it, _)| it.threads).max()?);
         for (variant, figures) in rows {
+            // The first engine's, since one line cannot show several.
             if let Some(ceiling) = figures.ceiling {
                 panel.plot_speed_up(
                     "ceiling: separate copies of the work",
@@ -101,7 +99,7 @@ pub fn speed_up(record: &Record) -> Option<Chart> {
                     ceiling,
                 );
             }
-            let name = format!("measured{}", variant.suffix(true));
+            let name = variant.techniques.engine.word() + &variant.suffix(true);
             panel.plot_speed_up(&name, pens.of(&name), true, variant.threads, figures.speed_up?);
         }
         Some(panel)
@@ -109,6 +107,31 @@ pub fn speed_up(record: &Record) -> Option<Chart> {
     let caption = "How many times as fast as one thread, with the interval. The ceiling is about the most that this machine gives.";
     let panels = by_threads(record.workloads.iter().filter_map(panel).collect())?;
     Some(panels.chart("speed-up", "Measured speed-up", caption))
+}
+
+/// The programs that ran on each number of threads.
+pub fn programs(record: &Record) -> Option<Chart> {
+    let mut pens = Pens::default();
+    let panel = |workload: &Workload| {
+        let most = workload.program_curves().map(|row| row.variant.threads).max()?;
+        let mut panel = ideal_panel(workload, most);
+        for row in workload.program_curves() {
+            let (name, threads) = (row.variant.program.as_ref()?, row.variant.threads);
+            let Some(figures) = workload.figures(row) else { continue };
+            let pen = pens.of(name);
+            if let Some(speed_up) = figures.speed_up {
+                panel.plot_speed_up(name, pen, true, threads, speed_up);
+            }
+            if let Some(net) = figures.speed_up_without_start_up.filter(|_| threads > 1) {
+                let (name, pen) = (format!("{name}, less start-up"), Pen { dashes: "2 4", ..pen });
+                panel.plot_speed_up(&name, pen, false, threads, Estimate::exactly(net));
+            }
+        }
+        Some(panel)
+    };
+    let caption = "How many times as fast as the same program on one thread, with the interval.";
+    let panels = by_threads(record.workloads.iter().filter_map(panel).collect())?;
+    Some(panels.chart("programs", "Each program's speed-up over its own one thread", caption))
 }
 
 pub fn projection(record: &Record) -> Option<Chart> {
@@ -121,7 +144,13 @@ pub fn projection(record: &Record) -> Option<Chart> {
         for pass in &workload.projected {
             let name = format!("at most, split {}", pass.variant);
             let pen = Pen { dashes: "2 4", ..pens.of(&name) };
-            panel.plot_speed_up(&name, pen, false, pass.threads, exactly(pass.most_speed_up()));
+            panel.plot_speed_up(
+                &name,
+                pen,
+                false,
+                pass.threads,
+                Estimate::exactly(pass.most_speed_up()),
+            );
         }
         Some(panel)
     };
@@ -138,8 +167,11 @@ pub fn drift(record: &Record) -> Option<Chart> {
     for (number, workload) in record.workloads.iter().enumerate() {
         let row = &workload.rows[0];
         let Some(drift) = Drift::of(&row.times()) else { continue };
-        for sample in &row.samples {
-            let point = (sample.at_seconds?, exactly(100.0 * drift.first_seconds / sample.seconds));
+        for sample in row.kept() {
+            let point = (
+                sample.at_seconds?,
+                Estimate::exactly(100.0 * drift.first_seconds / sample.seconds),
+            );
             panel.plot(&workload.label(), Pen { width: 1.5, ..Pen::number(number) }, false, point);
         }
     }
@@ -196,7 +228,7 @@ impl Growth {
 fn growing_rows(workload: &Workload) -> Vec<(String, &Measurement)> {
     // A line joins rows by what was asked for, however many threads had work in each.
     fn named(row: &Measurement) -> (String, &Measurement) {
-        (row.variant.name.clone(), row)
+        (row.variant.short_name(), row)
     }
     let programs: Vec<_> =
         workload.rows_in(&[Role::OwnProcess, Role::OtherProcess]).map(named).collect();
@@ -223,7 +255,7 @@ pub fn growth(record: &Record, by: Growth) -> Option<Chart> {
         });
         for (name, row) in growing_rows(workload) {
             let pen = pens.of(&name);
-            if let Some(time) = Estimate::of(&row.times()) {
+            if let Some(time) = row.trusted_time() {
                 panels[at].plot(&name, pen, true, (x, time));
             }
         }
@@ -231,7 +263,8 @@ pub fn growth(record: &Record, by: Growth) -> Option<Chart> {
     panels.retain(|panel| panel.series.iter().any(|series| series.points.len() > 1));
     panels.first()?;
     let x_name = ["depth", "size"][by as usize];
-    let caption = "Median time on a logarithmic scale. A line ends where its search was too slow.";
+    let caption =
+        "The time of a pass, on a logarithmic scale. A line ends where its search was too slow.";
     let panels = Panels {
         x: x_axis(&panels, false),
         y: powers(&panels, 10.0, round_seconds),

@@ -4,8 +4,10 @@ use super::Chart;
 use crate::text::{escaped_markup, printable};
 
 pub const WIDTH: f64 = 900.0;
-/// The room above a chart for its title.
-pub const TITLE_HEIGHT: f64 = 40.0;
+/// The room above a chart for its title, its boards and its machine.
+pub const TITLE_HEIGHT: f64 = 80.0;
+/// How every chart's file begins.
+pub const SVG_START: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" ";
 pub const INK: &str = "#1c2430";
 pub const GREY: &str = "#828a96";
 pub const GRID: &str = "#e6e9ee";
@@ -121,27 +123,38 @@ impl Drawing {
     }
 
     pub fn finish(self, name: String, title: String, caption: &'static str, height: f64) -> Chart {
-        let heading = escaped_markup(&title);
-        let svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height:.0}\" \
-             viewBox=\"0 0 {WIDTH} {height:.0}\" role=\"img\" font-family=\"Helvetica,Arial,sans-serif\" \
-             font-size=\"14\" fill=\"{INK}\">\n<title>{heading}</title>\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-             <text x=\"16\" y=\"24\" font-size=\"18\" font-weight=\"bold\">{heading}</text>\n{}</svg>\n",
-            self.0
-        );
-        Chart { name, caption, svg }
+        Chart { name, caption, title, workload: None, shapes: self.0, height }
     }
+}
+
+/// A chart under its title and two further lines.
+pub fn document(Chart { title, shapes, height, .. }: &Chart, subtitles: [String; 2]) -> String {
+    let heading = escaped_markup(title);
+    let mut lines = Drawing::default();
+    for (y, line) in [42.0, 60.0].into_iter().zip(subtitles) {
+        lines.text((16.0, y), Anchor::Start, WIDTH, &line);
+    }
+    format!(
+        "{SVG_START}height=\"{height:.0}\" viewBox=\"0 0 {WIDTH} {height:.0}\" role=\"img\" \
+         font-family=\"Helvetica,Arial,sans-serif\" font-size=\"14\" fill=\"{INK}\">\n\
+         <title>{heading}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         <text x=\"16\" y=\"24\" font-size=\"18\" font-weight=\"bold\">{heading}</text>\n\
+         <g fill=\"#586270\">\n{}</g>\n{shapes}</svg>\n",
+        lines.0
+    )
 }
 
 fn shortened(text: &str, room: f64) -> String {
     let most = (room / CHARACTER) as usize;
     let text = printable(text).replace('\n', " ");
-    if text.chars().count() <= most {
-        text
-    } else {
-        text.chars().take(most - 1).chain(['…']).collect()
+    let characters = Vec::from_iter(text.chars());
+    if characters.len() <= most {
+        return text;
     }
+    // A label begins with its workload and ends with its threads, and both tell it from others.
+    let (start, end) =
+        (&characters[..most / 3], &characters[characters.len() - most * 2 / 3 + 1..]);
+    start.iter().chain(&['…']).chain(end).collect()
 }
 
 /// Round values from zero up to `most`, about `count` of them.

@@ -8,17 +8,18 @@ use crate::cli::flags::values;
 use crate::cli::puzzles;
 use crate::game::workload::{Class, Task};
 use crate::game::{Problem, Size};
-use crate::{Depth, Split};
+use crate::{Depth, Engine, Split};
 use std::path::PathBuf;
 use std::time::Duration;
 
 /// The flags that `-h` shows.
-const COMMON: [&str; 12] = [
+const COMMON: [&str; 13] = [
     "puzzle",
     "class",
     "rounds",
     "count",
     "threads",
+    "engine",
     "split",
     "memo",
     "against",
@@ -44,14 +45,15 @@ pub enum Memo {
     after_help = "\
 Examples:
   tiltbench bench
-  tiltbench bench 12094 --split root,branches --memo on,off",
+  tiltbench bench 12100 --engine plain,fast --split root,boards --memo on,off",
     after_long_help = "\
 Examples:
   tiltbench bench
-  tiltbench bench 12094 --split root,branches --memo on,off --export-html report.html
+  tiltbench bench 12100 --engine plain,fast --split root,boards --memo on,off --export-html a.html
   tiltbench bench --class large --project 16,64
   tiltbench bench 2048 --size 8 --depth 6,8,10 --ablate
   tiltbench bench 13460 --against solution.cpp --against 'python3 solution.py'
+  tiltbench bench 12094 --threads 1,2,4 --against './solver {threads} {depth}'
   tiltbench bench --duration 10m"
 )]
 pub struct Args {
@@ -71,6 +73,15 @@ pub struct Args {
     /// Thread counts [default: 1, then doubling up to the cores]
     #[arg(long, value_name = "N,..", value_delimiter = ',', value_parser = values::threads)]
     pub threads: Vec<usize>,
+    /// Which implementations search: fast (default), plain, naive
+    #[arg(
+        long,
+        value_name = "NAME,..",
+        value_enum,
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    pub engine: Vec<Engine>,
     /// How threads divide the work: auto (default), boards, branches, root
     #[arg(long, value_name = "HOW,..", value_enum, value_delimiter = ',', hide_possible_values = true, long_help = SPLITS)]
     pub split: Vec<Split>,
@@ -85,7 +96,7 @@ pub struct Args {
     )]
     pub memo: Vec<Memo>,
     /// Also time a source file or a command, which reads one board
-    #[arg(long, value_name = "PROGRAM", requires = "puzzle", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PROGRAM", long_help = AGAINST, requires = "puzzle", allow_hyphen_values = true)]
     pub against: Vec<String>,
 
     /// The size of the standard workloads [default: medium]
@@ -137,12 +148,18 @@ pub struct Args {
     /// Add each technique, and then threads, to the naive engine in turn
     #[arg(long, conflicts_with_all = ["engine", "memo", "no_memo", "no_prune", "kernel", "parallel"], help_heading = "Measuring")]
     pub ablate: bool,
-    /// Samples of each row [default: what fits a few seconds, from 6 to 50]
+    /// Samples of each row [default: what fits several seconds, from 6 to 150]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_ROUNDS as u64), help_heading = "Measuring")]
     pub rounds: Option<u64>,
-    /// Each pass's limit, past which its row is too slow [default: naive 1s, others 10s, more in a large class]
+    /// Each pass's limit, past which its row is too slow [default: naive 1s, others 10s, 80s in the huge class]
     #[arg(long, value_name = "TIME", value_parser = values::positive_duration, help_heading = "Measuring")]
     pub time_limit: Option<Duration>,
+    /// Also use the samples that other work disturbed; such a run gets no score
+    #[arg(long, help_heading = "Measuring")]
+    pub keep_disturbed: bool,
+    /// A name for this result in reports and in `compare`, such as a commit
+    #[arg(long, value_name = "TEXT", help_heading = "Measuring")]
+    pub label: Option<String>,
 
     #[command(flatten)]
     pub exports: ExportFlags,
@@ -153,6 +170,11 @@ pub struct Args {
     #[command(flatten)]
     pub memory: MemoryFlag,
 }
+
+const AGAINST: &str = "\
+Also time a source file or a command, which reads one board.
+{threads} and {depth} in its arguments are replaced, and OMP_NUM_THREADS and RAYON_NUM_THREADS are set.
+With {threads}, or a list of --threads, it gets a row for each number of threads.";
 
 const SPLITS: &str = "\
 How threads divide the work:

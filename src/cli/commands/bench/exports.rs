@@ -1,8 +1,9 @@
 //! The files that `bench` saves.
 
 use crate::bench::record::Record;
-use crate::bench::report::{self, charts};
-use crate::cli::{output, tracing};
+use crate::bench::report;
+use crate::bench::report::charts::{self, Chart};
+use crate::cli::{output, reports, tracing};
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files::{self, is_standard_output};
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ pub struct ExportFlags {
     /// Save the times as github-action-benchmark's customSmallerIsBetter JSON
     #[arg(long, value_name = "FILE")]
     export_tracker: Option<PathBuf>,
-    /// Save the last pass on the most threads, as trace-event JSON for Perfetto
+    /// Save the fastest sample on the most threads, as trace-event JSON for Perfetto
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
 }
@@ -115,12 +116,42 @@ impl ExportFlags {
         };
         let mut outcomes =
             Vec::from_iter(self.files().map(|(path, render)| save(path, render(record, detailed))));
-        for chart in self.export_svg.iter().flat_map(|_| charts::all(record, detailed)) {
-            outcomes.extend(self.chart_file(&chart.name).map(|path| save(&path, chart.svg)));
+        let charts =
+            Vec::from_iter(self.export_svg.iter().flat_map(|_| charts::all(record, detailed)));
+        for chart in &charts {
+            outcomes
+                .extend(self.chart_file(&chart.name).map(|path| save(&path, chart.svg(record))));
+        }
+        if complete {
+            outcomes.push(self.remove_earlier_charts(&charts));
+        }
+        if self.export_tracker.is_some() {
+            for row in report::json::untracked(record) {
+                output::say(reports::bench::warning(&format!(
+                    "{row} was disturbed, so it is left out of --export-tracker"
+                )));
+            }
         }
         // A reader that has had enough is no failure, and must hide none.
         outcomes.sort_by_key(|outcome| matches!(outcome, Err(Failure::PipeClosed)));
         outcomes.into_iter().collect()
+    }
+
+    /// Left among the new charts, they would pass for this run's.
+    fn remove_earlier_charts(&self, charts: &[Chart]) -> Outcome {
+        let entries = self.export_svg.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        for path in entries.map(|entry| entry.path()) {
+            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".svg"));
+            let is_earlier = name.is_some_and(|name| {
+                charts::is_name(name) && charts.iter().all(|chart| chart.name != name)
+            });
+            let is_chart = |text: String| text.starts_with(charts::SVG_START);
+            if is_earlier && path.is_file() && std::fs::read_to_string(&path).is_ok_and(is_chart) {
+                std::fs::remove_file(&path)
+                    .map_err(|error| Failure::file("remove", &path, error))?;
+            }
+        }
+        Ok(())
     }
 
     /// `a.partial.json` for `a.json`, or else `a.partial-2.json`, and so on.

@@ -1,7 +1,7 @@
 //! From the flags to the workloads, the variants and the settings.
 
 use super::args::{Args, Memo};
-use crate::bench::run::{Rounds, RunSettings, start_threads};
+use crate::bench::run::{LoadMeter, Rounds, RunSettings, start_threads};
 use crate::bench::variants::{OtherProgram, Variants};
 use crate::cli::flags::boards::BoardFlags;
 use crate::cli::flags::search::require_room_for_table;
@@ -23,15 +23,14 @@ use std::time::Duration;
 use tiltbench_engine::search::Pool;
 use tiltbench_engine::search::Techniques;
 
-/// The time for the rounds of a standard workload. Only the small class gets more than the fewest.
-const STANDARD_ROUNDS_TIME: Duration = Duration::from_millis(1200);
-
-/// The default run ends by then on two cores, unless even three rounds take longer.
-const DEFAULT_RUN: Duration = Duration::from_secs(55);
+/// The seconds for the rounds of the user's own workloads, and of an experiment's many rows.
+const ROUNDS_SECONDS: [u64; 2] = [6, 12];
+/// With the default number of boards, the rounds end by then unless even three take longer.
+const DEADLINE: Duration = Duration::from_secs(20);
 /// Without memoization a search can be far slower, so by default it gets fewer boards.
 const MOST_BOARDS_WITHOUT_MEMO: u64 = 50_000;
-/// The room for the boards of all the standard workloads, which a burn-in keeps.
-const BURN_IN_BOARDS: u64 = 48 << 20;
+/// The room for the boards of all the standard workloads, which are kept at once.
+const STANDARD_BOARDS: u64 = 8 << 20;
 
 fn distinct<T: Clone + PartialEq>(values: &[T]) -> Vec<T> {
     let is_first = |&(at, value): &(usize, &T)| !values[..at].contains(value);
@@ -51,11 +50,10 @@ impl Args {
     /// Whether the run is the same work as on any other machine.
     pub fn earns_a_score(&self) -> bool {
         self.seed == workload::SEED
-            && self.techniques.chosen() == Techniques::ALL
-            && self.table_size.is_empty()
+            && self.all_techniques()[0] == Techniques::ALL
             && self.splits()[0] == Split::Auto
-            && self.memos()[0]
             && !self.weak
+            && !self.keep_disturbed
     }
 
     /// One line for each workload would hide what these flags ask for.
@@ -67,10 +65,14 @@ impl Args {
         if self.split.is_empty() { vec![Split::Auto] } else { distinct(&self.split) }
     }
 
+    pub fn engines(&self) -> Vec<Engine> {
+        if self.engine.is_empty() { vec![Engine::Fast] } else { distinct(&self.engine) }
+    }
+
     /// On comes first.
     fn memos(&self) -> Vec<bool> {
         if self.memo.is_empty() {
-            return vec![self.techniques.chosen().memo];
+            return vec![self.techniques.chosen(Engine::Fast).memo];
         }
         [Memo::On, Memo::Off]
             .into_iter()
@@ -79,16 +81,22 @@ impl Args {
             .collect()
     }
 
-    /// Memoization crossed with the sizes of its table.
+    /// The engines, crossed with memoization and the sizes of its table. Beside the fast engine, the
+    /// others leave out the settings that only it has.
     fn all_techniques(&self) -> Vec<Techniques> {
         let mut all = Vec::new();
-        for memo in self.memos() {
-            let techniques = Techniques { memo, ..self.techniques.chosen() };
-            if memo && !self.table_size.is_empty() {
-                let sized = |size| Techniques { table_size: Some(size), ..techniques };
-                all.extend(distinct(&self.table_size).into_iter().map(sized));
-            } else {
-                all.push(techniques);
+        for engine in self.engines() {
+            let has_settings = engine == Engine::Fast || !self.engines().contains(&Engine::Fast);
+            let usual = Techniques { engine, ..Techniques::ALL };
+            let chosen = if has_settings { self.techniques.chosen(engine) } else { usual };
+            for memo in self.memos() {
+                let techniques = Techniques { memo, ..chosen };
+                if memo && has_settings && !self.table_size.is_empty() {
+                    let sized = |size| Techniques { table_size: Some(size), ..techniques };
+                    all.extend(distinct(&self.table_size).into_iter().map(sized));
+                } else {
+                    all.push(techniques);
+                }
             }
         }
         all
@@ -117,9 +125,10 @@ impl Args {
         if !self.table_size.is_empty() && !self.memos()[0] {
             return refuse("--table-size contradicts --memo off");
         }
-        if !self.memo.is_empty() && self.techniques.chosen().engine == Engine::Naive {
+        if !self.memo.is_empty() && self.engines() == [Engine::Naive] {
             return refuse(
-                "the naive engine has no memoization to switch, so --memo would do nothing",
+                "the naive engine has no memoization to switch, so --memo would do nothing\n  \
+                 help: --engine plain has",
             );
         }
         match self.puzzle {
@@ -133,7 +142,7 @@ impl Args {
         let plans: Vec<_> = PUZZLES.iter().flat_map(own).collect();
         let needed =
             plans.iter().filter_map(|plan| plan.standard).map(|it| it.bytes).max().unwrap_or(0);
-        let needed = needed + if self.duration.is_some() { BURN_IN_BOARDS } else { 0 };
+        let needed = needed + STANDARD_BOARDS;
         let threads = self.threads()?.into_iter().chain(self.project.iter().copied()).max();
         let threads = threads.unwrap_or(1);
         let room = capacity::bytes_for_search(self.memory.bytes(), threads) as u64;
@@ -169,8 +178,10 @@ impl Args {
             }
         }
         // One count for all, so that their times can be compared.
+        let (with_processes, with_plain) =
+            (!self.against.is_empty(), self.engines().contains(&Engine::Plain));
         let usual =
-            |recipe| workload::usual_count::<B>(recipe, self.search, !self.against.is_empty());
+            |recipe| workload::usual_count::<B>(recipe, self.search, with_processes, with_plain);
         let has_memo_off = self.memos().contains(&false);
         let usual =
             recipes.iter().map(usual).chain(has_memo_off.then_some(MOST_BOARDS_WITHOUT_MEMO)).min();
@@ -219,7 +230,7 @@ impl Args {
         }
         if self.duration.is_some() && threads.len() * splits.len() * techniques.len() > 1 {
             return refuse(
-                "a burn-in repeats one search, so --threads, --split, --memo and --table-size take one value each",
+                "a burn-in repeats one search, so --threads, --engine, --split, --memo and --table-size take one value each",
             );
         }
         let (_, given) = start_threads(wanted, || Pool::new(wanted), |pool| pool);
@@ -238,45 +249,36 @@ impl Args {
         let search_bytes =
             capacity::bytes_for_search(self.memory.bytes(), threads[threads.len() - 1]);
         require_room_for_table(self.table_size.iter().copied().max(), search_bytes)?;
+        let programs = distinct(&self.against).into_iter().map(other_program);
         let variants = Variants {
             threads,
+            lists_threads: distinct(&self.threads).len() > 1,
             splits,
             techniques,
             ablate: self.ablate,
-            programs: distinct(&self.against)
-                .into_iter()
-                .map(other_program)
-                .collect::<Outcome<_>>()?,
+            programs: OtherProgram::all(programs.collect::<Outcome<_>>()?),
             own_program: std::env::current_exe().map_or("tiltbench".into(), Into::into),
         };
         Ok((variants, if given < wanted { given } else { usize::MAX }))
     }
 
-    /// For the workload with this number, when the run has lasted so long.
-    pub fn rounds(
-        &self,
-        variants: &Variants,
-        workloads: usize,
-        number: usize,
-        elapsed: Duration,
-    ) -> Rounds {
+    /// For all the standard workloads together, or for each of so many others.
+    pub fn rounds(&self, variants: &Variants, workloads: usize) -> Rounds {
         if let Some(rounds) = self.rounds {
             return Rounds::Exactly(rounds as usize);
         }
         let Some(class) = self.class() else {
-            let time = Duration::from_secs((16 / workloads as u64).clamp(3, 6));
-            return Rounds::Fitting { time, deadline: None };
+            let seconds = ROUNDS_SECONDS[usize::from(variants.techniques.len() > 1)];
+            let time = Duration::from_secs((16 / workloads as u64).clamp(3, seconds));
+            let is_usual = self.count.is_none() && self.input.is_none() && self.against.is_empty();
+            return Rounds::Fitting { time, deadline: is_usual.then_some(DEADLINE) };
         };
         // Each further number of threads adds its own rows, and so its own time.
-        let whole = DEFAULT_RUN * (variants.threads.len() as u32 - 1).max(1);
-        let is_default =
-            class == Class::Medium && !self.needs_details() && !variants.compares_memo();
-        let deadline =
-            is_default.then(|| whole.saturating_sub(elapsed) / (workloads - number) as u32);
-        Rounds::Fitting { time: STANDARD_ROUNDS_TIME, deadline }
+        let time = class.rounds_time() * variants.threads.len().max(2) as u32 / 2;
+        Rounds::Fitting { time, deadline: None }
     }
 
-    pub fn settings(&self) -> Outcome<RunSettings> {
+    pub fn settings(&self, workloads: usize) -> Outcome<RunSettings> {
         if !self.project.is_empty() && platform::thread_clock().is_none() {
             return refuse(
                 "--project needs each thread's processor time, which this system does not tell",
@@ -294,11 +296,14 @@ impl Args {
             naive_limit: self.time_limit.unwrap_or(naive_limit),
             weak: self.weak,
             project,
+            workloads,
+            keep_disturbed: self.keep_disturbed,
+            meter: LoadMeter::start(),
         })
     }
 }
 
-fn other_program(name: String) -> Outcome<OtherProgram> {
+fn other_program(name: String) -> Outcome<(String, Program)> {
     let path = Path::new(&name);
     if !path.is_file() && platform::split_command(&name).is_none_or(|words| words.is_empty()) {
         return refuse(format_args!("--against {name:?} is empty, or has an open quote"));
@@ -307,5 +312,5 @@ fn other_program(name: String) -> Outcome<OtherProgram> {
     if let Some(warning) = program.shell_warning() {
         output::say(reports::bench::warning(&warning));
     }
-    Ok(OtherProgram { name, program })
+    Ok((name, program))
 }

@@ -1,17 +1,19 @@
 //! The processor, its caches and its clock.
 
 use super::machine::memory_status;
-use crate::system::platform::{Hardware, processor_records};
+use crate::system::platform::{Hardware, ProcessorTimes, processor_records};
 use std::mem::offset_of;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
 use windows_sys::Win32::System::SystemInformation::{
     CACHE_RELATIONSHIP, CacheInstruction, GetLogicalProcessorInformationEx, PROCESSOR_RELATIONSHIP,
     RelationAll, RelationCache, RelationProcessorCore,
 };
 use windows_sys::Win32::System::Threading::{
     GetActiveProcessorCount, GetCurrentProcess, GetCurrentThread, GetProcessGroupAffinity,
+    GetSystemTimes,
 };
 use windows_sys::Win32::System::WindowsProgramming::{QueryProcessCycleTime, QueryThreadCycleTime};
 
@@ -96,8 +98,39 @@ pub fn thread_clock() -> Option<fn() -> Duration> {
 
 /// The time for which a process's own threads have had a core.
 pub(super) fn process_time(process: &OwnedHandle) -> Option<Duration> {
+    time_of(process.as_raw_handle())
+}
+
+fn time_of(process: HANDLE) -> Option<Duration> {
     let mut cycles = 0;
     // SAFETY: the handle is open, and the pointer is to a live number.
-    unsafe { QueryProcessCycleTime(process.as_raw_handle(), &raw mut cycles) };
+    unsafe { QueryProcessCycleTime(process, &raw mut cycles) };
     Duration::try_from_secs_f64(cycles as f64 / cycles_per_second()).ok()
+}
+
+/// The time for which this process's threads have had a core.
+pub fn own_processor_time() -> Option<Duration> {
+    // SAFETY: the call takes nothing, and its handle needs no closing.
+    time_of(unsafe { GetCurrentProcess() })
+}
+
+/// Windows does not tell how long a thread has waited for a core.
+pub fn thread_waits() -> Option<Duration> {
+    None
+}
+
+/// `None` past 64 processors, where the call covers only the calling thread's group.
+pub fn processor_times() -> Option<ProcessorTimes> {
+    let mut idle = FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 };
+    let unwanted = std::ptr::null_mut();
+    // SAFETY: the first pointer is to a live value, and the others may be null.
+    let known = unsafe { GetSystemTimes(&raw mut idle, unwanted, unwanted) };
+    // SAFETY: the call only reads its argument, which stands for all groups.
+    let processors = unsafe { GetActiveProcessorCount(u16::MAX) } as usize;
+    let ticks = u64::from(idle.dwHighDateTime) << 32 | u64::from(idle.dwLowDateTime);
+    (known != 0 && processors <= 64).then(|| ProcessorTimes {
+        processors,
+        idle: ticks as f64 * 1e-7,
+        ..ProcessorTimes::default()
+    })
 }

@@ -1,5 +1,9 @@
 //! The processor, its caches and its clock.
 
+mod load;
+
+pub use load::*;
+
 use crate::system::platform::Hardware;
 use rustix::time::{ClockId, clock_gettime};
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,16 +41,28 @@ fn cpu_list(text: &str) -> BTreeSet<usize> {
     text.trim().split(',').filter_map(range).flatten().collect()
 }
 
+/// Empty if there is no such file.
+fn text_under(root: &Path, file: &str) -> String {
+    fs::read_to_string(root.join(file)).unwrap_or_default()
+}
+
+/// The hardware threads that this process may run on. Empty if that is not known.
+fn allowed_cpus(root: &Path) -> BTreeSet<usize> {
+    let mut allowed = cpu_list(&text_under(root, "sys/devices/system/cpu/online"));
+    let status = text_under(root, "proc/self/status");
+    if let Some(affinity) = value(&status, "Cpus_allowed_list").map(cpu_list) {
+        allowed.retain(|cpu| affinity.contains(cpu));
+    }
+    allowed
+}
+
 /// From `proc` and `sys` under `root`.
 fn of_linux(root: &Path) -> Hardware {
-    let read = |file: &str| fs::read_to_string(root.join(file)).unwrap_or_default();
+    let read = |file: &str| text_under(root, file);
     let of_cpu = |cpu: usize, file: &str| {
         read(&format!("sys/devices/system/cpu/cpu{cpu}/{file}")).trim().to_owned()
     };
-    let mut allowed = cpu_list(&read("sys/devices/system/cpu/online"));
-    if let Some(affinity) = value(&read("proc/self/status"), "Cpus_allowed_list").map(cpu_list) {
-        allowed.retain(|cpu| affinity.contains(cpu));
-    }
+    let allowed = allowed_cpus(root);
     // The hardware threads of one core all list the same siblings.
     let siblings = allowed.iter().map(|&cpu| of_cpu(cpu, "topology/thread_siblings_list"));
     let cores: BTreeSet<_> = siblings.filter(|list| !list.is_empty()).collect();
