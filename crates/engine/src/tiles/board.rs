@@ -93,6 +93,13 @@ impl Board {
         Self { size, codes }
     }
 
+    /// The board of its first cells, which is no larger.
+    #[inline]
+    pub(crate) fn truncated(mut self, size: usize) -> Self {
+        self.codes.truncate(size * size);
+        Self { size, ..self }
+    }
+
     /// The cells, row by row. The caller vouches for the codes that it writes.
     #[inline]
     pub(crate) fn codes_mut(&mut self) -> &mut [u8] {

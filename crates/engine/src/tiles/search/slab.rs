@@ -112,9 +112,10 @@ impl Slab {
         let across = stride(self.side) * lanes;
         let bytes = &mut self.bytes[self.start + lane..];
         let codes = &codes[..size * size];
-        for col in 0..size {
-            for row in 0..size {
-                bytes[col * across + row * lanes] = codes[(size - 1 - row) * size + col];
+        for (row, line) in codes.rchunks_exact(size).enumerate() {
+            let cells = &mut bytes[row * lanes..][..=(size - 1) * across];
+            for (col, &code) in line.iter().enumerate() {
+                cells[col * across] = code;
             }
         }
         if usize::from(self.heights[size - 1]) < size {

@@ -1,18 +1,18 @@
 //! Which search a board gets: that of a group while it is short, and then the depth-first one.
 
 use super::depth_first::DepthFirst;
-use super::group::{self, Outcome};
+use super::group;
 use super::paths::first_shortest_way;
 use crate::search::Context;
 use crate::tiles::Board;
-use crate::tiles::board::tile_of;
-use crate::{Budget, Known, SearchError, Solution};
+use crate::tiles::board::{code_of_made, tile_of};
+use crate::{Budget, Known, SearchError, Solution, Stats};
 use std::sync::Mutex;
 
 pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
     // One board fills the depth-first search's batches better than a group's levels.
     if context.options().depth.limit() > group::SHALLOW {
-        return finish_depth_first(board, Outcome::default(), context);
+        return finish(board, &nothing_yet(), false, context);
     }
     solve_as_group(board, context)
 }
@@ -25,19 +25,21 @@ pub fn solve_all(
     while !boards.is_empty() {
         let group = boards.split_off(..group::length(boards, context).max(1));
         let group = group.expect("a group is no longer than the boards");
-        context.in_time(|| Known::AtLeast(group[0].largest()))?;
-        match (group.len() > 1).then(|| group::search(group, context)) {
-            Some(Ok(searched)) => {
-                for (number, board) in group.iter().enumerate() {
-                    solutions.push(finish(board, searched.outcome(number), context)?);
-                }
+        let Some(Ok(searched)) = (group.len() > 1).then(|| group::search(group, context)) else {
+            // A budget that refuses a group may do for each of its boards.
+            for board in group {
+                context.in_time(|| Known::AtLeast(board.largest()))?;
+                solutions.push(solve_as_group(board, context)?);
             }
-            // Where a budget refused the group, it may do for each board.
-            _ => {
-                for board in group {
-                    context.in_time(|| Known::AtLeast(board.largest()))?;
-                    solutions.push(solve_as_group(board, context)?);
-                }
+            continue;
+        };
+        // Nearly all are final. Passing each through a `Result` would cost a seventh of a short solve.
+        let first = solutions.len();
+        solutions.extend((0..group.len()).map(|number| searched.solution(number)));
+        for ((at, board), &is_proved) in (first..).zip(group).zip(&searched.is_proved) {
+            if !is_final(&solutions[at], is_proved, context) {
+                let finished = finish(board, &solutions[at], is_proved, context);
+                solutions[at] = finished.inspect_err(|_| solutions.truncate(at))?;
             }
         }
     }
@@ -47,30 +49,36 @@ pub fn solve_all(
 /// Solves a board with the counts that it would have in any group.
 fn solve_as_group(board: &Board, context: &Context) -> Result<Solution, SearchError> {
     // If a budget refuses that search, the depth-first one needs less, or says what is known.
-    let outcome =
-        match group::suits(board.size(), context).then(|| group::search(&[board], context)) {
-            Some(Ok(searched)) => searched.outcome(0),
-            _ => Outcome::default(),
-        };
-    finish(board, outcome, context)
-}
-
-#[inline(always)]
-fn finish(board: &Board, outcome: Outcome, context: &Context) -> Result<Solution, SearchError> {
-    if outcome.is_proved && outcome.moves.is_some() == context.options().moves {
-        let Outcome { best, moves, stats, .. } = outcome;
-        return Ok(Solution { answer: Some(tile_of(best)), moves, stats });
+    let searched = group::suits(board.size(), context).then(|| group::search(&[board], context));
+    let (found, is_proved) = match &searched {
+        Some(Ok(searched)) => (searched.solution(0), searched.is_proved[0]),
+        _ => (nothing_yet(), false),
+    };
+    if is_final(&found, is_proved, context) {
+        Ok(found)
+    } else {
+        finish(board, &found, is_proved, context)
     }
-    finish_depth_first(board, outcome, context)
 }
 
-/// Finds what the group's search has left open: the answer, its moves, or both.
-fn finish_depth_first(
+fn nothing_yet() -> Solution {
+    Solution { answer: None, moves: None, stats: Stats::default() }
+}
+
+#[inline]
+fn is_final(found: &Solution, is_proved: bool, context: &Context) -> bool {
+    is_proved && found.moves.is_some() == context.options().moves
+}
+
+/// Searches depth first for what is still open: the answer, its moves, or both.
+fn finish(
     board: &Board,
-    Outcome { mut best, is_proved, mut stats, .. }: Outcome,
+    found: &Solution,
+    is_proved: bool,
     context: &Context,
 ) -> Result<Solution, SearchError> {
     let options = context.options();
+    let (mut best, mut stats) = (found.answer.map_or(0, code_of_made), found.stats);
     let hints = Mutex::default();
     let mut ended = Ok(());
     if !is_proved {

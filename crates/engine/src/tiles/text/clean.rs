@@ -24,7 +24,8 @@ impl CleanRows for Board {
         {
             return None;
         }
-        let mut board = Self::empty(size);
+        // Sixteen cells take their tiles in one store.
+        let mut board = Self::empty(size.max(4));
         let cells = board.codes_mut();
         let (mut at, mut filled, mut rows) = (0, 0, 0);
         let mut padded;
@@ -67,7 +68,7 @@ impl CleanRows for Board {
             }
             read_tiles(simd, window, rest, starts, &mut cells[filled..])?;
             if rows == size {
-                return Some((board, &rest[checked.count_ones() as usize + 1..]));
+                return Some((board.truncated(size), &rest[checked.count_ones() as usize + 1..]));
             }
             (at, filled) = (at + STEP, filled + count);
         }
@@ -97,9 +98,10 @@ fn read_tiles<S: Simd>(
     }
     let codes = code.compress(mask8x64::from_bitmask(simd, starts)).to_array();
     // No more than every other lane starts a tile.
-    match cells.first_chunk_mut::<32>() {
-        Some(cells) => cells.copy_from_slice(&codes[..32]),
-        None => cells.copy_from_slice(&codes[..cells.len()]),
+    match cells.len() {
+        32.. => cells[..32].copy_from_slice(&codes[..32]),
+        16 => cells[..16].copy_from_slice(&codes[..16]),
+        fewer => cells.copy_from_slice(&codes[..fewer]),
     }
     let mut others = starts & differs.to_bitmask();
     while others != 0 {

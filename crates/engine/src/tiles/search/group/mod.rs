@@ -32,44 +32,35 @@ pub use limits::{SHALLOW, length, suits};
 
 use super::bound;
 use super::kernel::SURVEY_REACH;
+use crate::Solution;
 use crate::search::{Budget, Context};
 use crate::tiles::Board;
-use crate::{Direction, Stats};
+use crate::tiles::board::tile_of;
 use pass::{Goal, Passes};
 use tallies::{PerBoard, Tallies};
-
-/// What the search made of one board.
-#[derive(Default)]
-pub struct Outcome {
-    /// The code of the largest tile found.
-    pub best: u8,
-    /// No larger tile can be made.
-    pub is_proved: bool,
-    /// The first of the shortest ways to it, if that is wanted and proved.
-    pub moves: Option<Vec<Direction>>,
-    pub stats: Stats,
-}
 
 /// What the search made of a group.
 pub struct Searched {
     tallies: Tallies,
-    is_proved: PerBoard<bool>,
+    /// No tile above the best can be made.
+    pub is_proved: PerBoard<bool>,
 }
 
 impl Searched {
-    /// For the board with this number.
+    /// The best tile of the board with this number. It has the moves only if they are proved.
     #[inline]
-    pub fn outcome(&self, owner: usize) -> Outcome {
-        let Self { tallies, is_proved } = self;
-        let (best, is_proved) = (tallies.best[owner], is_proved[owner]);
-        let has_way = best == 0 || is_proved && !tallies.is_given_up(owner);
-        let moves = tallies.ways.get(owner).filter(|_| has_way).map(|way| way.directions());
-        Outcome { best, is_proved, moves, stats: tallies.work[owner].stats() }
+    pub fn solution(&self, owner: usize) -> Solution {
+        let Tallies { best, ways, work, .. } = &self.tallies;
+        let is_first =
+            || best[owner] == 0 || self.is_proved[owner] && !self.tallies.is_given_up(owner);
+        let moves = ways.get(owner).filter(|_| is_first()).map(|way| way.directions());
+        Solution { answer: Some(tile_of(best[owner])), moves, stats: work[owner].stats() }
     }
 }
 
 #[inline]
 pub fn search(boards: &[&Board], context: &Context) -> Result<Searched, Budget> {
+    context.check()?;
     let mut tallies = Tallies::new(boards, context.options().moves);
     let is_proved = run_passes(boards, context, &mut tallies)?;
     context.credit(tallies.work.iter().map(|work| work.stats().nodes).sum());
