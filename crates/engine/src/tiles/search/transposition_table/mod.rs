@@ -102,7 +102,9 @@ impl SharedTable {
     pub fn new(context: &Context, depth: u64, threads: usize) -> Self {
         let most_parts = |bytes: usize| 1 << (bytes / SMALLEST_PART).max(1).ilog2();
         let most_parts = size_for(context, depth).map_or(usize::MAX, most_parts);
-        let parts = (threads * 8).next_power_of_two().min(most_parts);
+        // Each part takes its memory on first use, which a search of a few look-ups would not repay.
+        let useful_parts = 1 << depth.saturating_sub(6).min(16);
+        let parts = (threads * 8).next_power_of_two().min(most_parts).min(useful_parts);
         let part = |_| Mutex::new(TranspositionTable::new(context, depth, parts)).into();
         Self((0..parts).map(part).collect())
     }
