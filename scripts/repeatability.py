@@ -9,6 +9,8 @@ eight minutes. `--earlier PROGRAM` runs another build after each. `table` prints
 Markdown. `pin` measures the times that make each class score as `medium` does.
 """
 
+from __future__ import annotations
+
 import argparse
 import contextlib
 import itertools

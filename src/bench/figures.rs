@@ -87,6 +87,12 @@ impl Workload {
         alone.variant.search.as_deref().filter(|_| alone.variant.search != row.variant.search)
     }
 
+    /// A row's label beside its speed-up, with its search if that is not the one of one thread.
+    pub fn speed_up_label(&self, row: &Measurement) -> String {
+        let search = self.other_search_alone(row).and(row.variant.search.as_ref());
+        row.label() + &search.map_or(String::new(), |search| format!(" ({search})"))
+    }
+
     /// `None` if the variant did not finish.
     pub fn figures(&self, row: &Measurement) -> Option<Figures> {
         let variant = &row.variant;

@@ -71,8 +71,8 @@ impl Record {
         Some([
             format!("Score: {}", Vec::from_iter(single.into_iter().chain(multi)).join(", ")),
             format!(
-                "Higher is faster: 1,000 means that the geometric mean of the times below is {}. \
-                 Compare it only with scores of the same --class ({}) and engine version ({}).",
+                "A machine scores 1,000 if the geometric mean of its times is {}, and 2,000 at half \
+                 that. Compare only scores of the same --class ({}) and engine version ({}).",
                 units::seconds(score.par_seconds?),
                 score.class,
                 score.engine_version

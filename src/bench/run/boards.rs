@@ -77,6 +77,7 @@ impl std::iter::Sum for Pass {
 /// Boards that lie next to each other. The thread that searches them also checks their answers, so
 /// that the serial part of a pass does not grow with the boards.
 struct BoardRange {
+    /// Past the last board, the numbers go through the boards again.
     waiting: Range<usize>,
     done: u64,
     stats: Stats,
@@ -130,23 +131,21 @@ impl<B: Game + 'static> Boards for Vec<B> {
         (Box::new(boards), answers)
     }
 
-    fn search(
-        &self,
-        plan: &WorkloadPlan,
-        solver: &Solver,
-        mut times: u64,
-        answers: &Answers,
-    ) -> Pass {
-        let mut next = 0;
+    fn search(&self, plan: &WorkloadPlan, solver: &Solver, times: u64, answers: &Answers) -> Pass {
+        let (mut next, end) = (0, self.len().saturating_mul(times as usize));
         let mut pass = Pass::default();
         let failed = solver.stream_batches(
             |most, _, _| {
-                let waiting = (times > 0).then(|| next..self.len().min(next + most))?;
-                next = waiting.end % self.len();
-                times -= u64::from(next == 0);
+                let waiting = (next < end).then(|| next..end.min(next + most))?;
+                next = waiting.end;
                 Some(BoardRange { waiting, done: 0, stats: Stats::default(), wrong_answer: None })
             },
-            |session, range| search_range(self, plan, answers, session, range),
+            |session, range| {
+                while !range.waiting.is_empty() {
+                    search_range(self, plan, answers, session, range)?;
+                }
+                Ok(())
+            },
             |range| {
                 pass.boards_done += range.done;
                 pass.stats += range.stats;
@@ -172,6 +171,7 @@ impl<B: Game + 'static> Boards for Vec<B> {
     }
 }
 
+/// Searches the waiting boards up to the last of all.
 fn search_range<B: Game>(
     all: &[B],
     plan: &WorkloadPlan,
@@ -179,9 +179,9 @@ fn search_range<B: Game>(
     session: &mut Session<B>,
     range: &mut BoardRange,
 ) -> Result<(), SearchError> {
-    let boards = &all[range.waiting.clone()];
+    let mut at = range.waiting.start % all.len();
+    let boards = &all[at..all.len().min(at + range.waiting.len())];
     let mut check = |answer: i64, stats: Stats| {
-        let at = range.waiting.start;
         if let Some(earlier) = answers.offer(at, answer) {
             range.wrong_answer.get_or_insert_with(|| WrongAnswer {
                 board: all[at].to_string(),
@@ -189,6 +189,7 @@ fn search_range<B: Game>(
                 answer: Some(earlier),
             });
         }
+        at += 1;
         range.waiting.start += 1;
         range.done += 1;
         range.stats += stats;

@@ -32,7 +32,9 @@ pub fn report(record: &Record, detailed: bool) -> String {
 fn speed_bars(workload: &Workload) -> Option<String> {
     const LONGEST: f64 = 40.0;
     let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
-    let speed_up = |row: &Measurement| Some((row.label(), workload.figures(row)?.speed_up?.median));
+    let speed_up = |row: &Measurement| {
+        Some((workload.speed_up_label(row), workload.figures(row)?.speed_up?.median))
+    };
     let speed_ups = Vec::from_iter(parallel.filter_map(speed_up));
     let most = speed_ups.iter().map(|&(_, speed_up)| speed_up).reduce(f64::max)?;
     let width = speed_ups.iter().map(|(label, _)| label.len()).max()?;

@@ -54,9 +54,9 @@ fn rows_of<'a>(
 fn label(record: &Record, workload: &Workload, row: &Measurement) -> String {
     let parallel = workload.rows_in(&[Role::Engine]).filter(|row| row.variant.threads > 1);
     match (record.workloads.len(), parallel.count()) {
-        (1, _) => row.label(),
+        (1, _) => workload.speed_up_label(row),
         (_, 1) if row.threads_used() == row.variant.threads => workload.label(),
-        _ => format!("{}: {}", workload.label(), row.label()),
+        _ => format!("{}: {}", workload.label(), workload.speed_up_label(row)),
     }
 }
 
