@@ -20,7 +20,7 @@ pub struct Figures {
     /// Over the same engine and techniques, or the same program, on one thread.
     pub speed_up: Option<Estimate>,
     pub speed_up_over_naive: Option<Estimate>,
-    /// A program's, over `tiltbench solve` on as many threads.
+    /// A program's, over the quickest row of `tiltbench solve`.
     pub speed_up_over_tiltbench: Option<Estimate>,
     /// The part of a program's time that it also takes on the smallest board.
     pub start_up_seconds: Option<f64>,
@@ -149,7 +149,7 @@ impl Workload {
             let (whole, start_up) = row.trusted_time().zip(start_up)?;
             (whole.low > 1.5 * start_up.high).then_some(whole.median - start_up.median)
         };
-        let ours = self.row(Role::OwnProcess, Some(row.variant.threads));
+        let ours = self.ranked(Role::OwnProcess).first().copied();
         Figures {
             speed_up_over_tiltbench: self.speed_up(row, ours),
             start_up_seconds: start_up.map(|it| it.median.min(figures.time_seconds.median)),

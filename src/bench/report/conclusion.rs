@@ -150,15 +150,19 @@ impl Record {
             let is_alone = ranked.len() == 1;
             ranked.retain(|row| row.unfinished.is_none() && !self.is_wrong(row));
             let first = ranked.first()?;
-            let name = first.label();
+            let name = first.variant.program.as_ref()?;
             let place = if self.workloads.len() > 1 {
                 format!(" on {}", workload.label())
             } else {
                 String::new()
             };
             // The ranking and the ratio come from the same times, so the ratio is at least 1.
-            let second =
-                ranked.get(1).map(|&row| (row.label(), workload.speed_up(first, Some(row))));
+            let second = ranked.get(1).map(|&row| {
+                (
+                    row.variant.program.clone().unwrap_or_default(),
+                    workload.speed_up(first, Some(row)),
+                )
+            });
             let outcome = match second {
                 Some(_) if ranked.iter().any(|row| row.is_disturbed()) => {
                     return Some(format!("Other work disturbed the race{place}, so nobody won."));

@@ -199,7 +199,8 @@ pub const CEILING: &str = "The ceiling is the speed-up of separate copies of the
     thread. They share nothing, so it is about the most that this machine gives.";
 
 fn losses(workload: &Workload) -> Table {
-    let headings = [&["lost speed-up", "in all"], &Cause::ALL.map(Cause::name)[..]].concat();
+    let causes = ["machine", "serial", "idle", "extra search", "sharing", "either"];
+    let headings = [&["speed-up lost to", "all"], &causes[..]].concat();
     let mut table = Table::new("", &headings);
     for (row, figures) in finished(workload, &[Role::Engine]) {
         let Some(losses) = figures.losses else { continue };

@@ -123,8 +123,8 @@ fn a_disturbed_row_has_no_score_no_speed_up_and_no_place_in_the_tracker() {
 #[test]
 fn a_program_wins_only_beyond_the_noise() {
     let race = |seconds| record([row(1, 1.0, 1), program("a", 1, 1.0), program("b", 1, seconds)]);
-    assert_concludes(&race(0.5), "b, 1 thread won, 2.00× (1.94–2.06) as fast as a");
-    assert_concludes(&race(1.01), "a, 1 thread tied with b, 1 thread, within the noise");
+    assert_concludes(&race(0.5), "b won, 2.00× (1.94–2.06) as fast as a");
+    assert_concludes(&race(1.01), "a tied with b, within the noise");
 }
 
 #[test]

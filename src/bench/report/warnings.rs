@@ -24,7 +24,7 @@ impl Record {
             format!("a row with fewer than {LEAST_SAMPLES} undisturbed rounds has no interval");
         [
             self.interrupted.then(|| interrupted.into()),
-            self.too_brief().filter(|_| has_rounds),
+            self.too_brief().filter(|_| has_rounds && !self.has_programs()),
             (self.machine.unequal_cores && is_parallel).then(|| unequal.into()),
             self.machine.debug_build.then(|| debug_build.into()),
             self.too_many_threads(),

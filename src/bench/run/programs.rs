@@ -50,8 +50,12 @@ impl<'a> Race<'a> {
     /// The failed pass, if a program is wrong on the boards that tell depths apart.
     pub fn check_depth(&self, variant: &Variant, limit: Duration) -> Outcome<Option<Pass>> {
         let (boards, answers) = &self.depth_checks;
-        let pass = self.pass(variant, &**boards, answers, limit)?;
-        Ok(pass.wrong_answer.is_some().then_some(Pass { boards_done: 0, ..pass }))
+        let mut pass = self.pass(variant, &**boards, answers, limit)?;
+        let Some(wrong) = &mut pass.wrong_answer else { return Ok(None) };
+        if wrong.gave.parse::<i64>().is_ok() {
+            wrong.gave += &format!(", as if its depth were not {}", self.plan.depth);
+        }
+        Ok(Some(Pass { boards_done: 0, ..pass }))
     }
 
     /// One start. A program need not handle that board, so failing there is not being wrong.
