@@ -138,7 +138,7 @@ mod tests {
     }
 
     #[test]
-    fn simulated_runs_raise_no_false_alarm_and_show_a_slowdown_of_15_percent() {
+    fn simulated_runs_seldom_raise_an_alarm_and_show_a_slowdown_of_15_percent() {
         let random = &mut Random::new(2, 0);
         let mut changes = |factor: f64| {
             let mut pair = |_| {
@@ -150,7 +150,8 @@ mod tests {
         };
         let count = |changes: &[Change], kind| changes.iter().filter(|&&it| it == kind).count();
         let same = changes(1.0);
-        assert!(count(&same, Change::Regression) == 0 && count(&same, Change::Same) >= 850);
+        // About one run in 300 is slowed from end to end, which nothing could tell from slower code.
+        assert!(count(&same, Change::Regression) <= 5 && count(&same, Change::Same) >= 930);
         assert!(count(&same, Change::Slower) + count(&same, Change::Faster) <= 50);
         let slower = changes(1.15);
         assert!(count(&slower, Change::Regression) + count(&slower, Change::Slower) >= 980);
