@@ -30,11 +30,14 @@ impl InFlight {
         self.has_stopped.store(true, SeqCst);
     }
 
-    /// Waits until another batch may start. Their number is bounded elsewhere, so only large boards
-    /// or results under a small budget ever wait.
-    pub fn wait_for_room(&self, budgets: &Budgets, threads: usize) {
-        let most = (threads * OWN_BYTES).max(budgets.bytes() / 32);
-        self.wait(|| self.bytes.load(SeqCst) < most);
+    /// The bytes past which no other batch may start. Their number is bounded elsewhere, so only
+    /// large boards or results under a small budget ever reach this.
+    pub fn most_bytes(budgets: &Budgets, threads: usize) -> usize {
+        (threads * OWN_BYTES).max(budgets.bytes() / 32)
+    }
+
+    pub fn wait_until_under(&self, bytes: usize) {
+        self.wait(|| self.bytes.load(SeqCst) < bytes);
     }
 
     /// Says whether something came about, at the latest once no batch was left to wait for.
@@ -60,7 +63,7 @@ impl InFlight {
             let bytes = bytes.saturating_sub(OWN_BYTES);
             lease.shrink(lease.bytes().saturating_sub(bytes));
             let is_granted = self.wait(|| lease.grow(bytes - lease.bytes()).is_ok());
-            was_refused.set(!is_granted);
+            was_refused.set(was_refused.get() || !is_granted);
             is_granted
         }
     }

@@ -21,7 +21,7 @@ use crate::text::units;
 use crate::{Puzzle, SearchError, Session, Solver};
 use boards::{InputBoards, Slice};
 use memory::InFlight;
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -32,6 +32,9 @@ use tiltbench_engine::search::Job;
 
 /// The most boards that are searched together, so that their solutions stay in the cache.
 const TOGETHER: usize = 1024;
+
+/// More than the printed batches that a stream keeps for each thread.
+const SPARE_BATCHES: usize = 16;
 
 /// How long an interrupted command has for saying what it knows.
 pub const WIND_DOWN: Duration = Duration::from_secs(5);
@@ -83,8 +86,8 @@ pub fn read_one<B: Puzzle>(
 struct FileBatch<'a, B> {
     /// The boards that have no result yet.
     waiting: Vec<Slice<'a, B>>,
-    /// Printing takes them, since the batch may be kept for a while after that.
-    results: Cell<Results>,
+    /// Printing empties them, since the batch may be kept for a while after that.
+    results: RefCell<Results>,
     /// What it has added to the bytes in flight.
     bytes: usize,
 }
@@ -110,10 +113,12 @@ pub fn search_all<B: Puzzle>(
     let files = or_stdin(files);
     let in_flight = InFlight::default();
     let mut boards = InputBoards::new(&files, Some(solver), solver.budgets(), &in_flight);
-    let gather = |most: usize, _, context: &Context| {
-        in_flight.wait_for_room(solver.budgets(), solver.threads());
+    let most_bytes = InFlight::most_bytes(solver.budgets(), solver.threads());
+    let gather = |most: usize, spare: Option<FileBatch<B>>, context: &Context| {
+        in_flight.wait_until_under(most_bytes);
         boards.wait(|| context.check()).then(|| {
-            let mut batch = FileBatch { waiting: Vec::new(), results: Cell::default(), bytes: 0 };
+            let results = spare.map(|spare| spare.results).unwrap_or_default();
+            let mut batch = FileBatch { waiting: Vec::new(), results, bytes: 0 };
             // Boards share vector lanes only within a slice, so a slice is cut only if it is far too long.
             while batch.waiting() <= most / 2
                 && let Some(slice) = boards.take_ready(most)
@@ -145,7 +150,10 @@ pub fn search_all<B: Puzzle>(
     let mut overtime = Overtime::new(solver.budgets());
     let mut printed = Ok(());
     let print = |batch: &FileBatch<B>| {
-        printed = batch.results.take().print(totals, &mut overtime);
+        let mut results = batch.results.borrow_mut();
+        printed = results.print(totals, &mut overtime);
+        // A later batch gets the buffer, which saves it the page faults of a fresh one.
+        results.text.shrink_to(most_bytes / (SPARE_BATCHES * solver.threads()));
         done.store(totals.boards, Relaxed);
         in_flight.remove(batch.bytes);
         if printed.is_err() || batch.waiting() > 0 {

@@ -56,17 +56,21 @@ impl Results {
         self.text.len() + self.streamed_bytes
     }
 
-    pub fn print(self, totals: &mut Answered, overtime: &mut Overtime) -> Outcome {
-        totals.boards += self.totals.boards;
-        totals.stats += self.totals.stats;
-        self.totals.searches.iter().for_each(|name| totals.add_search(name));
+    /// Prints them, and leaves only the text's buffer.
+    pub fn print(&mut self, totals: &mut Answered, overtime: &mut Overtime) -> Outcome {
+        let own = std::mem::take(&mut self.totals);
+        totals.boards += own.boards;
+        totals.stats += own.stats;
+        own.searches.iter().for_each(|name| totals.add_search(name));
+        self.streamed_bytes = 0;
         let mut out = BufWriter::with_capacity(1 << 16, Stdout);
         let (text, mut printed) = (self.text.as_bytes(), 0);
-        for (place, write) in self.streamed {
+        for (place, write) in std::mem::take(&mut self.streamed) {
             out.write_all(&text[std::mem::replace(&mut printed, place)..place])?;
             write(&mut out, overtime)?;
         }
         out.write_all(&text[printed..])?;
+        self.text.clear();
         Ok(out.flush()?)
     }
 }

@@ -211,6 +211,11 @@ impl LevelFile {
         self.offsets[self.levels()]
     }
 
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.storage.seek(SeekFrom::Start(offset))?;
+        self.storage.write_all(bytes)
+    }
+
     pub fn has_commits(&self) -> bool {
         self.committed.is_some()
     }
@@ -228,8 +233,7 @@ impl LevelFile {
         let length = self.length();
         if self.committed.is_some_and(|(committed, _)| committed != length) {
             self.storage.sync()?;
-            self.storage.seek(SeekFrom::Start(COMMIT_AT))?;
-            self.storage.write_all(&with_crc(length.to_le_bytes().into()))?;
+            self.write_at(COMMIT_AT, &with_crc(length.to_le_bytes().into()))?;
             self.committed = Some((length, Instant::now()));
         }
         Ok(())
@@ -247,17 +251,11 @@ impl LevelFile {
         self.finish()
     }
 
-    /// The record's length is known only at its end, and is then written before it. So each block is
-    /// fetched from memory just once.
+    /// The record's length is known only at its end, and a long one's is then written before it. So
+    /// each block is fetched from memory just once.
     pub fn append(&mut self, level: &Level) -> io::Result<()> {
         let start = self.length();
-        self.storage.seek(SeekFrom::Start(start + 8))?;
-        let (mut bytes, mut contents) = (0, Hasher::new());
-        let mut write = |buffer: &mut Vec<u8>| {
-            bytes += buffer.len() as u64;
-            contents.update(buffer);
-            self.storage.write_all(buffer).map(|()| buffer.clear())
-        };
+        let (mut written, mut contents) = (0, Hasher::new());
         let words = [0, 1].map(|kind| level.words(kind));
         let mut buffer = with_crc(words.map(|words| (words as u64).to_le_bytes()).concat());
         buffer.extend(level.states.to_le_bytes());
@@ -268,18 +266,26 @@ impl LevelFile {
                 buffer.extend((block.len() as u32).to_le_bytes());
                 encode(block, width, &mut buffer);
                 if buffer.len() >= BUFFER {
-                    write(&mut buffer)?;
+                    self.write_at(start + 8 + written, &buffer)?;
+                    written += buffer.len() as u64;
+                    contents.update(&buffer);
+                    buffer.clear();
                 }
             }
         }
-        write(&mut buffer)?;
-
+        let bytes = written + buffer.len() as u64;
+        contents.update(&buffer);
         let mut crc = Hasher::new();
         crc.update(&bytes.to_le_bytes());
         crc.combine(&contents);
-        self.storage.write_all(&crc.finalize().to_le_bytes())?;
-        self.storage.seek(SeekFrom::Start(start))?;
-        self.storage.write_all(&bytes.to_le_bytes())?;
+        buffer.extend(crc.finalize().to_le_bytes());
+        // A count may have a million small levels, so each takes just one write.
+        let mut head = bytes.to_le_bytes().to_vec();
+        match written {
+            0 => head.append(&mut buffer),
+            _ => self.write_at(start + 8 + written, &buffer)?,
+        }
+        self.write_at(start, &head)?;
         self.offsets.push(start + bytes + FRAME);
         self.words.push(words);
         Ok(())
