@@ -12,8 +12,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use tiltbench_engine::search::trace::{self, TraceSettings};
 
-/// Trace viewers grow slow past this.
-const MOST_EVENTS: usize = 1 << 19;
 /// An event, and its text with that of the wait before it.
 const EVENT_BYTES: usize = 512;
 
@@ -30,8 +28,8 @@ pub fn traced(
     let Some(path) = &flags.trace else { return command() };
     require_room_for_trace(path)?;
     // The text is made when the searches have given their memory back.
-    let most_events =
-        MOST_EVENTS.min(capacity::bytes_for_search(flags.memory(), 1) / 2 / EVENT_BYTES);
+    let most_events = trace_events::MOST_TASKS
+        .min(capacity::bytes_for_search(flags.memory(), 1) / 2 / EVENT_BYTES);
     let settings = TraceSettings {
         processor_clock: platform::thread_clock(),
         measures_span: false,

@@ -120,7 +120,7 @@ fn the_largest_pasted_boards_are_read_within_the_budgets() {
     let forms = [
         format!("{lists:?}").replace(' ', "").replace('"', ""),
         format!("{lists:?}").replace("], ", "],\n"),
-        String::from_iter(lists.iter().map(|row| row.join("       ") + "\n")),
+        String::from_iter(lists.iter().map(|row| row.join(&" ".repeat(12)) + "\n")),
         board.replace('\n', &"\n".repeat(120)),
         board.replace('\n', " "),
         format!("{}\n", "a note, ".repeat(500_000)).repeat(3) + &board,
