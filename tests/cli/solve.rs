@@ -43,17 +43,30 @@ fn json_show_and_stats_go_where_they_belong() {
 fn stats_name_the_search_that_ran() {
     let large = run("gen 2048 --size 100 --seed 1", "").ok();
     let boards = format!("{TILES}{TILES}{large}{TILES}");
-    let printed = run("solve 2048 --stats --show --format json", &boards).ok();
+    let printed = run("solve 2048 --depth 7 --stats --show --format json", &boards).ok();
     let results = Vec::from_iter(printed.lines().map(json));
     let searches = Vec::from_iter(results.iter().map(|it| it["stats"]["search"].as_str().unwrap()));
-    assert_eq!(searches, ["batched", "batched", "pruned DFS", "batched"]);
+    assert_eq!(searches, ["batched + DFS", "batched + DFS", "pruned DFS", "batched + DFS"]);
     assert!(results.iter().all(|it| it["stats"]["time_seconds"].as_f64() > Some(0.0)));
     assert!(results[0]["boards"][0] == TILES && results[0]["boards"][3].is_string());
-    assert!(run("solve 2048 --stats", &boards).err.contains("search      batched, pruned DFS\n"));
+    let totals = run("solve 2048 --depth 7 --stats", &boards).err;
+    assert!(totals.contains("search      batched + DFS, pruned DFS\n"), "{totals}");
     for (flags, search) in [("", "vector lanes"), ("--engine plain", "plain BFS")] {
         let printed = run(&format!("solve 13460 --stats --format json {flags}"), MARBLE).ok();
         assert_eq!(json(&printed)["stats"]["search"], search);
     }
+}
+
+#[test]
+fn boards_that_share_a_search_share_its_time() {
+    let boards = run("gen 13460 --count 2000 --seed 1", "").ok();
+    let started = std::time::Instant::now();
+    let printed = run("solve 13460 --stats --format json --sequential", &boards).ok();
+    let whole_run = started.elapsed().as_secs_f64();
+    let seconds = |line| json(line)["stats"]["time_seconds"].as_f64().unwrap();
+    let times = Vec::from_iter(printed.lines().map(seconds));
+    assert!(times.len() == 2000 && times.iter().all(|&time| time > 0.0));
+    assert!(times.iter().sum::<f64>() < whole_run);
 }
 
 #[test]
