@@ -17,13 +17,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`Solver::count_states`] and [`Solver::shortest_path`] run the same parallel breadth-first search
+//! on a puzzle of your own.
+//!
 //! The library never prints. With `default-features = false` it builds without the
 //! dependencies of the `tiltbench` program.
 
 pub use tiltbench_engine::{
     BoardError, Budget, Census, Depth, Direction, Engine, Feed, Kernel, Known, Options, Puzzle,
-    Random, ReadError, Reader, SearchError, Session, Solution, Solver, Split, Stats,
+    Random, ReadError, Reader, SearchError, Session, Solution, Solver, Split, State, Stats,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualPage;
 
 /// 2048 without spawns.
 ///

@@ -65,3 +65,18 @@ fn a_panic_in_a_closure_reaches_the_caller() {
         assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"ours"));
     }
 }
+
+#[test]
+fn many_boards_are_solved_in_order_on_several_threads() {
+    let generator = Generator::new(14, 14, [2, 1, 1]).unwrap();
+    let boards = Vec::from_iter((0..3000).map(|index| generator.board(&mut Random::new(1, index))));
+    let alone = Solver::new(Options::new(Depth::Unlimited).threads(1));
+    let expected = boards.iter().map(|board| alone.solve(board).unwrap().answer);
+    let solver = solver();
+    assert!(solver.solve_many(&boards).unwrap().iter().map(|it| it.answer).eq(expected));
+    assert!(solver.nodes_by_thread().iter().filter(|&&nodes| nodes > 0).count() > 1);
+    assert_eq!(solver.solve_many(&boards[..0]), Ok(Vec::new()));
+
+    let late = Solver::new(Options::new(Depth::Unlimited).time_limit(Duration::ZERO));
+    assert_eq!(late.solve_many(&boards).unwrap_err(), late.solve(&boards[0]).unwrap_err());
+}

@@ -73,6 +73,6 @@ mod tests {
             include_str!("../../tests/signatures/marble.txt"),
         ];
         let lines = signatures.into_iter().flat_map(str::lines);
-        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (3, "d8b26389330289ea"));
+        assert_eq!((ENGINE_VERSION, &checksum(lines)[..]), (3, "86573292224862c4"));
     }
 }

@@ -51,27 +51,28 @@ pub mod saved_techniques {
         kernel: Kernel,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         table_size: Option<u64>,
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        /// Up to `bench` version 3, this is how a row of the plain engine was saved.
+        #[serde(default, skip_serializing)]
         no_slide_tables: bool,
     }
 
     pub fn serialize<S: Serializer>(techniques: &Techniques, out: S) -> Result<S::Ok, S::Error> {
-        let Techniques { engine, kernel, memo, prune, table_size, slide_tables } = *techniques;
-        let [no_memo, no_prune, no_slide_tables] = [!memo, !prune, !slide_tables];
+        let Techniques { engine, kernel, memo, prune, table_size } = *techniques;
+        let [no_memo, no_prune, no_slide_tables] = [!memo, !prune, false];
         Fields { engine, no_memo, no_prune, kernel, table_size, no_slide_tables }.serialize(out)
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Techniques, D::Error> {
         let Fields { engine, no_memo, no_prune, kernel, table_size, no_slide_tables } =
             Fields::deserialize(input)?;
-        let [memo, prune, slide_tables] = [!no_memo, !no_prune, !no_slide_tables];
-        Ok(Techniques { engine, kernel, memo, prune, table_size, slide_tables })
+        let engine = if no_slide_tables { Engine::Plain } else { engine };
+        Ok(Techniques { engine, kernel, memo: !no_memo, prune: !no_prune, table_size })
     }
 }
 
 /// Refuses a setting that the search would ignore, or with which it could never end.
 pub fn check_settings<B: Game>(techniques: Techniques, depth: Depth, task: Task) -> Outcome {
-    let Techniques { engine, kernel, memo, prune, table_size, .. } = techniques;
+    let Techniques { engine, kernel, memo, prune, table_size } = techniques;
     let counts = task == Task::Count;
     let is_sized = table_size.is_some();
     let lacks_bound = counts || !B::IS_BRANCH_AND_BOUND;

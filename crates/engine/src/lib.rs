@@ -24,5 +24,5 @@ pub use puzzle::{BoardError, Puzzle};
 pub use random::Random;
 pub use search::{
     Budget, Census, Depth, Engine, Feed, Kernel, Known, Options, SearchError, Session, Solution,
-    Solver, Split, Stats,
+    Solver, Split, State, Stats,
 };

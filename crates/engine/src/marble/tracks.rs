@@ -10,7 +10,12 @@
 
 use super::Board;
 use super::board::{HOLE, WALL};
+use crate::Direction;
 use crate::search::{Budget, Lease};
+
+/// The two tilts of each axis, by [side](Direction::side).
+pub const BY_SIDE: [[Direction; 2]; 2] =
+    [[Direction::Up, Direction::Down], [Direction::Left, Direction::Right]];
 
 /// The end of a track that runs into a hole.
 pub const DROP: u32 = u32::MAX;

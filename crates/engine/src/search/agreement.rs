@@ -18,12 +18,19 @@ pub fn fast_solvers(depth: Depth) -> Vec<Solver> {
         Options { constant_hash: true, ..base.clone() },
         base.clone().techniques(Techniques { table_size: Some(40 << 10), ..Techniques::ALL }),
     ];
-    all.extend((depth != Depth::Unlimited).then(|| base.memo(false)));
+    if depth != Depth::Unlimited {
+        // Which search runs without memo depends on the kernel and on the split.
+        let base = base.memo(false);
+        all.extend([
+            base.clone().kernel(Kernel::Scalar),
+            base.clone().threads(2).split(Split::Root),
+            base,
+        ]);
+    }
     all.into_iter().map(Solver::new).collect()
 }
 
-/// Those, and more threads than most levels have nodes, and threads that all want one part of the
-/// visited set.
+/// Those, and more threads than most levels have nodes, and threads whose long keys all have one hash.
 pub fn level_solvers(depth: Depth) -> Vec<Solver> {
     let shared = Options::new(depth).moves(true).split(Split::Branches);
     let more = [shared.clone().threads(64), Options { constant_hash: true, ..shared.threads(7) }];

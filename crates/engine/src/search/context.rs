@@ -42,6 +42,7 @@ impl<'a> Context<'a> {
     }
 
     /// The most moves that are still worth making.
+    #[inline]
     pub(crate) fn depth_limit(&self) -> u64 {
         let shared = self.shared_limit.map_or(u64::MAX, |limit| limit.load(Relaxed));
         self.options.depth.limit().min(shared)
@@ -97,6 +98,11 @@ impl<'a> Context<'a> {
         return Hasher { is_constant: self.options.constant_hash, ..Hasher::default() };
         #[cfg(not(test))]
         Hasher::default()
+    }
+
+    /// All of the solver's.
+    pub(crate) fn threads(&self) -> usize {
+        self.solver.threads()
     }
 
     /// The most threads that may share this search.

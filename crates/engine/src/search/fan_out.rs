@@ -8,7 +8,7 @@
 //!        the best answer so far
 //! ```
 //!
-//! What the tasks share is each search's own matter: see `plain`, `marble/search/first_moves.rs` and
+//! What the tasks share is each search's own matter: see `fewest_moves`, `plain/depth_first.rs` and
 //! `tiles/search/depth_first/parallel.rs`.
 
 use super::trace::{self, Label};
@@ -46,13 +46,4 @@ pub fn run<P: Send, T: Send>(
         });
     });
     results.into_iter().flatten().collect()
-}
-
-pub fn spawn_in_order<P: Send, T: Send>(
-    pool: Option<&rayon::ThreadPool>,
-    played: u64,
-    positions: Vec<P>,
-    search: impl Fn(P) -> T + Sync,
-) -> Vec<T> {
-    run(pool, positions, |_| Label::Subtree(played), search)
 }

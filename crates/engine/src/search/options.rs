@@ -89,8 +89,6 @@ pub struct Techniques {
     pub prune: bool,
     /// The bytes of a transposition table. By default it grows only while that pays.
     pub table_size: Option<u64>,
-    /// Without them, marble's fast engine is the naive one with a visited set.
-    pub slide_tables: bool,
 }
 
 impl Techniques {
@@ -101,7 +99,6 @@ impl Techniques {
         memo: true,
         prune: true,
         table_size: None,
-        slide_tables: true,
     };
 
     /// The vector instructions in use, for reports.
@@ -120,7 +117,7 @@ impl Techniques {
 
     #[inline]
     pub(crate) fn is_fast(self) -> bool {
-        self.engine == Engine::Fast && self.slide_tables
+        self.engine == Engine::Fast
     }
 
     /// Whether only a depth limit keeps a solve from going round in circles.

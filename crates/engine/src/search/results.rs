@@ -116,6 +116,20 @@ impl SearchError {
         }
     }
 
+    /// With what an earlier search of the board proved, if that is more.
+    pub(crate) fn knowing_at_least(mut self, earlier: Known) -> Self {
+        if let Self::Unfinished { known, .. } = &mut self {
+            match (known, earlier) {
+                (Known::NoWayWithin(moves), Known::NoWayWithin(more)) => *moves = more.max(*moves),
+                (Known::Levels(levels), Known::Levels(more)) if more.len() > levels.len() => {
+                    *levels = more
+                }
+                _ => {}
+            }
+        }
+        self
+    }
+
     pub(crate) fn with_hints(mut self, found: Vec<PathHint>) -> Self {
         if let Self::Unfinished { hints, .. } = &mut self {
             *hints = found;

@@ -358,6 +358,10 @@ where
         let started = Instant::now();
         let error = (self.work)(session, &mut batch).err();
         let fitting = BATCH_TIME.as_nanos() * items as u128 / started.elapsed().as_nanos().max(1);
+        // A few boards leave most vector lanes idle, so a small batch may take longer: much longer if
+        // no other thread will wait for it.
+        let longer = if self.solver.threads() == 1 { 8 } else { 2 };
+        let fitting = fitting.max((longer * fitting).min(16));
         // A batch that its input cut short is no reason to make the next one small.
         let most = (items * 2).max(self.batch_size.load(Relaxed)).min(BATCH_ITEMS);
         self.batch_size.store(fitting.clamp(1, most as u128) as usize, Relaxed);

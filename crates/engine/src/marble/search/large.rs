@@ -1,4 +1,4 @@
-//! Boards with too many states for fixed arrays, which are searched [level by level](levels).
+//! Searches that have outgrown [the queue](super::queued), and go [level by level](levels).
 //!
 //! What the two tilts of an axis do depends only on the [track](crate::marble::tracks) of each
 //! marble along that axis, and on the order of the colours in each track. So a node is not a state
@@ -22,14 +22,23 @@ use super::crowd::Crowd;
 use super::pair::Pair;
 use crate::marble::Board;
 use crate::search::Context;
-use crate::search::levels::{self, Searchable, Space};
-use crate::{Budget, Direction};
+use crate::search::levels::{self, Begun, Searchable, Space};
+use crate::{Budget, Census, Direction, Known, SearchError, Solution, Stats};
 
-pub use levels::{count, solve};
+/// `spent` is the work that the board has had already.
+pub fn solve(board: &Board, context: &Context, spent: Stats) -> Result<Solution, SearchError> {
+    let space = board.space(context).map_err(|it| it.ran_out(Known::NoWayWithin(0), spent))?;
+    let (mut moves, wants_moves) = (Vec::new(), context.options().moves);
+    let mut follow = |choice: usize, _: &[u64]| moves.push(Direction::ALL[choice]);
+    let follow = if wants_moves { Some(&mut follow as _) } else { None };
+    let (answer, stats) = levels::way_from(&*space, context, Begun::in_vain(spent), follow)?;
+    Ok(Solution { answer, moves: (wants_moves && answer.is_some()).then_some(moves), stats })
+}
 
-/// By axis and side.
-pub const DIRECTIONS: [[Direction; 2]; 2] =
-    [[Direction::Up, Direction::Down], [Direction::Left, Direction::Right]];
+pub fn count(board: &Board, context: &Context, spent: Stats) -> Result<Census, SearchError> {
+    let space = board.space(context).map_err(|it| it.ran_out(Known::Levels(vec![1]), spent))?;
+    levels::count_from(&*space, context, Begun::in_vain(spent))
+}
 
 impl Searchable for Board {
     fn space(&self, context: &Context) -> Result<Box<dyn Space>, Budget> {

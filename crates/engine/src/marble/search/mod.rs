@@ -2,39 +2,53 @@
 //!
 //! | Module | Boards | A state is marked as visited in |
 //! | --- | --- | --- |
-//! | `small` | One red and one blue, up to 10×10 | `small/queue.rs`, and `small/batch.rs` for the vector kernel |
-//! | `large`, with `pair` and `crowd` | All others | `search/visited_set/` |
+//! | `small` | A solve of one red and one blue, up to 10×10 | `small/queue.rs` |
+//! | `queued` | All others, at first | `queued/one_red.rs`, or `search/queue.rs` |
+//! | `large`, with `pair` and `crowd` | Those that outgrow the queue | `search/visited_set/` |
 //! | `depth_first` | Any, without memoization | Nowhere |
 //!
-//! With `Split::Root`, `first_moves` runs one of them after each first tilt.
+//! With `Split::Root`, `search/fewest_moves.rs` runs one of them after each first tilt.
 
 pub mod all_starts;
 mod crowd;
 mod depth_first;
-mod first_moves;
 mod large;
 mod pair;
+mod queued;
 mod small;
 #[cfg(test)]
 mod tests;
 
 use super::Board;
-use crate::search::{Context, SearchKind};
-use crate::{Census, Direction, Kernel, Known, Puzzle, SearchError, Solution, Split, Stats};
+use crate::search::queue::Queue;
+use crate::search::{Context, SearchKind, fewest_moves};
+use crate::{Budget, Census, Direction, Known, Puzzle, SearchError, Solution, Stats};
 
 /// The settings of the small boards' search, or `None` if the options rule it out. It runs on one
 /// thread, so it does not suit threads that must share every level.
 #[inline]
 fn small_search(context: &Context) -> Option<small::Settings> {
-    let is_alone = !context.options().techniques.memo || context.helpers(false).is_none();
+    let is_alone = !context.options().techniques.memo || Queue::suits(context);
     small::Settings::of(context).filter(|_| is_alone)
 }
 
+/// Searches breadth first: in the queue, and then level by level if the board is too much for that.
 #[inline]
-fn fans_out(context: &Context) -> bool {
-    context.options().split == Split::Root
-        && context.is_always_shared()
-        && context.depth_limit() > 0
+fn breadth_first<T>(
+    board: &Board,
+    context: &Context,
+    queued: fn(&Board, &Context) -> Result<T, SearchError>,
+    large: fn(&Board, &Context, Stats) -> Result<T, SearchError>,
+) -> Result<T, SearchError> {
+    if !Queue::suits(context) {
+        return large(board, context, Stats::default());
+    }
+    match queued(board, context) {
+        Err(SearchError::Unfinished { budget: Budget::Memory, known, stats, .. }) => {
+            large(board, context, stats).map_err(|error| error.knowing_at_least(known))
+        }
+        result => result,
+    }
 }
 
 impl Puzzle for Board {
@@ -62,7 +76,7 @@ impl Puzzle for Board {
 
     fn fast_search(&self, context: &Context) -> SearchKind {
         match small_search(context).filter(|_| small::fits(self)) {
-            Some(settings) if settings.kernel != Kernel::Scalar => {
+            Some(settings) => {
                 SearchKind { name: "vector lanes", reads_memo: settings.reads_memo() }
             }
             _ if context.options().techniques.memo => SearchKind::BREADTH_FIRST,
@@ -74,14 +88,14 @@ impl Puzzle for Board {
         if self.is_won() {
             let moves = context.options().moves.then(Vec::new);
             Ok(Solution { answer: Some(0), moves, stats: Stats::default() })
-        } else if fans_out(context) {
-            first_moves::solve(self, context)
+        } else if fewest_moves::is_fanned_out(context) {
+            fewest_moves::fan_out(self, context, |board, _, context| board.solve_fast(context))
         } else if let Some(settings) = small_search(context).filter(|_| small::fits(self)) {
             let solution = small::solve_one(self, settings);
             context.credit(solution.stats.nodes);
             Ok(solution)
         } else if context.options().techniques.memo {
-            large::solve(self, context)
+            breadth_first(self, context, queued::solve, large::solve)
         } else {
             depth_first::solve(self, context)
         }
@@ -92,7 +106,7 @@ impl Puzzle for Board {
         context: &Context,
         solutions: &mut Vec<Solution>,
     ) -> Result<(), SearchError> {
-        let settings = small_search(context).filter(|_| !fans_out(context));
+        let settings = small_search(context).filter(|_| !fewest_moves::is_fanned_out(context));
         while let Some(first) = boards.first() {
             context.in_time(|| first.known_at_once())?;
             let small =
@@ -112,10 +126,8 @@ impl Puzzle for Board {
     fn count_fast(&self, context: &Context) -> Result<Census, SearchError> {
         if self.is_won() {
             Ok(Census { levels: Vec::new(), stats: Stats::default() })
-        } else if small::fits(self) && context.helpers(false).is_none() {
-            Ok(small::count(self, context))
         } else {
-            large::count(self, context)
+            breadth_first(self, context, queued::count, large::count)
         }
     }
 }

@@ -5,10 +5,9 @@
 //! bitmap. Where a tilt takes the red marble seldom depends on the blue one, so a run of nodes in
 //! one row has a run of children on each side.
 
-use super::large::DIRECTIONS;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, RED};
-use crate::marble::tracks::{DROP, Tracks};
+use crate::marble::tracks::{BY_SIDE, DROP, Tracks};
 use crate::search::levels::{Children, Expansion, NODES, STATES, Space, Step};
 use crate::search::visited_set::{KeyShape, ones};
 use crate::search::{Budget, Lease};
@@ -263,8 +262,8 @@ impl Pair {
         each: &mut dyn FnMut(Step),
     ) {
         let (node, axis) = (nodes[from], self.parts(nodes[from]).0);
-        let direction = DIRECTIONS[axis][side];
-        let step = Step { from, direction, nodes: &[], state: &[], is_unique: false };
+        let choice = BY_SIDE[axis][side] as usize;
+        let step = Step { from, choice, nodes: &[], state: &[], is_unique: false };
         let (red, blue) = self.ends_of(node);
         let (red, blue) = (red.at(side), blue.at(side));
         match self.state_at(node, side) {

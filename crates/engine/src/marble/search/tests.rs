@@ -1,7 +1,7 @@
 use crate::search::agreement::{
     assert_counted_alike, assert_solved_alike, level_solvers, plain, seeded,
 };
-use crate::{Budget, Depth, Known, Options, Random, SearchError, Solver, Stats, marble};
+use crate::{Budget, Depth, Known, Options, Random, SearchError, Solver, Split, Stats, marble};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::Cell;
@@ -22,7 +22,7 @@ fn boards(kinds: &[Kind], count: usize) -> impl Strategy<Value = Vec<marble::Boa
 }
 
 /// These have few enough states to be searched to the end.
-const KINDS: [Kind; 12] = [
+const KINDS: [Kind; 16] = [
     (3, 5, [1, 1, 1]),
     (6, 3, [1, 1, 1]),
     (4, 4, [1, 1, 1]),
@@ -35,6 +35,10 @@ const KINDS: [Kind; 12] = [
     (8, 8, [1, 0, 1]),
     (7, 7, [2, 2, 2]),
     (6, 7, [5, 3, 1]),
+    (40, 31, [1, 0, 2]),
+    (9, 8, [2, 0, 2]),
+    (7, 6, [4, 1, 2]),
+    (6, 6, [3, 3, 1]),
 ];
 
 /// States of one word, of two, of three, and of many.
@@ -101,13 +105,15 @@ proptest! {
         assert_counted_alike(Depth::Moves(11), crowds.into_iter());
     }
 
-    /// A search that stops at the first win shows the order in which it took the states.
+    /// Only keys of several words are hashed. A search that stops at the first win shows the order in which it took the states.
     #[test]
-    fn one_thread_does_the_same_work_with_any_hash(boards in boards(&[(12, 12, [3, 1, 1])], 2)) {
-        let options = plain(Depth::Moves(20));
-        let colliding = Solver::new(Options { constant_hash: true, ..options.clone() });
+    fn one_thread_does_the_same_work_with_any_hash(boards in boards(&CROWDS[2..3], 2)) {
+        let solve = |board, constant_hash| {
+            let solver = Solver::new(Options { constant_hash, ..plain(Depth::Moves(10)) });
+            super::large::solve(board, solver.session::<marble::Board>().context(), Stats::default())
+        };
         for board in &boards {
-            prop_assert_eq!(colliding.solve(board), Solver::new(options.clone()).solve(board));
+            prop_assert_eq!(solve(board, true), solve(board, false));
         }
     }
 }
@@ -131,6 +137,26 @@ fn a_large_crowd_is_counted_and_solved_alike_on_all_paths() {
     assert_counted_alike(depth, once(board));
 }
 
+/// Its table is built part of the way through, and a small budget has no room for it.
+#[test]
+fn a_large_board_with_few_states_is_searched_alike_in_any_memory() {
+    for (side, pieces, depth) in [(200, [1, 0, 1], 60), (200, [2, 2, 1], 9), (90, [1, 1, 1], 14)] {
+        let generator = marble::Generator::new(side, side, pieces).unwrap().walls(0.1).unwrap();
+        let board = generator.board(&mut Random::new(4, 0));
+        let options = plain(Depth::Moves(depth));
+        let levels = |options: Options| Solver::new(options).count(&board).map(|it| it.levels);
+        let expected = levels(options.clone().threads(2).split(Split::Branches)).unwrap();
+        assert!(expected.iter().sum::<u64>() > 1000, "{expected:?}");
+        assert_eq!(levels(options.clone()).unwrap(), expected);
+        let Err(SearchError::Unfinished { known: Known::Levels(some), .. }) =
+            levels(options.memory(20_000))
+        else {
+            panic!()
+        };
+        assert!(expected.starts_with(&some) && some.len() > 3, "{some:?}");
+    }
+}
+
 /// A marble takes 21 bits when it can rest nearly anywhere on the largest board.
 #[test]
 fn the_largest_board_is_counted() {
@@ -140,10 +166,13 @@ fn the_largest_board_is_counted() {
     assert_eq!(Solver::new(plain(Depth::Moves(2))).count(&board).unwrap().levels, expected);
 }
 
-fn work_of_counting(rows: &[&str]) -> Stats {
+/// In a queue, and level by level.
+fn work_of_counting(rows: &[&str]) -> [Stats; 2] {
     let text = format!("{} {}\n{}", rows.len(), rows[0].len(), rows.join("\n"));
     let board: marble::Board = text.parse().unwrap();
-    Solver::new(plain(Depth::Unlimited)).count(&board).unwrap().stats
+    let alone = plain(Depth::Unlimited);
+    let ways = [alone.clone(), alone.threads(2).split(Split::Branches)];
+    ways.map(|options| Solver::new(options).count(&board).unwrap().stats)
 }
 
 /// In each board Right loses, Up and Down move nothing, and Left reaches the only other state.
@@ -151,7 +180,7 @@ fn work_of_counting(rows: &[&str]) -> Stats {
 /// reach a position, and four of those reach an old one.
 #[test]
 fn a_lost_tilt_is_no_look_up() {
-    let expected = Stats { nodes: 6, table_probes: 5, table_hits: 4, cuts: 2 };
+    let expected = [Stats { nodes: 6, table_probes: 5, table_hits: 4, cuts: 2 }; 2];
     assert_eq!(work_of_counting(&["######", "#.RBO#", "######"]), expected);
     assert_eq!(work_of_counting(&["#######", "#.RRBO#", "#######"]), expected);
     // The table of a large pair holds tracks: the start's columns, its row, and the columns after
@@ -162,12 +191,13 @@ fn a_lost_tilt_is_no_look_up() {
 #[test]
 fn the_start_and_a_drop_have_a_node_for_each_axis() {
     // No tilt moves anything.
-    let stuck = Stats { nodes: 4, table_probes: 4, table_hits: 4, cuts: 0 };
+    let stuck = [Stats { nodes: 4, table_probes: 4, table_hits: 4, cuts: 0 }; 2];
     assert_eq!(work_of_counting(&["######", "#RB#O#", "######"]), stuck);
     assert_eq!(work_of_counting(&["###########", "#RB#.....O#", "###########"]), stuck);
     // Right drops a red, and all four tilts are tried again.
+    let queued = Stats { nodes: 8, table_probes: 8, table_hits: 7, cuts: 0 };
     let dropped = Stats { nodes: 8, table_probes: 9, table_hits: 7, cuts: 4 };
-    assert_eq!(work_of_counting(&["######", "#R#RO#", "######"]), dropped);
+    assert_eq!(work_of_counting(&["######", "#R#RO#", "######"]), [queued, dropped]);
 }
 
 /// Wide enough for levels in bands, and for the hashed set that a short search takes.
@@ -195,10 +225,14 @@ fn a_large_maze_is_counted_and_solved_alike_on_all_paths() {
         level = children.filter(|child| !child.is_won() && seen.insert(marbles(child))).collect();
     }
     assert!(expected.iter().any(|&states| states > 10_000), "{expected:?}");
-    let hits_alone = Solver::new(plain(Depth::Moves(22))).count(&board).unwrap().stats.table_hits;
+    let by_levels = |solver: &Solver| {
+        super::large::count(&board, solver.session::<marble::Board>().context(), Stats::default())
+    };
+    let alone = by_levels(&Solver::new(plain(Depth::Moves(22)))).unwrap();
+    assert_eq!(alone.levels, expected);
     for solver in with_real_hash(Depth::Moves(22)) {
-        let census = solver.count(&board).unwrap();
-        assert_eq!((&census.levels, census.stats.table_hits), (&expected, hits_alone));
+        assert_eq!(solver.count(&board).unwrap().levels, expected);
+        assert_eq!(by_levels(&solver).unwrap(), alone);
     }
     assert_eq!(Solver::new(plain(Depth::Moves(6))).count(&board).unwrap().levels, expected[..7]);
     let way = first_way(&board);

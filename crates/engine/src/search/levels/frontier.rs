@@ -156,7 +156,8 @@ impl<'a> Frontier<'a> {
 
     /// Takes one round's nodes out of the level.
     fn take_nodes(&mut self) -> Vec<Block> {
-        let mut blocks = self.level.take_nodes(self.round.sizes.round_words(self.visited));
+        let words = self.round.sizes.round_words_with(self.space.branching(), self.visited);
+        let mut blocks = self.level.take_nodes(words);
         if self.banded_grid().is_some() {
             blocks.sort_by_key(|block| block.first().copied());
         }

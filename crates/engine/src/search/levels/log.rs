@@ -46,10 +46,12 @@ impl Level {
         self.lease.grow(bytes_of(&keys[before..])).inspect_err(|_| keys.truncate(before))
     }
 
-    /// The same blocks, paid for until the copy is dropped.
+    /// The same blocks, paid for until the copy is dropped. Copies are kept in lists, where a narrow
+    /// level's own bytes are more than its keys'.
     pub fn try_clone(&self) -> Result<Self, Budget> {
         let mut lease = self.lease.another();
-        lease.grow(self.lease.bytes())?;
+        let blocks: usize = self.keys.iter().map(|blocks| bytes_of(blocks)).sum();
+        lease.grow(blocks + 3 * size_of::<Self>())?;
         Ok(Self { states: self.states, keys: self.keys.clone(), lease })
     }
 

@@ -12,12 +12,14 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `space` | What a puzzle supplies: its keys and its moves |
+//! | `begun` | Taking over from the queue in which a search starts |
 //! | `frontier` | From one level to the next |
 //! | `round`, `worker` | The steps of a round, and one thread's part in them |
 //! | `sizes`, `sharing` | Cutting a round into tasks, and sharing those among the threads |
 //! | `cluster` | Talking to the other processes |
 //! | `log`, `retrace` | Keeping the levels, and finding moves in them |
 
+mod begun;
 mod cluster;
 mod frontier;
 mod log;
@@ -30,14 +32,16 @@ mod space;
 mod tests;
 mod worker;
 
+pub(crate) use begun::{Begun, widest_in_a_queue};
 pub use cluster::{Cluster, Network};
 pub use log::{Block, Level, LevelLog};
 pub use space::{Children, Expansion, NODES, STATES, Searchable, Space, Step};
 
-use super::{Census, Context, Solution};
+use super::{Census, Context};
 use crate::{Budget, Direction, Known, SearchError, Stats};
 use frontier::Frontier;
-use retrace::{Goal, Retracer};
+use retrace::{Follow, Goal, Retracer};
+use std::ops::ControlFlow;
 use worker::Use;
 
 /// Why a search ended early.
@@ -85,7 +89,7 @@ impl Count<'_> {
     /// Counts up to the depth, or until a level is empty.
     pub fn run(&mut self, board: &impl Searchable, context: &Context) -> Result<(), Stop> {
         self.levels = vec![1];
-        self.run_in(&*self.cluster.together(board.space(context))?, context)
+        self.run_in(&*self.cluster.together(board.space(context))?, context, Begun::default())
     }
 
     /// After a run with a log: the first of the shortest ways to one state of the last level. Which
@@ -100,7 +104,7 @@ impl Count<'_> {
         Retracer { space, context, cluster: self.cluster, log }.way_to_level(self.levels.len() - 1)
     }
 
-    fn run_in(&mut self, space: &dyn Space, context: &Context) -> Result<(), Stop> {
+    fn run_in(&mut self, space: &dyn Space, context: &Context, begun: Begun) -> Result<(), Stop> {
         let mut frontier = Frontier::new(space, context, self.cluster, true);
         let depth = context.options().depth.limit();
         let logged = self.logged_levels();
@@ -113,7 +117,7 @@ impl Count<'_> {
                 frontier = Frontier::new(space, context, self.cluster, true);
             }
         }
-        let mut next = 0;
+        let (mut next, mut known) = (0, begun.levels.into_iter());
         let mut lease = context.lease();
         let outcome = frontier.repeat(&mut |frontier| {
             let cluster = self.cluster;
@@ -123,6 +127,9 @@ impl Count<'_> {
                     frontier.level = Level::new(0, context.lease());
                     let level = log.read(next as usize, context.lease());
                     cluster.together(level.and_then(|level| Ok(frontier.restore(next, level)?)))?;
+                }
+                _ if known.len() > 0 => {
+                    frontier.restore(next, known.next().expect("one is left"))?
                 }
                 _ if next == 0 => {
                     cluster
@@ -150,29 +157,58 @@ impl Count<'_> {
             Ok(states > 0 && next <= depth)
         });
         self.stats = frontier.end();
+        self.stats += begun.stats;
         outcome
     }
 }
 
 /// Counts the states first reached after each number of moves.
 pub fn count(board: &impl Searchable, context: &Context) -> Result<Census, SearchError> {
-    let mut count = Count::default();
-    let outcome = count.run(board, context);
-    let Count { levels, stats, .. } = count;
-    match outcome {
-        Ok(()) => Ok(Census { levels, stats }),
-        Err(stop) => Err(stop.ran_out(Known::Levels(levels), stats)),
+    let no_room = |budget: Budget| budget.ran_out(Known::Levels(vec![1]), Stats::default());
+    let space = &*board.space(context).map_err(no_room)?;
+    match begun::count_in_a_queue(space, context)? {
+        ControlFlow::Break(census) => Ok(census),
+        ControlFlow::Continue(begun) => count_from(space, context, begun),
     }
 }
 
-/// The fewest moves that win and, if the options ask, the first such sequence.
-pub fn solve(board: &impl Searchable, context: &Context) -> Result<Solution, SearchError> {
-    let no_room = |budget: Budget| budget.ran_out(Known::NoWayWithin(0), Stats::default());
-    let space = &*board.space(context).map_err(no_room)?;
+pub(crate) fn count_from(
+    space: &dyn Space,
+    context: &Context,
+    begun: Begun,
+) -> Result<Census, SearchError> {
+    let known = Known::Levels(begun.levels.iter().map(|level| level.states).collect());
+    let mut count = Count { levels: vec![1], ..Count::default() };
+    let outcome = count.run_in(space, context, begun);
+    let Count { levels, stats, .. } = count;
+    match outcome {
+        Ok(()) => Ok(Census { levels, stats }),
+        Err(stop) => Err(stop.ran_out(Known::Levels(levels), stats).knowing_at_least(known)),
+    }
+}
+
+/// The fewest moves that win. It also follows the first such way, if there is one to `follow`.
+pub(crate) fn way_from(
+    space: &dyn Space,
+    context: &Context,
+    begun: Begun,
+    follow: Option<Follow>,
+) -> Result<(Option<u64>, Stats), SearchError> {
     let cluster = Cluster::default();
     let mut frontier = Frontier::new(space, context, cluster, false);
-    frontier.first_level().and_then(|level| frontier.restore(0, level)).map_err(no_room)?;
-    let mut log = context.options().moves.then(Vec::new);
+    let mut log = follow.is_some().then(Vec::new);
+    let Begun { levels: mut known, mut stats } = begun;
+    let too_few = known.len().saturating_sub(1) as u64;
+    let restore = || {
+        if known.is_empty() {
+            known.push(frontier.first_level()?);
+        }
+        known.into_iter().zip(0..).try_for_each(|(level, number)| {
+            log.as_mut().map_or(Ok(()), |log| log.write(number as usize, &level))?;
+            Ok(frontier.restore(number, level)?)
+        })
+    };
+    restore().map_err(|stop: Stop| stop.ran_out(Known::NoWayWithin(too_few), stats))?;
     let mut won = false;
     let outcome = frontier.repeat(&mut |frontier| {
         let left = context.depth_limit().saturating_sub(frontier.moves());
@@ -185,12 +221,13 @@ pub fn solve(board: &impl Searchable, context: &Context) -> Result<Solution, Sea
         won = frontier.advance([if left > 1 { Use::Keep } else { Use::Ignore }; 2], true)?;
         Ok(!won)
     });
-    let (played, stats) = (frontier.moves(), frontier.end());
-    let way = |log: &mut Vec<Level>| {
-        Retracer { space, context, cluster, log }.way(Goal::Win, played as usize)
+    let played = frontier.moves();
+    stats += frontier.end();
+    let retrace = |(log, follow): (&mut Vec<Level>, Follow)| {
+        Retracer { space, context, cluster, log }.way(Goal::Win, played as usize, follow)
     };
-    match outcome.and_then(|()| log.as_mut().filter(|_| won).map(way).transpose()) {
-        Ok(moves) => Ok(Solution { answer: won.then_some(played), moves, stats }),
+    match outcome.and_then(|()| log.as_mut().zip(follow).filter(|_| won).map_or(Ok(()), retrace)) {
+        Ok(()) => Ok((won.then_some(played), stats)),
         Err(stop) => Err(stop.ran_out(Known::NoWayWithin(played - u64::from(won)), stats)),
     }
 }

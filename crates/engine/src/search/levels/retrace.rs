@@ -6,14 +6,57 @@ use super::log::LevelLog;
 use super::sharing::Workers;
 use super::space::{Expansion, NODES, STATES, Space, Step};
 use crate::Direction;
-use crate::search::Context;
 use crate::search::trace::Label;
+use crate::search::{Context, Lease};
+use std::cmp::Ordering;
 
-/// Nodes of one level that lie on a shortest way.
-type OnAWay = hashbrown::HashSet<Vec<u64>, ahash::RandomState>;
+/// Gets each move of a way in turn: its [choice](Step::choice), and the nodes that it leads to.
+pub type Follow<'a> = &'a mut dyn FnMut(usize, &[u64]);
 
-/// About what a node takes in [`OnAWay`], beyond its words.
-const NODE_OVERHEAD: usize = 96;
+/// A stack of levels, each a sorted list of the nodes that lie on a shortest way.
+struct OnAWay {
+    width: usize,
+    nodes: Vec<u64>,
+    starts: Vec<usize>,
+    lease: Lease,
+}
+
+impl OnAWay {
+    fn push(&mut self, nodes: &[u64]) -> Result<(), Stop> {
+        let mut passing = self.lease.another();
+        passing.grow(3 * size_of_val(nodes))?;
+        let mut sorted = Vec::from_iter(nodes.chunks(self.width));
+        sorted.sort_unstable();
+        sorted.dedup();
+        self.lease.reserve(&mut self.starts, 1)?;
+        self.lease.reserve(&mut self.nodes, sorted.len() * self.width)?;
+        self.starts.push(self.nodes.len());
+        self.nodes.extend(sorted.into_iter().flatten());
+        Ok(())
+    }
+
+    fn pop(&mut self) {
+        self.nodes.truncate(self.starts.pop().unwrap_or(0));
+    }
+
+    /// Whether the top level has a node.
+    fn has(&self, node: &[u64]) -> bool {
+        let level = &self.nodes[self.starts.last().map_or(0, |&start| start)..];
+        if let [word] = node {
+            return level.binary_search(word).is_ok();
+        }
+        let (mut low, mut high) = (0, level.len() / self.width);
+        while low < high {
+            let middle = low.midpoint(high);
+            match level[middle * self.width..][..self.width].cmp(node) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return true,
+                Ordering::Greater => high = middle,
+            }
+        }
+        false
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
@@ -48,58 +91,52 @@ impl Retracer<'_> {
         candidates.extend(self.cluster.gather(looked_up.min().unwrap_or_default()).concat());
         drop(level);
         let least = candidates.chunks(shape.words()).min().expect("the level has a state");
-        self.way(Goal::State(least), length)
+        let mut moves = Vec::with_capacity(length);
+        self.way(Goal::State(least), length, &mut |choice, _| moves.push(Direction::ALL[choice]))?;
+        Ok(moves)
     }
 
-    /// The alphabetically first way to a goal that takes `length` moves and no fewer.
+    /// Follows the way with the earliest choices to a goal that takes `length` moves and no fewer.
     ///
     /// The k-th node of a shortest way lies in level k, or a shorter way would exist. Going
     /// backwards, keep the nodes of each level with a move that reaches the goal or a kept node of
     /// the next. Going forwards, the first such move can then always be completed.
-    pub fn way(&mut self, goal: Goal, length: usize) -> Result<Vec<Direction>, Stop> {
+    pub fn way(&mut self, goal: Goal, length: usize, follow: Follow) -> Result<(), Stop> {
         let width = self.space.node_shape().words();
-        let leads_on = |step: &Step, later: Option<&OnAWay>| match (later, goal) {
-            (Some(later), _) => step.nodes.chunks(width).any(|node| later.contains(node)),
-            (None, Goal::Win) => step.nodes.is_empty(),
-            (None, Goal::State(state)) => step.state == state,
+        let leads_on = |step: &Step, kept: &OnAWay| match goal {
+            _ if !kept.starts.is_empty() => step.nodes.chunks(width).any(|node| kept.has(node)),
+            Goal::Win => step.nodes.is_empty(),
+            Goal::State(state) => step.state == state,
         };
-        let mut lease = self.context.lease();
-        let mut kept: Vec<OnAWay> = Vec::new();
+        let mut kept =
+            OnAWay { width, nodes: Vec::new(), starts: Vec::new(), lease: self.context.lease() };
         for number in (0..length).rev() {
-            let later = kept.last();
-            let nodes = self.scan(number, later.is_none(), &|step, node, found| {
-                if leads_on(&step, later) {
+            let nodes = self.scan(number, number + 1 == length, &|step, node, found| {
+                if leads_on(&step, &kept) {
                     found.extend_from_slice(node);
                 }
             })?;
-            let bytes = size_of_val(&nodes[..]) + nodes.len() / width * NODE_OVERHEAD;
-            self.cluster.together(lease.grow(bytes))?;
-            kept.push(nodes.chunks(width).map(<[u64]>::to_vec).collect());
+            self.cluster.together(kept.push(&nodes))?;
         }
 
-        // Of a state's nodes, only those that were kept are followed.
         let [mut here, _] = self.space.start();
-        let mut moves = Vec::new();
-        while let Some(level) = kept.pop() {
-            here = here
-                .chunks(width)
-                .filter(|&node| level.contains(node))
-                .flatten()
-                .copied()
-                .collect();
+        for number in 0..length {
+            // Of a state's nodes, only those that were kept are followed.
+            here = here.chunks(width).filter(|node| kept.has(node)).flatten().copied().collect();
+            kept.pop();
             let pass =
-                Expansion { context: self.context, is_first: moves.is_empty(), with_states: true };
+                Expansion { context: self.context, is_first: number == 0, with_states: true };
             let mut open = Vec::new();
             self.cluster.together(self.space.steps(&here, pass, &mut |step| {
-                if leads_on(&step, kept.last()) {
-                    open.push((step.direction, step.nodes.to_vec()));
+                if leads_on(&step, &kept) {
+                    open.push((step.choice, step.nodes.to_vec()));
                 }
             }))?;
-            let (direction, nodes) = open.into_iter().min().expect("a kept node has a kept move");
-            moves.push(direction);
+            let (choice, nodes) = open.into_iter().min().expect("a kept node has a kept move");
+            follow(choice, &nodes);
             here = nodes;
         }
-        Ok(moves)
+        Ok(())
     }
 
     /// Shows `note` each move from a level, with its node and one thread's list. Returns the lists

@@ -105,6 +105,20 @@ impl<'a> Round<'a> {
                 }
             }
             Ok(!(until_won && worker.children.won))
+        })?;
+        self.widen_if_needed()
+    }
+
+    /// The batches were sorted by the shape that keys had before this round.
+    fn widen_if_needed(&mut self) -> Result<(), Budget> {
+        let (set, shape) = (&mut self.sets[NODES], self.space.node_shape());
+        if shape == set.shape() {
+            return Ok(());
+        }
+        set.widen(shape, self.context)?;
+        let mut sorted = SortedKeys::new(self.context.lease());
+        self.batches[NODES][..self.in_use[NODES]].iter_mut().try_for_each(|batch| {
+            set.sort(batch.all(), &mut sorted).map(|()| std::mem::swap(batch, &mut sorted))
         })
     }
 

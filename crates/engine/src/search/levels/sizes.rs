@@ -1,6 +1,6 @@
 //! How large the rounds, tasks and blocks of a search are. A word is eight bytes of keys.
 
-use super::space::NODES;
+use super::space::{NODES, USUAL_BRANCHING};
 
 /// About the most words in a block, unless one key is longer.
 pub const BLOCK_WORDS: usize = 2048;
@@ -33,6 +33,12 @@ impl Sizes {
         let wanted = (visited / 128).max((threads * threads) << 10);
         let words = wanted.clamp(threads.min(2) << 15, threads << 16).max(4 * threads * self.width);
         words.min(self.memory / 512).max(1)
+    }
+
+    /// As `round_words`, for nodes with so many children each. Every thread still gets a block.
+    pub fn round_words_with(self, branching: usize, visited: usize) -> usize {
+        let usual = self.round_words(visited);
+        (usual * USUAL_BRANCHING / branching.max(1)).max(self.threads * BLOCK_WORDS).min(usual)
     }
 
     /// About how many of so many words make one task that expands or sorts them.

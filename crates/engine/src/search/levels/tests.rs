@@ -144,7 +144,9 @@ proptest! {
 fn levels_of_many_rounds_are_the_same_on_any_number_of_ranks() {
     let board = marbles(18, [3, 2, 1], 0.18, 1);
     let options = plain(Depth::Moves(22));
-    let expected = Solver::new(options.clone()).count(&board).unwrap();
+    let expected =
+        super::count(&board, Solver::new(options.clone()).session::<marble::Board>().context())
+            .unwrap();
     assert!(expected.levels.iter().any(|&states| states > 10_000), "{expected:?}");
     let results = on_ranks(3, |_, cluster| {
         let solver = Solver::new(options.clone().memory(2 << 20));

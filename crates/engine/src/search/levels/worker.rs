@@ -35,7 +35,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(context: &Context) -> Self {
         Self {
-            children: Children::default(),
+            children: Children::new(context.lease()),
             gathered: Vec::new(),
             new: Default::default(),
             in_runs: SortedKeys::new(context.lease()),
@@ -53,14 +53,12 @@ impl Worker {
         space: &dyn Space,
         pass: Expansion,
     ) -> Result<(), Budget> {
-        let Self { children, lease, .. } = self;
+        let children = &mut self.children;
         let tried_before = children.moves_tried;
         children.keys.iter_mut().for_each(Vec::clear);
         blocks.iter().flatten().for_each(|nodes| prefetch_start(nodes));
         for nodes in blocks.iter_mut().filter_map(Option::take) {
-            for keys in &mut children.keys[..1 + usize::from(pass.with_states)] {
-                lease.reserve(keys, 4 * nodes.len())?;
-            }
+            children.make_room(&nodes, pass)?;
             space.expand(&nodes, pass, children)?;
         }
         pass.context.advance(children.moves_tried - tried_before)

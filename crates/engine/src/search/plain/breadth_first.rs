@@ -1,10 +1,13 @@
 //! Breadth-first search. A level lists its boards in the alphabetical order of their ways, so the
-//! first move that wins ends the first of the shortest ways. Tasks share out each level in turn.
+//! first move that wins ends the first of the shortest ways.
+//!
+//! With the root split, each first move has a search of its own, and they share the table. Otherwise
+//! tasks share out each level in turn, as they do in any count.
 
 use super::{Table, Task, Visit, Way, footprint};
 use crate::search::trace::Label;
-use crate::search::{Census, Context, Lease, fan_out};
-use crate::{Budget, Direction, Known, Puzzle, SearchError, Solution, Split, Stats};
+use crate::search::{Census, Context, Lease, fan_out, fewest_moves};
+use crate::{Budget, Direction, Known, Puzzle, SearchError, Solution, Stats};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A level of fewer boards is done before a thread wakes.
@@ -14,7 +17,24 @@ type Node<B> = (B, Way);
 
 /// The fewest moves that end the game.
 pub fn solve<B: Puzzle>(start: &B, context: &Context) -> Result<Solution, SearchError> {
-    let mut search = BreadthFirst::new(start, context, true);
+    let table = context.options().techniques.keeps_table().then(|| Table::new(context));
+    if fewest_moves::is_fanned_out(context) && !start.has_ended() {
+        let task = |board: &B, first: Direction, context: &Context| {
+            solve_from(board, context, table.as_ref(), first as u64)
+        };
+        return fewest_moves::fan_out(start, context, task);
+    }
+    solve_from(start, context, table.as_ref(), 0)
+}
+
+fn solve_from<B: Puzzle>(
+    start: &B,
+    context: &Context,
+    table: Option<&Table<B>>,
+    first_task: u64,
+) -> Result<Solution, SearchError> {
+    let mut search =
+        BreadthFirst { until_won: true, first_task, ..BreadthFirst::new(start, context, table) };
     let mut played = 0;
     let mut win = start.has_ended().then(Way::new);
     while win.is_none() && played < context.depth_limit() && !search.level.is_empty() {
@@ -29,7 +49,8 @@ pub fn solve<B: Puzzle>(start: &B, context: &Context) -> Result<Solution, Search
 
 /// Counts, level by level, the distinct boards of games that have not ended.
 pub fn count<B: Puzzle>(start: &B, context: &Context) -> Result<Census, SearchError> {
-    let mut search = BreadthFirst::new(start, context, false);
+    let table = Table::new(context);
+    let mut search = BreadthFirst::new(start, context, Some(&table));
     let mut levels = Vec::from_iter((!start.has_ended()).then_some(1));
     while (1..=context.depth_limit()).contains(&(levels.len() as u64)) {
         match search.advance() {
@@ -43,8 +64,10 @@ pub fn count<B: Puzzle>(start: &B, context: &Context) -> Result<Census, SearchEr
 
 struct BreadthFirst<'a, B> {
     context: &'a Context<'a>,
-    table: Option<Table<B>>,
+    table: Option<&'a Table<B>>,
     until_won: bool,
+    /// The number of its first task in each level.
+    first_task: u64,
     level: Vec<Node<B>>,
     /// They pay for the level.
     leases: Vec<Lease>,
@@ -59,39 +82,29 @@ struct Found<B> {
 }
 
 impl<'a, B: Puzzle> BreadthFirst<'a, B> {
-    fn new(start: &B, context: &'a Context, until_won: bool) -> Self {
-        let has_table = !until_won || context.options().techniques.keeps_table();
-        let table = has_table.then(|| Table::new(context));
-        let level = vec![(start.clone(), Way::new())];
-        Self { context, table, until_won, level, leases: Vec::new(), stats: Stats::default() }
+    fn new(start: &B, context: &'a Context, table: Option<&'a Table<B>>) -> Self {
+        let (level, leases, stats) =
+            (vec![(start.clone(), Way::new())], Vec::new(), Stats::default());
+        Self { context, table, until_won: false, first_task: 0, level, leases, stats }
     }
 
     /// Plays one move more. Returns how many states are new, and the first way that wins.
     fn advance(&mut self) -> Result<(u64, Option<Way>), Budget> {
         let (context, level) = (self.context, std::mem::take(&mut self.level));
         let (board, played) = (&level[0].0, level[0].1.len());
-        if let (Some(table), 0) = (&self.table, played) {
-            table.visit(board, 0, 0)?;
+        if let (Some(table), 0) = (self.table, played) {
+            table.visit(board, 0, self.first_task)?;
         }
-        let is_wanted = context.is_always_shared() || level.len() >= WORTH_SHARING;
-        let pool = context.helpers(is_wanted).filter(|_| played > 0);
-        let by_first_move = pool.is_some() && context.options().split == Split::Root;
-        let shares: Vec<_> = match pool {
-            None => vec![&level[..]],
-            Some(_) if by_first_move => level.chunk_by(|a, b| a.1[0] == b.1[0]).collect(),
-            Some(_) => level.chunks(level.len().div_ceil(4 * context.most_threads())).collect(),
-        };
-        let label = |(share, _): &(&[Node<B>], u64)| match by_first_move {
-            true => Label::FirstMove(share[0].1[0]),
-            false => Label::Level(played as u64),
-        };
+        let pool = context.helpers(level.len() >= WORTH_SHARING);
+        let tasks = pool.map_or(1, |_| context.most_threads());
+        let shares = level.chunks(level.len().div_ceil(tasks)).zip(self.first_task..).collect();
+        let label = |_: &_| Label::Level(played as u64);
         let first_winner = AtomicU64::new(u64::MAX);
-        let results =
-            fan_out::run(pool, shares.into_iter().zip(0..).collect(), label, |(share, number)| {
-                let mut task = Task::new(context, self.table.as_ref(), number, board);
-                let found = self.expand(&mut task, share, &first_winner);
-                (found, task.stats, std::mem::replace(&mut task.lease, context.lease()))
-            });
+        let results = fan_out::run(pool, shares, label, |(share, number)| {
+            let mut task = Task::new(context, self.table, number, board);
+            let found = self.expand(&mut task, share, &first_winner);
+            (found, task.stats, std::mem::replace(&mut task.lease, context.lease()))
+        });
 
         results.iter().for_each(|&(_, stats, _)| self.stats += stats);
         self.leases.clear();
@@ -112,7 +125,7 @@ impl<'a, B: Puzzle> BreadthFirst<'a, B> {
         Ok((new_states, None))
     }
 
-    /// Plays every move from some boards, until this task or one before it wins.
+    /// Plays every move from some boards, until a way is known that these cannot beat.
     fn expand(
         &self,
         task: &mut Task<B>,
@@ -121,8 +134,10 @@ impl<'a, B: Puzzle> BreadthFirst<'a, B> {
     ) -> Result<Found<B>, Budget> {
         let mut found = Found { nodes: Vec::new(), new_states: 0, win: None };
         let (moves, number) = (share[0].1.len() + 1, task.number);
-        let is_last = self.until_won && moves as u64 == self.context.depth_limit();
-        for (board, way) in share.iter().take_while(|_| first_winner.load(Relaxed) > number) {
+        let is_last = self.until_won && moves as u64 >= self.context.depth_limit();
+        let is_useful =
+            || first_winner.load(Relaxed) > number && moves as u64 <= self.context.depth_limit();
+        for (board, way) in share.iter().take_while(|_| is_useful()) {
             for direction in Direction::ALL {
                 let Some(next) = task.play(board, direction)? else { continue };
                 let longer = || Way::from_iter(way.iter().copied().chain([direction]));

@@ -4,9 +4,9 @@
 //! range equally, each process's parts divide its share, and each part's pages divide that.
 //! Positions are the same on every machine, and checkpoints of several processes rely on them.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyShape {
-    /// A number of up to 63 bits.
+    /// A number of up to 64 bits.
     Short { bits: u32 },
     /// A cell of a grid, of which a search may come to visit a good share.
     Grid(KeyGrid),
@@ -67,7 +67,7 @@ impl KeyShape {
 }
 
 /// Positions follow the rows, so a part is a band of whole rows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyGrid {
     pub(super) rows: u32,
     /// The difference between the positions of neighbouring rows.
@@ -106,6 +106,11 @@ pub struct Share {
 impl Share {
     pub const ALL: Self = Self { index: 0, of: 1 };
 
+    /// The first of its positions that have so many bits, as a number of that many.
+    pub(super) fn least(self, bits: u32) -> u128 {
+        (u128::from(self.index) << bits).div_ceil(u128::from(self.of))
+    }
+
     /// One of `count` equal parts of this share.
     pub(super) fn part(self, index: usize, count: usize) -> Self {
         Self { index: self.index * count as u64 + index as u64, of: self.of * count as u64 }
@@ -125,7 +130,7 @@ const FIRST: u64 = 0x9e37_79b9_7f4a_7c15;
 const SECOND: u64 = 0xbf58_476d_1ce4_e5b9;
 
 /// The position of a short key, in the top `bits` bits. Each step can be undone, so no two keys
-/// have the same position.
+/// have the same position. That of 0 is 0.
 #[inline(always)]
 pub fn mix(key: u64, bits: u32) -> u64 {
     fold_halves((key << (64 - bits)).wrapping_mul(FIRST), bits).wrapping_mul(SECOND)

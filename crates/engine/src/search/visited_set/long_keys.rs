@@ -4,12 +4,14 @@
 use super::keys::Share;
 use super::ones;
 use super::pages::{Bucket, PagePool, prefetch, words_of};
-use super::table::{KeyTable, WIDE_USED, after, push, wide_home};
+use super::table::{KeyTable, after, push, wide_home};
 use crate::search::{Budget, Hasher, Lease};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 use std::cell::Cell;
 
+/// The lowest bit of a slot, which is set so that no used one is zero.
+const USED: u64 = 1;
 /// The most words in a block of the list, unless one key is longer.
 const BLOCK_WORDS: usize = 1 << 10;
 
@@ -71,7 +73,7 @@ impl LongKeys {
                 .extend(ones(!matched & u64::MAX >> (64 - hashes.len())).map(|at| 64 * group + at));
         }
         let key = |at: usize| &keys[at * width..][..width];
-        // The hash differs from run to run, and must not decide the order of the new keys.
+        // New keys come out in the order in which they were given, whatever their hashes are.
         let sorted = others.len();
         others.extend(likely_old.iter().filter(|it| !list.has(it.1, key(it.0))).map(|it| it.0));
         if others.len() > sorted {
@@ -93,7 +95,11 @@ impl LongKeys {
                 place = after::<false>(place, pages);
             }
             list.push(table.used, key(at))?;
-            push::<_, false>(simd, pages.bucket(place), hashes[at] | (table.used as u64) << 1);
+            push::<_, false>(
+                simd,
+                pages.bucket(place),
+                hashes[at] | (table.used as u64) << 1 | USED,
+            );
             table.used += 1;
             new.extend_from_slice(key(at));
         }
@@ -105,7 +111,7 @@ impl LongKeys {
 #[inline(always)]
 fn matches<S: Simd>(simd: S, bucket: &Cell<Bucket>, hash: u64) -> u64 {
     let slots = u64x8::load_array(simd, bucket.get().0);
-    (slots & (u64::MAX << 32 | WIDE_USED)).simd_eq(hash | WIDE_USED).to_bitmask()
+    (slots & (u64::MAX << 32 | USED)).simd_eq(hash | USED).to_bitmask()
 }
 
 #[inline(always)]

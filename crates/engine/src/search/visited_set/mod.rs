@@ -10,8 +10,8 @@
 //!                                └──────────► Part::keep_new, on another    ─► new keys
 //! ```
 //!
-//! A state is marked as visited in [`Part::keep_new`], below. Marble boards up to 10×10 have a
-//! simpler set of their own, in `marble/search/small/`.
+//! A state is marked as visited in [`Part::keep_new`], below. While a search is small, it has the
+//! simpler set of `search/queue.rs`.
 //!
 //! | Module | Job |
 //! | --- | --- |
@@ -35,7 +35,7 @@ pub use batch::SortedKeys;
 pub use keys::{KeyGrid, KeyShape, Share};
 pub use pages::{PagePool, prefetch};
 
-use super::{Budget, Hasher};
+use super::{Budget, Context, Hasher};
 use bitmap::Bitmap;
 use long_keys::LongKeys;
 use pages::PAGE_BYTES;
@@ -45,7 +45,8 @@ use table::KeyTable;
 /// many that they outgrow the cache. So a small search sorts nothing.
 const LARGE_ROUND: usize = 1 << 12;
 const LARGE_SET: usize = 1 << 15;
-/// A part becomes a bitmap once that takes at most so many times the memory of its hash table.
+/// A part of a grid becomes a bitmap once that takes at most so many times the memory of its hash
+/// table. Other keys give no reason to expect that they will fill one, and wait until it is smaller.
 const BITMAP_ALLOWANCE: usize = 8;
 /// The most keys that a part looks up in one go. Their scratch space stays in the cache.
 const GROUP: usize = 2048;
@@ -89,8 +90,39 @@ impl VisitedSet {
         let Some(keys) = self.parts[0].copy.take_if(is_large) else { return Ok(()) };
 
         self.parts = (0..count).map(|at| self.empty_part(self.share.part(at, count))).collect();
+        self.add(&keys)
+    }
+
+    /// Holds the same short keys as keys of more bits. Each old part is freed before the next is read.
+    pub fn widen(&mut self, shape: KeyShape, context: &Context) -> Result<(), Budget> {
+        let KeyShape::Short { bits } = std::mem::replace(&mut self.shape, shape) else {
+            unreachable!("only short keys gain bits")
+        };
+        let emptied = |part: &Part| Part {
+            copy: part.copy.as_ref().map(|_| Vec::new()),
+            ..self.empty_part(part.share)
+        };
+        let parts = self.parts.iter().map(emptied).collect();
+        std::mem::replace(&mut self.parts, parts).into_iter().try_for_each(|mut part| {
+            let (mut keys, mut lease, mut paid) = (Vec::new(), self.pool.lease(), context.check());
+            let gather = &mut |some: &[u64]| {
+                paid = paid.and_then(|()| lease.reserve(&mut keys, some.len()));
+                keys.extend_from_slice(if paid.is_ok() { some } else { &[] });
+            };
+            match &mut part.store {
+                Store::KeyTable(table) => table.list(gather),
+                Store::Bitmap(bitmap) => bitmap.list(bits, gather),
+                Store::Long(_) => {}
+            }
+            drop(part);
+            paid.and_then(|()| self.add(&keys))
+        })
+    }
+
+    /// Marks keys as visited, on this thread.
+    fn add(&mut self, keys: &[u64]) -> Result<(), Budget> {
         let mut batch = SortedKeys::new(self.pool.lease());
-        self.sort(&keys, &mut batch)?;
+        self.sort(keys, &mut batch)?;
         let mut parts = self.parts.iter_mut().enumerate();
         parts.try_for_each(|(at, part)| part.keep_new(batch.part(at), &mut Vec::new()))
     }
@@ -176,18 +208,18 @@ impl Part {
 
     /// A bitmap is much quicker, but a search that visits few keys must not pay for one.
     fn become_bitmap_if_dense(&mut self, more: usize) {
-        let (KeyShape::Grid(grid), Store::KeyTable(table)) = (self.shape, &mut self.store) else {
-            return;
-        };
+        let Store::KeyTable(table) = &mut self.store else { return };
         let Some(table_pages) = table.pages_to_grow_to(more) else { return };
-        let (table_bytes, bytes) = (table_pages * PAGE_BYTES, Bitmap::bytes_for(grid, self.share));
+        let Some(bytes) = Bitmap::bytes_for(self.shape, self.share) else { return };
+        let table_bytes = table_pages * PAGE_BYTES;
         let is_affordable = || {
-            bytes <= BITMAP_ALLOWANCE * table_bytes
+            matches!(self.shape, KeyShape::Grid(_))
+                && bytes <= BITMAP_ALLOWANCE * table_bytes
                 && table.pool().lease().grow_sparingly(bytes).is_ok()
         };
         // Without the memory, it stays a table.
         if (bytes <= table_bytes || is_affordable())
-            && let Ok(mut bitmap) = Bitmap::new(grid, self.share, table.pool().lease())
+            && let Some(mut bitmap) = Bitmap::new(self.shape, self.share, table.pool().lease())
         {
             table.list(&mut |keys| bitmap.keep_new(keys, &mut Vec::with_capacity(keys.len())));
             self.store = Store::Bitmap(bitmap);

@@ -2,7 +2,8 @@
 //!
 //! The table holds the [positions](super::keys) of its keys. A position belongs in the first bucket
 //! with room, from its home bucket on. Nothing is ever removed, so a look-up can end at the first
-//! bucket with room. Slots are filled from the front, and an empty one is zero.
+//! bucket with room. Slots are filled from the front, and an empty one is zero. So the
+//! position 0 has a flag in place of a slot.
 //!
 //! A wide slot holds a whole position, in eight bytes. A narrow slot holds its low 31 bits, in four.
 //! That is exact once the pages are so many that at most 2^31 positions have their home in each,
@@ -18,9 +19,8 @@ use fearless_simd::{Level, dispatch, u32x16, u64x8};
 use std::cell::Cell;
 
 const NARROW_BITS: u32 = 31;
-/// The bits that mark a slot as used. A position has at most 63 bits, so its lowest is free.
+/// The bit that marks a narrow slot as used.
 const NARROW_USED: u32 = 1 << NARROW_BITS;
-pub const WIDE_USED: u64 = 1;
 /// The positions that a page takes before the table grows: 85% of its 1,024 narrow slots, or 80% of
 /// its 512 wide ones.
 const NARROW_LOAD: usize = 870;
@@ -30,6 +30,7 @@ pub struct KeyTable {
     pub(super) pages: Pages,
     is_narrow: bool,
     pub(super) used: usize,
+    has_zero: bool,
     /// In a key.
     bits: u32,
     /// The range that its positions lie in.
@@ -48,7 +49,7 @@ struct Probe<'a> {
 
 impl KeyTable {
     pub fn new(bits: u32, share: Share, pool: &PagePool) -> Self {
-        Self { pages: pool.no_pages(), is_narrow: false, used: 0, bits, share }
+        Self { pages: pool.no_pages(), is_narrow: false, used: 0, has_zero: false, bits, share }
     }
 
     pub fn pool(&self) -> &PagePool {
@@ -59,7 +60,15 @@ impl KeyTable {
         self.make_room(keys.len())?;
         let bits = self.bits;
         let mut positions = keys.to_vec();
-        dispatch!(Level::new(), _ => positions.iter_mut().for_each(|key| *key = mix(*key, bits)));
+        let least = dispatch!(Level::new(), _ => positions.iter_mut().fold(u64::MAX, |least, key| {
+            *key = mix(*key, bits);
+            least.min(*key)
+        }));
+        if least == 0 {
+            new.extend((!std::mem::replace(&mut self.has_zero, true)).then_some(0));
+            return self
+                .keep_new(&Vec::from_iter(keys.iter().copied().filter(|&key| key != 0)), new);
+        }
         while !self.add(&positions, Some((keys, new))) {
             // One page is full, though the table is not. The keys that were added are old by now.
             self.move_to(self.pages.count() * NARROW_LOAD.div_ceil(WIDE_LOAD), false)?;
@@ -70,6 +79,7 @@ impl KeyTable {
     /// Shows `each` all its keys, some at a time.
     pub fn list(&mut self, each: &mut dyn FnMut(&[u64])) {
         let bits = self.bits;
+        each(&[0][..self.has_zero.into()]);
         self.all_positions(&mut |positions| {
             positions.iter_mut().for_each(|position| *position = unmix(*position, bits));
             each(positions);
@@ -120,8 +130,7 @@ impl KeyTable {
         let pages = self.pages.view();
         let mut positions = vec![0; PAGE_BUCKETS * 16];
         (0..count).all(|page| {
-            let Share { index, of } = share.part(page, count);
-            let least = (u128::from(index) << bits).div_ceil(u128::from(of)) as u64;
+            let least = share.part(page, count).least(bits) as u64;
             let filled = dispatch!(Level::new(), _ => {
                 let mut filled = 0;
                 // Neighbours go to the same new bucket, where each would wait for the other's store.
@@ -136,8 +145,8 @@ impl KeyTable {
                         }
                         filled += slots.iter().map(|slot| slot >> NARROW_BITS).sum::<u32>() as usize;
                     } else {
-                        positions[filled..][..8].copy_from_slice(&wide.map(|it| it & !WIDE_USED));
-                        filled += wide.iter().map(|slot| slot & WIDE_USED).sum::<u64>() as usize;
+                        positions[filled..][..8].copy_from_slice(&wide);
+                        filled += wide.iter().filter(|&&slot| slot != 0).count();
                     }
                 }
                 filled
@@ -183,9 +192,13 @@ impl KeyTable {
             let fresh =
                 queued..positions.len().min(queued + if done == 0 { 2 * GROUP } else { GROUP });
             queued = fresh.end;
-            for index in fresh {
-                queue.push(probe(home(positions[index]), index));
-            }
+            // The homes come first and alone, so that they are worked out in vectors.
+            let mut homes = [0u32; 2 * GROUP];
+            homes
+                .iter_mut()
+                .zip(&positions[fresh.clone()])
+                .for_each(|(it, &position)| *it = home(position) as u32);
+            queue.extend(homes.iter().zip(fresh).map(|(&home, index)| probe(home as usize, index)));
             let group = &queue[done..queue.len().min(done + GROUP)];
             if group.is_empty() {
                 return true;
@@ -257,7 +270,7 @@ fn look<S: Simd, const NARROW: bool>(simd: S, bucket: &Cell<Bucket>, slot: u64) 
             slots[15] != 0,
         )
     } else {
-        (u64x8::load_array(simd, slots).simd_eq(slot | WIDE_USED).all_false(), slots[7] != 0)
+        (u64x8::load_array(simd, slots).simd_eq(slot).all_false(), slots[7] != 0)
     }
 }
 
@@ -273,7 +286,7 @@ pub fn push<S: Simd, const NARROW: bool>(simd: S, bucket: &Cell<Bucket>, slot: u
         let first = u32x16::splat(simd, slot as u32 | NARROW_USED);
         first.slide::<15>(u32x16::load_array_ref(simd, slots)).store_array(slots);
     } else {
-        let first = u64x8::splat(simd, slot | WIDE_USED);
+        let first = u64x8::splat(simd, slot);
         first.slide::<7>(u64x8::load_array(simd, slots)).store_array(&mut slots);
     }
     bucket.set(Bucket(slots));

@@ -55,15 +55,15 @@ proptest! {
 
     #[test]
     fn a_position_gives_its_key_back(keys: Vec<u64>) {
-        for (bits, key) in (1..64).flat_map(|bits| keys.iter().map(move |key| (bits, key >> (64 - bits)))) {
-            prop_assert_eq!((unmix(mix(key, bits), bits), mix(key, bits) << bits), (key, 0));
+        for (bits, key) in (1..=64).flat_map(|bits| keys.iter().map(move |key| (bits, key >> (64 - bits)))) {
+            prop_assert_eq!((unmix(mix(key, bits), bits), mix(key, bits).unbounded_shl(bits)), (key, 0));
         }
     }
 
     /// From 32 to 38 bits, these tables start wide and become narrow. Each position comes with one
     /// that has the same low 31 bits.
     #[test]
-    fn short_keys_are_new_once(seed: u64, bits in prop_oneof![1..64u32, 32..39u32], parts in parts()) {
+    fn short_keys_are_new_once(seed: u64, bits in prop_oneof![1..64u32, 32..39u32, Just(64)], parts in parts()) {
         let random = &mut Random::new(seed, 0);
         let positions = Vec::from_iter((0..15_000).map(|_| word(random) >> (64 - bits)).chain([0]));
         let twins = positions.iter().flat_map(|&it| [it, it ^ 1 << 31]);

@@ -3,16 +3,18 @@
 //! A state that a tilt leads to is an end of a node, and may be one of several. Its key names the
 //! first of them: along the columns before the rows, and on the low side before the high one.
 
+mod lanes;
 mod packing;
 mod tilts;
 
-use super::large::DIRECTIONS;
 use crate::marble::Board;
+use crate::marble::tracks::BY_SIDE;
 use crate::search::levels::{Children, Expansion, NODES, STATES, Space, Step};
 use crate::search::visited_set::{KeyShape, ones};
 use crate::search::{Budget, Lease};
 use fearless_simd::{Level, dispatch};
-use tilts::{LANES, Tilted, Tilter};
+use lanes::LANES;
+use tilts::{Tilted, Tilter};
 
 pub struct Crowd(Tilter);
 
@@ -133,7 +135,7 @@ impl Space for Crowd {
                     }
                     each(Step {
                         from: group * LANES + lane,
-                        direction: DIRECTIONS[(nodes[lane * width] & 1) as usize][tilted.side],
+                        choice: BY_SIDE[(nodes[lane * width] & 1) as usize][tilted.side] as usize,
                         nodes: &reached,
                         state: &state,
                         is_unique: tilted.unique(pass) >> lane & 1 == 1,

@@ -11,7 +11,7 @@
 //!   state  = the node that it is an end of, with the side below the first word
 //! ```
 
-use super::tilts::{COLOUR, LANES, Lanes, TRACK_SHIFT};
+use super::lanes::{COLOUR, LANES, Lanes, TRACK_SHIFT};
 use crate::search::visited_set::KeyShape;
 
 /// The bits of a word that hold marbles.

@@ -3,13 +3,8 @@
 //! A node lists its marbles in order, so those of a track are neighbours, and each stops as many
 //! cells from the track's end as it has neighbours on that side. A table then says where that cell
 //! lies along the other axis, and sorting by that gives the next node.
-//!
-//! A marble is a number, which sorts by its place along one axis. It is 0 once it has dropped.
-//!
-//! ```text
-//!   [ track, from 1 | cells before it in the track | wall before it | wall after it | is blue ]
-//! ```
 
+use super::lanes::{COLOUR, LANES, Lanes, PLACE_SHIFT, TRACK_SHIFT, WALL_AFTER, WALL_BEFORE};
 use super::packing::Packing;
 use crate::marble::Board;
 use crate::marble::board::{BLUE, HOLE, RED, WALL};
@@ -18,15 +13,6 @@ use crate::search::{Budget, Lease};
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 
-pub const LANES: usize = 16;
-/// A number for each lane.
-pub type Lanes = [u32; LANES];
-
-pub const COLOUR: u32 = 1;
-const WALL_AFTER: u32 = 2;
-const WALL_BEFORE: u32 = 4;
-const PLACE_SHIFT: u32 = 3;
-pub const TRACK_SHIFT: u32 = PLACE_SHIFT + Board::MAX_SIZE.ilog2();
 /// The end of a track that runs into a hole. All cells within a pile's length of it hold 0.
 const IN_A_HOLE: u32 = Board::MAX_MARBLES as u32;
 

@@ -123,7 +123,7 @@ impl LaneSearch {
         &mut self,
         simd: S,
         boards: &[&Board],
-        Settings { depth, memo, moves, .. }: Settings,
+        Settings { depth, memo, moves }: Settings,
         queue: &mut StateQueue,
         solutions: &mut Vec<Solution>,
     ) {
@@ -310,7 +310,7 @@ impl LaneSearch {
         solution.stats.table_probes = probes.into();
         solution.stats.table_hits = hits.into();
         let stops = &self.stops[board];
-        if let Some(win) = queue.search::<true>(0, stops, depth, &mut solution.stats) {
+        if let Some(win) = queue.search(stops, depth, &mut solution.stats) {
             solution.answer = Some(queue.tilts_to(win).into());
             solution.moves = moves.then(|| {
                 let (to_root, rest) = queue.moves_to(win, stops);

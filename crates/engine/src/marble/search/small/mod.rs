@@ -1,11 +1,11 @@
-//! Boards up to 10×10 with one marble of each colour, searched in fixed arrays.
+//! Solves boards up to 10×10 with one marble of each colour, in vector lanes and fixed arrays.
 //!
 //! | Module | Job |
 //! | --- | --- |
 //! | `stops` | Where a lone marble stops: a table of 64 bytes for each tilt |
 //! | `sequences` | The vector kernel, which plays every move sequence in a lane of its own |
 //! | `batch` | Solves many boards with that kernel |
-//! | `queue` | Breadth-first search with a visited set: counts, long ways and the scalar kernel |
+//! | `queue` | The visited set, and a breadth-first search that goes on from the kernel's last level |
 //!
 //! After a tilt only the two tilts of the other axis are tried. Repeating it moves nothing, and
 //! reversing it ends where the opposite tilt would have ended a move sooner.
@@ -19,13 +19,13 @@ mod tests;
 
 use crate::marble::Board;
 use crate::search::Context;
-use crate::{Census, Kernel, Solution, Stats};
+use crate::{Kernel, Solution};
 pub use batch::BOARDS;
 use batch::{LaneSearch, MOST_TILTS};
 use fearless_simd::{Level, dispatch};
 use queue::StateQueue;
 use std::cell::RefCell;
-use stops::{SIDE, Stops};
+use stops::SIDE;
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
@@ -43,19 +43,18 @@ struct Scratch {
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub depth: u64,
-    pub kernel: Kernel,
     pub memo: bool,
     pub moves: bool,
 }
 
 impl Settings {
-    /// `None` if the search would need the queue, which cannot do without its visited set.
+    /// `None` with the scalar kernel, or if the search would need the queue and has no visited set.
     #[inline]
     pub fn of(context: &Context) -> Option<Self> {
         let (techniques, moves) = (&context.options().techniques, context.options().moves);
-        let (depth, kernel, memo) = (context.depth_limit(), techniques.kernel, techniques.memo);
-        let needs_queue = kernel == Kernel::Scalar || context.options().depth.limit() > MOST_TILTS;
-        (memo || !needs_queue).then_some(Self { depth, kernel, memo, moves })
+        let (depth, memo) = (context.depth_limit(), techniques.memo);
+        let can_end = memo || context.options().depth.limit() <= MOST_TILTS;
+        (can_end && techniques.kernel != Kernel::Scalar).then_some(Self { depth, memo, moves })
     }
 
     /// The first trees look nothing up.
@@ -79,10 +78,6 @@ pub fn solve_one(board: &Board, settings: Settings) -> Solution {
     SCRATCH.with_borrow_mut(|scratch| scratch.solve_one(board, settings))
 }
 
-pub fn count(board: &Board, context: &Context) -> Census {
-    SCRATCH.with_borrow_mut(|scratch| scratch.count(board, context))
-}
-
 impl Scratch {
     fn solve(
         &mut self,
@@ -92,13 +87,8 @@ impl Scratch {
         solutions: &mut Vec<Solution>,
     ) {
         let queue = self.queue.get_or_insert_with(StateQueue::new);
-        if settings.kernel == Kernel::Scalar {
-            solutions
-                .extend(boards.iter().map(|board| solve_in_queue(level, board, settings, queue)));
-        } else {
-            let batch = self.batch.get_or_insert_with(LaneSearch::new);
-            dispatch!(level, simd => batch.solve(simd, boards, settings, queue, solutions));
-        }
+        let batch = self.batch.get_or_insert_with(LaneSearch::new);
+        dispatch!(level, simd => batch.solve(simd, boards, settings, queue, solutions));
     }
 
     fn solve_one(&mut self, board: &Board, settings: Settings) -> Solution {
@@ -107,30 +97,4 @@ impl Scratch {
         self.solutions = solutions;
         self.solutions.pop().expect("each board has a solution")
     }
-
-    fn count(&mut self, board: &Board, context: &Context) -> Census {
-        let queue = self.queue.get_or_insert_with(StateQueue::new);
-        let (mut stops, mut stats) = (Stops::EMPTY, Stats::default());
-        dispatch!(Level::new(), simd => {
-            stops.trace(simd, board);
-            queue.search_from_start::<false>(&stops, context.options().depth.limit(), &mut stats)
-        });
-        context.credit(stats.nodes);
-        Census { levels: queue.levels(), stats }
-    }
-}
-
-fn solve_in_queue(
-    level: Level,
-    board: &Board,
-    settings: Settings,
-    queue: &mut StateQueue,
-) -> Solution {
-    let (mut stops, mut stats) = (Stops::EMPTY, Stats::default());
-    let win = dispatch!(level, simd => {
-        stops.trace(simd, board);
-        queue.search_from_start::<true>(&stops, settings.depth, &mut stats)
-    });
-    let moves = win.filter(|_| settings.moves).map(|win| queue.moves_to(win, &stops).1);
-    Solution { answer: win.map(|win| queue.tilts_to(win).into()), moves, stats }
 }

@@ -1,4 +1,4 @@
-//! Breadth-first search of a small board. The queue and the visited set are plain arrays, and the
+//! Breadth-first search of a small board, from the leaves of its trees. The queue and the visited set are plain arrays, and the
 //! loop has no branch that depends on the board.
 //!
 //! Tilts are tried in alphabetical order, so each state is first reached by the first of its
@@ -149,47 +149,11 @@ impl StateQueue {
         self.length += usize::from(is_new);
     }
 
-    /// Searches from the board's start, which is the only state that tries both axes.
+    /// Expands its states, and all that they lead to within the depth.
     #[inline(always)]
-    pub fn search_from_start<const UNTIL_WON: bool>(
-        &mut self,
-        stops: &Stops,
-        depth: u64,
-        stats: &mut Stats,
-    ) -> Option<Win> {
-        self.clear();
-        self.visit(stops.start);
-        self.push(QueueEntry::new(stops.start, 0, 0), 0, true);
-        if depth == 0 {
-            return None;
-        }
-        for (direction, position) in Direction::ALL.into_iter().zip(all_tilts(stops, stops.start)) {
-            stats.nodes += 1;
-            match self.marks[usize::from(position)] {
-                WON if UNTIL_WON => return Some(Win(0)),
-                WON | LOST => {}
-                _ => {
-                    let is_new = self.visit(position);
-                    self.push(QueueEntry::new(position, 1 - direction.axis(), 1), 0, is_new);
-                    stats.table_probes += 1;
-                    stats.table_hits += u64::from(!is_new);
-                }
-            }
-        }
-        self.search::<UNTIL_WON>(1, stops, depth, stats)
-    }
-
-    /// Expands the states from number `first` on, and all that they lead to within the depth.
-    #[inline(always)]
-    pub fn search<const UNTIL_WON: bool>(
-        &mut self,
-        first: usize,
-        stops: &Stops,
-        depth: u64,
-        stats: &mut Stats,
-    ) -> Option<Win> {
+    pub fn search(&mut self, stops: &Stops, depth: u64, stats: &mut Stats) -> Option<Win> {
         let Self { states, parents, marks, mark, length } = self;
-        let (mark, mut head, mut tail) = (*mark, first, *length);
+        let (mark, mut head, mut tail) = (*mark, 0, *length);
         let too_deep = QueueEntry::new(0, 0, depth.min(STATES as u64) as u32).0;
         let (mut repeats, mut win) = (0, None);
         while head < tail && states[head % STATES].0 < too_deep {
@@ -199,7 +163,7 @@ impl StateQueue {
             let positions = tilt(stops, from.position(), from.axis());
             // All loads come before all stores, which a processor may not be allowed to reorder.
             let found = [marks[usize::from(positions[0])], marks[usize::from(positions[1])]];
-            if UNTIL_WON && found[0] | found[1] > LOST {
+            if found[0] | found[1] > LOST {
                 win = Some(Win(head - 1));
                 break;
             }
@@ -212,8 +176,8 @@ impl StateQueue {
                 repeats += u64::from(found == mark);
             }
         }
-        stats.nodes += 2 * (head - first) as u64;
-        stats.cuts += 2 * (head - first) as u64;
+        stats.nodes += 2 * head as u64;
+        stats.cuts += 2 * head as u64;
         // A tilt that drops a marble leads to no position, so it is no look-up of one.
         stats.table_probes += repeats + (tail - *length) as u64;
         stats.table_hits += repeats;
@@ -239,11 +203,5 @@ impl StateQueue {
         }
         moves.reverse();
         (self.parents[at], moves)
-    }
-
-    /// How many states each number of tilts first reached.
-    pub fn levels(&self) -> Vec<u64> {
-        let levels = self.states[..self.length].chunk_by(|a, b| a.tilts() == b.tilts());
-        levels.map(|level| level.len() as u64).collect()
     }
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::marble::Generator;
 use crate::marble::search::tests::first_way;
-use crate::{Random, marble};
+use crate::{Random, Stats, marble};
 
 /// Every instruction set that this processor has.
 fn levels() -> Vec<Level> {
@@ -52,12 +52,11 @@ fn every_kernel_finds_the_first_shortest_way_with_one_node_count() {
     let boards = boards();
     let ways: Vec<_> = boards.iter().map(first_way).collect();
     for depth in (0..=12).chain([40, u64::MAX]) {
-        for (kernel, memo) in [(Kernel::Auto, true), (Kernel::Auto, false), (Kernel::Scalar, true)]
-        {
+        for memo in [true, false] {
             if !memo && depth > MOST_TILTS {
                 continue;
             }
-            let settings = Settings { depth, kernel, memo, moves: true };
+            let settings = Settings { depth, memo, moves: true };
             let alone = solve(Level::new(), &boards, settings, 1);
             for ((board, way), found) in boards.iter().zip(&ways).zip(&alone) {
                 let way = way.clone().filter(|way| way.len() as u64 <= depth);
@@ -77,7 +76,7 @@ fn every_kernel_finds_the_first_shortest_way_with_one_node_count() {
 fn only_lanes_in_play_are_nodes_and_a_visited_leaf_is_a_hit() {
     let ring = ["5 9 ######### #R..#B#O# #.#.##### #...##### #########".parse().unwrap()];
     let work = |depth, memo| {
-        let settings = Settings { depth, kernel: Kernel::Auto, memo, moves: false };
+        let settings = Settings { depth, memo, moves: false };
         solve(Level::new(), &ring, settings, 1)[0].stats
     };
     assert_eq!(work(6, true), Stats { nodes: 24, table_probes: 0, table_hits: 0, cuts: 20 });

@@ -93,7 +93,13 @@ impl Space for Positions {
                 MOVES.into_iter().zip(children.chunks(children.len() / MOVES.len()))
             {
                 for (child, from) in moved.chunks(width).zip(group * lanes..) {
-                    each(Step { from, direction, nodes: child, state: child, is_unique: false });
+                    each(Step {
+                        from,
+                        choice: direction as usize,
+                        nodes: child,
+                        state: child,
+                        is_unique: false,
+                    });
                 }
             }
         }

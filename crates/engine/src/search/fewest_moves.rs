@@ -1,17 +1,27 @@
-//! [`Split::Root`]: a [task for each first tilt](fan_out). A task stops at the length of the
-//! shortest way that another has found.
+//! [`Split::Root`] for a search whose answer is the fewest moves that win. There is a [task for each
+//! first move](super::fan_out), which stops at the length of the shortest way that another has found.
 
-use crate::marble::Board;
 use crate::search::trace::Label;
 use crate::search::{Context, fan_out};
 use crate::{Depth, Direction, Known, Options, Puzzle, SearchError, Solution, Split, Stats};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A first tilt, and what became of the board after it.
+/// A first move, and what became of the board after it.
 type Branch = (Direction, Result<Solution, SearchError>);
 
-/// The depth must allow a tilt.
-pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> {
+#[inline]
+pub fn is_fanned_out(context: &Context) -> bool {
+    context.options().split == Split::Root
+        && context.is_always_shared()
+        && context.depth_limit() > 0
+}
+
+/// `search` solves the board after a first move, on one thread. The game must not have ended.
+pub fn fan_out<B: Puzzle>(
+    board: &B,
+    context: &Context,
+    search: impl Fn(&B, Direction, &Context) -> Result<Solution, SearchError> + Sync,
+) -> Result<Solution, SearchError> {
     let depth = context.options().depth.moves().map_or(Depth::Unlimited, |it| Depth::Moves(it - 1));
     let options = Options { depth, split: Split::Boards, ..context.options().clone() };
     let limit = AtomicU64::new(u64::MAX);
@@ -19,10 +29,11 @@ pub fn solve(board: &Board, context: &Context) -> Result<Solution, SearchError> 
     context.credit(4);
     let label = |&direction: &Direction| Label::FirstMove(direction);
     let branches = fan_out::run(context.helpers(true), Direction::ALL.into(), label, |direction| {
-        let found = board.tilt(direction).filter(|child| child != board)?.solve_fast(&alone);
-        if let Ok(Solution { answer: Some(tilts), .. }) = found {
+        let found =
+            search(&board.apply(direction).filter(|child| child != board)?, direction, &alone);
+        if let Ok(Solution { answer: Some(length), .. }) = found {
             // Another way as short matters only if its moves may come first in the alphabet.
-            limit.fetch_min(if options.moves { tilts } else { tilts.saturating_sub(1) }, Relaxed);
+            limit.fetch_min(if options.moves { length } else { length.saturating_sub(1) }, Relaxed);
         }
         Some((direction, found))
     });
@@ -37,23 +48,23 @@ fn best_of(branches: impl Iterator<Item = Branch>) -> Result<Solution, SearchErr
         match branch {
             Ok(Solution { answer, moves, stats }) => {
                 best.stats += stats;
-                if let Some(tilts) =
+                if let Some(length) =
                     answer.filter(|&it| best.answer.is_none_or(|best| it + 1 < best))
                 {
-                    best.answer = Some(tilts + 1);
+                    best.answer = Some(length + 1);
                     best.moves = moves.map(|rest| [&[direction], &rest[..]].concat());
-                    too_few = too_few.min(tilts);
+                    too_few = too_few.min(length);
                 }
             }
             Err(SearchError::Unfinished {
                 budget,
-                known: Known::NoWayWithin(tilts),
+                known: Known::NoWayWithin(length),
                 stats,
                 ..
             }) => {
                 best.stats += stats;
                 ran_out = ran_out.or(Some(budget));
-                too_few = too_few.min(tilts + 1);
+                too_few = too_few.min(length + 1);
             }
             Err(error) => return Err(error),
         }
@@ -72,8 +83,8 @@ mod tests {
     #[test]
     fn stopped_branches_prove_only_what_all_of_them_do() {
         let stats = Stats::default();
-        let stopped = |tilts| Err(Budget::Time.ran_out(Known::NoWayWithin(tilts), stats));
-        let won = |tilts| Ok(Solution::new(Some(tilts), None, stats));
+        let stopped = |length| Err(Budget::Time.ran_out(Known::NoWayWithin(length), stats));
+        let won = |length| Ok(Solution::new(Some(length), None, stats));
         let proved = |branches: [_; 3]| match best_of(Direction::ALL.into_iter().zip(branches)) {
             Err(SearchError::Unfinished { known, .. }) => known,
             other => panic!("{other:?}"),
