@@ -136,8 +136,8 @@ pub fn usual_count<B: Game>(
     with_processes: bool,
     with_plain: bool,
 ) -> u64 {
-    /// About how many times as long as the fast engine the plain one takes.
-    const PLAIN_COST: f64 = 100.0;
+    // The plain engine moves cell by cell, so the more cells, the further it falls behind.
+    let cost = if with_plain { recipe.cells().clamp(10, 100) as f64 } else { 1.0 };
     let most = if with_processes {
         20.0
     } else if B::is_rare(recipe) {
@@ -146,7 +146,6 @@ pub fn usual_count<B: Game>(
         1e5
     };
     // One significant digit.
-    let count = B::boards_in_a_sample(recipe, task) / if with_plain { PLAIN_COST } else { 1.0 };
-    let count = count.clamp(1.0, most) as u64;
+    let count = (B::boards_in_a_sample(recipe, task) / cost).clamp(1.0, most) as u64;
     count - count % 10u64.pow(count.ilog10())
 }

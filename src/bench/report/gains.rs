@@ -8,6 +8,7 @@ use crate::bench::statistics::Estimate;
 use crate::game::Word;
 use crate::text::units;
 use crate::{Engine, Split};
+use tiltbench_engine::search::Techniques;
 
 /// Threads that try more than so many times the nodes of one are said to.
 const NOTABLY_MORE_NODES: f64 = 1.2;
@@ -75,26 +76,27 @@ impl Workload {
         if gains.iter().all(|(row, _)| row.threads_used() == 1) {
             return format!("{subject} bought nothing: no second thread had work.");
         }
-        let part = |&(row, gain): &(&Measurement, Estimate)| {
-            let setting = match (row.variant.techniques.table_size, row.variant.techniques.memo) {
-                _ if rows.len() == 1 => String::new(),
-                (Some(bytes), _) => format!(" with a table of {}", units::bytes(bytes)),
-                (None, true) => " with memo".into(),
-                (None, false) => " without memo".into(),
-            };
-            judged(gain) + &setting
+        let setting = |row: &Measurement| match row.variant.techniques {
+            _ if rows.len() == 1 => String::new(),
+            Techniques { table_size: Some(bytes), .. } => {
+                format!(" with a table of {}", units::bytes(bytes))
+            }
+            Techniques { memo: true, .. } => " with memo".into(),
+            Techniques { memo: false, .. } => " without memo".into(),
         };
-        let figures = Vec::from_iter(gains.iter().map(part)).join(" and ");
+        let figures = gains.iter().map(|&(row, gain)| judged(gain) + &setting(row));
+        let figures = Vec::from_iter(figures).join(" and ");
         let lost = gains.iter().find(|(_, gain)| gain.high < 1.0).map(|&(row, _)| row);
-        let cause = lost.and_then(|row| self.cause_of_loss(row, cores));
+        let cause = lost
+            .and_then(|row| Some(format!("{} {}", setting(row), self.cause_of_loss(row, cores)?)));
         let other =
             gains.iter().find_map(|(row, _)| Some((search(row), self.other_search_alone(row)?)));
         match (other, cause) {
-            (Some(_), Some(cause)) => format!("{subject} ran at {figures}: {cause}."),
+            (Some(_), Some(cause)) => format!("{subject} ran at {figures}:{cause}."),
             (Some((own, alone)), None) => format!(
                 "{subject} ran at {figures}, but with another search: {own} in place of {alone}."
             ),
-            (None, Some(cause)) => format!("{subject} bought {figures}: {cause}."),
+            (None, Some(cause)) => format!("{subject} bought {figures}:{cause}."),
             (None, None) if first.threads_used() < threads => {
                 format!("{subject} bought {figures}; only {} had work.", first.threads_used())
             }

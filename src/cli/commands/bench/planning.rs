@@ -178,8 +178,9 @@ impl Args {
             }
         }
         // One count for all, so that their times can be compared.
+        let engines = self.engines();
         let (with_processes, with_plain) =
-            (!self.against.is_empty(), self.engines().contains(&Engine::Plain));
+            (!self.against.is_empty(), engines.len() > 1 || engines == [Engine::Plain]);
         let usual =
             |recipe| workload::usual_count::<B>(recipe, self.search, with_processes, with_plain);
         let has_memo_off = self.memos().contains(&false);
