@@ -443,8 +443,8 @@ fn exports_are_checked_first_and_may_go_to_standard_output() {
 #[test]
 fn the_small_class_reproduces_its_pinned_answers_and_earns_a_score() {
     let small = "bench --class small --rounds 1 --sequential --time-limit 10m --export-json -";
-    run(&format!("{small} --memory 34M"), "").fails(3, "raise --memory to 35M");
-    let ran = run(&format!("{small} --memory 35M"), "");
+    run(&format!("{small} --memory 38M"), "").fails(3, "raise --memory to 39M");
+    let ran = run(&format!("{small} --memory 39M"), "");
     assert!(ran.err.contains("Score: ") && ran.err.contains("one crowded board"), "{ran:?}");
     let record = json(&ran.ok());
     assert_eq!(record["workloads"].as_array().unwrap().len(), 5);
@@ -500,7 +500,7 @@ fn an_interrupt_keeps_the_workloads_that_finished() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_small_class_stays_within_the_least_memory_that_it_accepts() {
-    let flags = "bench --class small --rounds 2 --threads 2 --time-limit 10m --memory 37M";
+    let flags = "bench --class small --rounds 2 --threads 2 --time-limit 10m --memory 42M";
     let mut child = crate::command(".".as_ref(), flags).spawn().unwrap();
     let mut peak_kib = 0;
     crate::eventually(|| {
@@ -510,5 +510,5 @@ fn the_small_class_stays_within_the_least_memory_that_it_accepts() {
         child.try_wait().unwrap().is_some()
     });
     crate::finish(child).ok();
-    assert!((10 << 10..37 << 10).contains(&peak_kib), "{peak_kib} KiB");
+    assert!((10 << 10..42 << 10).contains(&peak_kib), "{peak_kib} KiB");
 }

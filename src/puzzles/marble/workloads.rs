@@ -21,7 +21,7 @@ fn counted(standard: Standard, recipe: Recipe) -> WorkloadPlan {
 }
 
 fn many(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([3, 12, 96, 768]);
+    let repeats = class.pick([6, 16, 128, 1024]);
     let standard = Standard {
         key: "marble-small-v2",
         title: "many marble boards",
@@ -38,12 +38,12 @@ fn many(class: Class) -> WorkloadPlan {
 
 fn maze(class: Class) -> WorkloadPlan {
     let answers = class.pick([
-        "cf3abf612b4131d0",
+        "3324bf566057956c",
         "7842c45e35698cfb",
         "b510b27283b2efac",
         "c91b25e555271836",
     ]);
-    let bytes = class.pick([8, 16, 80, 400]) << 20;
+    let bytes = class.pick([12, 16, 80, 400]) << 20;
     let standard = Standard {
         key: "marble-maze-v2",
         title: "one large maze",
@@ -55,19 +55,19 @@ fn maze(class: Class) -> WorkloadPlan {
         standard,
         Recipe {
             density: Some(0.1),
-            ..uniform(class.pick([128, 192, 320, 512]), Depth::Unlimited)
+            ..uniform(class.pick([144, 192, 320, 512]), Depth::Unlimited)
         },
     )
 }
 
 fn crowd(class: Class) -> WorkloadPlan {
     let answers = class.pick([
-        "1d0e26d11ea10bf4",
-        "a35ffaed6b207821",
+        "91c9a4371c47820e",
+        "e6a6e0585062c205",
         "829c5b88388e5c49",
         "3f7c1e3fd68bc65b",
     ]);
-    let bytes = class.pick([12, 24, 100, 400]) << 20;
+    let bytes = class.pick([16, 40, 100, 400]) << 20;
     let standard = Standard {
         key: "marble-crowd-v2",
         title: "one crowded board",
@@ -75,7 +75,7 @@ fn crowd(class: Class) -> WorkloadPlan {
         answers,
         bytes,
     };
-    let depth = Depth::Moves(class.pick([17, 19, 23, 28]));
+    let depth = Depth::Moves(class.pick([18, 20, 23, 28]));
     counted(standard, Recipe { density: Some(0.18), pieces: [3, 2, 1], ..uniform(40, depth) })
 }
 

@@ -12,7 +12,7 @@ fn uniform(side: usize, depth: u64) -> Recipe {
 }
 
 fn many_small(class: Class) -> WorkloadPlan {
-    let repeats = class.pick([2, 8, 64, 512]);
+    let repeats = class.pick([3, 10, 80, 640]);
     let standard = Standard {
         key: "2048-small-v2",
         title: "many small 2048 boards",
@@ -41,7 +41,7 @@ fn one_deep(class: Class) -> WorkloadPlan {
         answers,
         bytes: 0,
     };
-    let recipe = uniform(class.pick([22, 22, 20, 20]), class.pick([12, 13, 17, 19]));
+    let recipe = uniform(20, class.pick([13, 14, 17, 19]));
     WorkloadPlan { standard: Some(standard), ..WorkloadPlan::generated(FREE, recipe, 1) }
 }
 
