@@ -385,6 +385,8 @@ pub struct Sample {
     /// The time for which its threads had a core, and for which they were ready and had none.
     pub cpu_seconds: Option<f64>,
     pub waited_seconds: Option<f64>,
+    /// The time that a write took to pass between two of its cores, just after it.
+    pub core_latency_seconds: Option<f64>,
     /// Its threads, or the cores if those are fewer.
     #[serde(default)]
     pub cores_wanted: usize,
@@ -445,6 +447,15 @@ impl Measurement {
 
     pub fn seconds(&self) -> Option<f64> {
         self.time().map(|time| time.median)
+    }
+
+    /// The median of those of the samples at its fast end.
+    pub fn core_latency(&self) -> Option<f64> {
+        let time = self.time()?;
+        let fast = self.kept().filter(|sample| sample.seconds <= time.median);
+        let mut latencies = Vec::from_iter(fast.filter_map(|sample| sample.core_latency_seconds));
+        latencies.sort_by(f64::total_cmp);
+        latencies.get(latencies.len() / 2).copied()
     }
 
     /// The sample nearest to its time, which gives the counts that stand beside that.

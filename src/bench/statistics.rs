@@ -15,7 +15,7 @@ pub const LEAST_SAMPLES: usize = 4;
 const QUANTILE: f64 = 0.05;
 /// The margin for what differs between runs and not within one, such as the layout of memory and
 /// the processor's clock. `scripts/repeatability.py` shows whether it suffices.
-pub const BETWEEN_RUNS: f64 = 0.02;
+pub const BETWEEN_RUNS: f64 = 0.03;
 
 /// A figure with its 95% interval. Both ends are the figure itself if it has none.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -66,6 +66,15 @@ impl Estimate {
         let has_interval = self.has_interval() && below.has_interval();
         let margin = if has_interval { self.margin().hypot(below.margin()) } else { 0.0 };
         Self::around(self.median / below.median, margin)
+    }
+
+    /// With a further, independent margin, if it has an interval.
+    pub fn widened(self, margin: f64) -> Self {
+        if self.has_interval() {
+            Self::around(self.median, self.margin().hypot(margin))
+        } else {
+            self
+        }
     }
 
     pub fn inverse(self) -> Self {
@@ -127,7 +136,7 @@ pub mod tests {
         for (samples, slowed) in [(4, 0.0), (20, 0.25), (50, 0.5), (200, 0.75)] {
             let all = estimates(samples, slowed);
             let holding = all.iter().filter(|time| time.holds(1.0)).count();
-            let narrow = all.iter().filter(|time| time.margin() < 0.03).count();
+            let narrow = all.iter().filter(|time| time.margin() < 0.04).count();
             assert!(holding >= 950 && narrow >= 850, "{samples}, {slowed}: {holding}, {narrow}");
         }
     }

@@ -123,7 +123,7 @@ fn other_answers_for_the_same_boards_fail() {
     };
     compare(&[FIRST_FORMAT, &with("0")], "").fails(1, "The answers differ");
     compare(&[FIRST_FORMAT, &with("incomplete")], "").ok();
-    compare(&[&with("incomplete"), FIRST_FORMAT, &with("0")], "").fails(1, "and 2 on solve");
+    compare(&[&with("incomplete"), FIRST_FORMAT, &with("0")], "").fails(1, "boards: 1 and 2");
 }
 
 #[test]

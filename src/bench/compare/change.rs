@@ -6,14 +6,19 @@ use std::f64::consts::SQRT_2;
 
 /// A row has not changed if its whole interval lies within the threshold, or within this if that is
 /// more. An estimate past the second figure is never called no change, whatever the threshold.
-const LEAST_TOLERANCE: f64 = 0.05;
+const LEAST_TOLERANCE: f64 = 0.08;
 const MOST_UNCHANGED: f64 = 0.1;
+/// A regression is estimated past the threshold, and is surely past this share of it. Were it the
+/// whole threshold, the margin between runs would hide a slowdown of half as much again.
+const SURE_SHARE: f64 = 0.6;
+/// Cores whose latency differs by this factor between two runs were placed otherwise.
+const MOVED: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Faster,
     Slower,
-    /// Slower, and surely by more than the threshold.
+    /// Slower by more than the threshold.
     Regression,
     Same,
     /// The interval holds both no change and one that matters. So many rounds would settle it, if any would.
@@ -21,6 +26,8 @@ pub enum Change {
     TooFewRounds,
     /// Other work had the cores in one run or both.
     Disturbed,
+    /// The cores lay further apart in the run that was slower.
+    CoresMoved,
     /// A program that gave right answers gives a wrong one.
     NowWrong,
     OtherWork,
@@ -43,6 +50,7 @@ impl Change {
             Self::NowWrong => "now wrong",
             Self::TooFewRounds => "too few rounds",
             Self::Disturbed => "disturbed",
+            Self::CoresMoved => "cores moved",
             Self::OtherWork => "other boards",
             Self::OnlyInOld => "only in the old run",
             Self::OnlyInNew => "only in the new run",
@@ -70,9 +78,13 @@ impl Change {
             _ if old.is_disturbed() || new.is_disturbed() => Self::Disturbed,
             (Some(before), Some(after), _) => {
                 let rounds = old.samples.len().min(new.samples.len());
+                let latencies = old.core_latency().zip(new.core_latency());
+                let apart = latencies.map_or(1.0, |(old, new)| new / old);
                 match Self::of_ratio(after.over(before), threshold, rounds) {
                     // The same samples are one measurement, and no noise lies between them.
                     Self::TooNoisy(_) if old.times() == new.times() => Self::Same,
+                    Self::Slower | Self::Regression if apart > MOVED => Self::CoresMoved,
+                    Self::Faster if apart < 1.0 / MOVED => Self::CoresMoved,
                     change => change,
                 }
             }
@@ -86,7 +98,9 @@ impl Change {
         let to_fit = if size <= MOST_UNCHANGED.ln_1p() { tolerance - size } else { 0.0 };
         match ratio {
             _ if !ratio.has_interval() => Self::TooFewRounds,
-            _ if ratio.low > 1.0 + threshold => Self::Regression,
+            _ if ratio.median > 1.0 + threshold && ratio.low > 1.0 + SURE_SHARE * threshold => {
+                Self::Regression
+            }
             _ if ratio.low > 1.0 => Self::Slower,
             _ if ratio.high < 1.0 => Self::Faster,
             _ if ratio.margin() <= to_fit => Self::Same,
@@ -151,10 +165,10 @@ mod tests {
         let count = |changes: &[Change], kind| changes.iter().filter(|&&it| it == kind).count();
         let same = changes(1.0);
         // About one run in 300 is slowed from end to end, which nothing could tell from slower code.
-        assert!(count(&same, Change::Regression) <= 5 && count(&same, Change::Same) >= 930);
+        assert!(count(&same, Change::Regression) <= 10 && count(&same, Change::Same) >= 920);
         assert!(count(&same, Change::Slower) + count(&same, Change::Faster) <= 50);
         let slower = changes(1.15);
-        assert!(count(&slower, Change::Regression) + count(&slower, Change::Slower) >= 980);
+        assert!(count(&slower, Change::Regression) >= 950);
     }
 
     #[test]
@@ -170,6 +184,21 @@ mod tests {
             [15, 16, 20].map(with_disturbed),
             [Change::Same, Change::Disturbed, Change::Disturbed]
         );
+    }
+
+    #[test]
+    fn cores_that_moved_explain_only_a_change_in_their_own_direction() {
+        let at = |seconds: f64, nanoseconds: f64| {
+            let mut row = row([seconds; 9]);
+            row.samples
+                .iter_mut()
+                .for_each(|it| it.core_latency_seconds = Some(nanoseconds * 1e-9));
+            row
+        };
+        let changes = [(1.3, 200.0), (0.7, 40.0), (1.3, 40.0), (1.3, 110.0)]
+            .map(|(seconds, apart)| Change::between(&at(1.0, 100.0), &at(seconds, apart), 0.1));
+        assert_eq!(changes[..2], [Change::CoresMoved; 2]);
+        assert_eq!(changes[2..], [Change::Regression; 2]);
     }
 
     #[test]

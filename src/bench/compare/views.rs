@@ -148,7 +148,7 @@ impl Comparison<'_> {
         let threshold = format!("{}%", (self.threshold * 1e8).round() / 1e6);
         let mut sentences = vec![match self.count(|change| change == Change::Regression) {
             _ if self.judged() == 0 => "No row could be judged.".into(),
-            0 => format!("Of {judged} judged, none is surely slower by more than {threshold}."),
+            0 => format!("Of {judged} judged, none got slower by more than {threshold}."),
             slower => format!("Of {judged} judged, {slower} got slower by more than {threshold}."),
         }];
         let wrong = self.count(|change| change == Change::NowWrong);
@@ -169,6 +169,8 @@ impl Comparison<'_> {
             sentences.extend((count > 0).then(|| format!("{why}: {}; {advice}.", rows(count))));
         };
         unjudged(|it| it == Change::Disturbed, "Disturbed", self.who_was_disturbed());
+        let advice = "the system placed the threads further apart in the slower run".into();
+        unjudged(|it| it == Change::CoresMoved, "Cores moved", advice);
         let advice = format!("an interval needs {LEAST_SAMPLES} undisturbed ones on each side");
         unjudged(|it| it == Change::TooFewRounds, "Too few rounds", advice);
         let advice = format!("measure both sides again with about --rounds {rounds}");

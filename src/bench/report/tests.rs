@@ -109,7 +109,7 @@ fn a_disturbed_row_has_no_score_no_speed_up_and_no_place_in_the_tracker() {
     record.score = score(Class::Medium, &record.workloads, 2);
     assert_eq!(
         record.score_lines().unwrap()[0],
-        "Score: 2,000 (1,960–2,040) on one thread, withheld on 2 threads"
+        "Score: 2,000 (1,941–2,061) on one thread, withheld on 2 threads"
     );
     assert!(record.disturbance().unwrap().starts_with("Other work took 50% of the machine"));
     let saved: serde_json::Value = serde_json::from_str(&json::report(&record)).unwrap();
@@ -123,7 +123,7 @@ fn a_disturbed_row_has_no_score_no_speed_up_and_no_place_in_the_tracker() {
 #[test]
 fn a_program_wins_only_beyond_the_noise() {
     let race = |seconds| record([row(1, 1.0, 1), program("a", 1, 1.0), program("b", 1, seconds)]);
-    assert_concludes(&race(0.5), "b won, 2.00× (1.94–2.06) as fast as a");
+    assert_concludes(&race(0.5), "b won, 2.00× (1.92–2.09) as fast as a");
     assert_concludes(&race(1.01), "a tied with b, within the noise");
 }
 
@@ -133,7 +133,7 @@ fn a_programs_speed_up_is_its_own_with_and_without_its_start_up() {
     let record = record([row(1, 1.0, 1), program("a", 1, 5.0), program("a", 2, 3.0), start_up]);
     assert_eq!(
         overview::programs(&record)[1].rows[1],
-        ["a, 2 threads", "3.00 s", "1.67× (1.62–1.71)", "83%", "2.00×"]
+        ["a, 2 threads", "3.00 s", "1.67× (1.60–1.74)", "83%", "2.00×"]
     );
-    assert_concludes(&record, "On 2 threads a ran 1.67× (1.62–1.71) as fast as on one.");
+    assert_concludes(&record, "On 2 threads a ran 1.67× (1.60–1.74) as fast as on one.");
 }

@@ -4,6 +4,7 @@ mod boards;
 mod burn_in;
 mod description;
 mod disturbance;
+mod latency;
 mod programs;
 mod rounds;
 mod runner;

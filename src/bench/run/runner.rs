@@ -7,7 +7,7 @@ use super::boards::{Answers, Boards, Pass};
 use super::disturbance::ThreadTimes;
 use super::programs::Race;
 use super::rounds::{Sampled, Samples};
-use super::{RunSettings, description};
+use super::{RunSettings, description, latency};
 use crate::bench::record::{
     Measurement, Projected, Reason, Role, Sample, Stopped, Variant, Workload, joins_passes,
 };
@@ -246,6 +246,9 @@ impl<'a> Runner<'a> {
                 pass
             };
             let (total, times) = ThreadTimes::during(solver.pool(), || (0..runs).map(run).sum());
+            if (2..=self.cores).contains(&variant.threads) {
+                sample.core_latency_seconds = latency::between_cores(solver.pool());
+            }
             sample.busy_seconds = Some(each(total.busy_seconds));
             sample.serial_seconds = Some(each(serial.as_secs_f64()));
             sample.nodes_by_thread = solver.nodes_by_thread().into_iter().map(each_count).collect();

@@ -20,7 +20,7 @@ pub struct Args {
     /// Results of `bench --export-json`; each is compared with the first
     #[arg(value_name = "FILE", num_args = 2.., required = true)]
     files: Vec<PathBuf>,
-    /// Exit with status 1 if a row is surely slower by more than this
+    /// Exit with status 1 if a row is slower by more than this
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
     threshold: f64,
     /// Exit with status 1 also if a row is missing, or gets no verdict
