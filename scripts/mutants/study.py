@@ -7,6 +7,7 @@ the suite. The status is 1 if one of them passes it.
 
 Columns: the mutants that compile to distinct code; those that the search found no fault in; those
 too slow for it to decide; those that it proved wrong; and those of them that the suite catches.
+With --mixed, a last column has those that a mixed set of 100 boards catches, on average.
 """
 
 from __future__ import annotations
@@ -95,9 +96,9 @@ class Solution:
 class Study:
     """Keeps all that does not depend on the suites in a folder, so that a second run is quick."""
 
-    def __init__(self, tiltbench: str, folder: Path, seed: int) -> None:
-        self.tiltbench, self.folder, self.seed = tiltbench, folder, seed
-        self.suites: dict[str, Path] = {}
+    def __init__(self, tiltbench: str, folder: Path, seed: int, mixed_sets: int) -> None:
+        self.tiltbench, self.folder, self.seed, self.mixed_sets = tiltbench, folder, seed, mixed_sets
+        self.test_sets: dict[tuple[str, ...], Path] = {}
         folder.mkdir(parents=True, exist_ok=True)
         for tool in ("boards", "harness"):
             subprocess.run(["gcc", "-O2", HERE / f"{tool}.c", "-o", folder / tool, "-ldl"], check=True)
@@ -110,18 +111,18 @@ class Study:
             path.write_bytes(subprocess.check_output(command))
         return path
 
-    def suite(self, problem: str) -> Path:
-        if problem not in self.suites:
+    def test_set(self, problem: str, *flags: str) -> Path:
+        """What `gen` writes, smallest first: for the harness, and with the suffix .txt for the judge."""
+        key = (problem, *flags)
+        if key not in self.test_sets:
             with tempfile.TemporaryDirectory() as out:
-                command = [self.tiltbench, "gen", problem, "--suite", "--out", out]
-                subprocess.run(command, check=True, capture_output=True)
-                tests = [
-                    f"{test.read_text()}\0{test.with_suffix('.out').read_text().split()[0]}\0"
-                    for test in sorted(Path(out).glob("*.in"))
-                ]
-            self.suites[problem] = self.folder / f"{problem}.suite"
-            self.suites[problem].write_text("".join(tests))
-        return self.suites[problem]
+                subprocess.run([self.tiltbench, "gen", *key, "--out", out], check=True, capture_output=True)
+                inputs = sorted(Path(out).glob("*.in"), key=lambda test: (test.stat().st_size, test))
+                tests = [(it.read_text(), it.with_suffix(".out").read_text().split()[0]) for it in inputs]
+            path = self.test_sets[key] = self.folder / f"{''.join(key)}.tests"
+            path.write_text("".join(f"{board}\0{answer}\0" for board, answer in tests))
+            path.with_suffix(".txt").write_text("".join(board for board, _ in tests))
+        return self.test_sets[key]
 
     def build(self, lines: list[str]) -> Path:
         """The library is empty if the source does not compile."""
@@ -159,11 +160,13 @@ class Study:
             saved.write_text(self.run(problem, library, self.searched_boards(problem)))
         return saved.read_text()
 
-    def is_caught(self, problem: str, library: Path) -> bool:
-        """The harness runs the suite quickly. Where it sees no fault, the judge itself decides."""
-        if self.run(problem, library, self.suite(problem)).startswith(("wrong", "crash")):
-            return True
-        command = [self.tiltbench, "judge", problem, str(library.with_suffix(".c"))]
+    def is_caught(self, problem: str, library: Path, tests: Path) -> bool:
+        """The harness runs the tests quickly. Where it runs out of time, the judge itself decides."""
+        outcome = self.run(problem, library, tests)
+        if not outcome.startswith("slow"):
+            return not outcome.startswith("right")
+        source, boards = str(library.with_suffix(".c")), str(tests.with_suffix(".txt"))
+        command = [self.tiltbench, "judge", problem, source, "--tests", boards]
         return subprocess.run(command, capture_output=True, check=False).returncode == 1
 
     def tally(self, solution: Solution, most: int) -> Counter[str]:
@@ -184,7 +187,10 @@ class Study:
             counts.update(["mutants", "wrong" if outcome == "crash" else outcome])
             if outcome in ("right", "slow"):
                 continue
-            if self.is_caught(problem, library):
+            for seed in range(1, self.mixed_sets + 1):
+                tests = self.test_set(problem, "--profile=mixed", "--count=100", f"--seed={seed}")
+                counts["mixed"] += self.is_caught(problem, library, tests)
+            if self.is_caught(problem, library, self.test_set(problem, "--suite")):
                 counts["caught"] += 1
             else:
                 print(f"{solution.name}, {change}\n{library.with_suffix('.c')}\n{board}", file=sys.stderr)
@@ -198,18 +204,24 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path("target/mutants"), help="for its files")
     parser.add_argument("--most", type=int, default=170, help="mutants drawn from each solution")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--mixed", type=int, default=0, metavar="SEEDS", help="also measure mixed sets")
     args = parser.parse_args()
     # Some solutions keep a long queue on the stack.
     resource.setrlimit(resource.RLIMIT_STACK, (64 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
-    study = Study(args.tiltbench, args.folder.resolve(), args.seed)
+    study = Study(args.tiltbench, args.folder.resolve(), args.seed, args.mixed)
     columns = ["mutants", "right", "slow", "wrong", "caught"]
-    print("solution", *columns, sep="\t")
+
+    def print_row(name: str, counts: Counter[str]) -> None:
+        mixed = [f"{counts['mixed'] / args.mixed:.1f}"] if args.mixed else []
+        print(name, *(counts[column] for column in columns), *mixed, sep="\t", flush=True)
+
+    print("solution", *columns, *(["mixed"] if args.mixed else []), sep="\t")
     total: Counter[str] = Counter()
     for path in args.solutions or sorted((HERE / "solutions").glob("*.c")):
         counts = study.tally(Solution.read(path), args.most)
         total += counts
-        print(path.stem, *(counts[column] for column in columns), sep="\t", flush=True)
-    print("all", *(total[column] for column in columns), sep="\t")
+        print_row(path.stem, counts)
+    print_row("all", total)
     sys.exit(total["caught"] < total["wrong"])
 
 

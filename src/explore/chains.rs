@@ -3,9 +3,12 @@
 //! Chains are numbered, and a chain's length depends only on its number. Threads and shards take
 //! whole chains, so a hunt of so many steps finds the same boards however it is divided.
 
+use super::hunt::Found;
+use super::merge::MAX_CELLS;
 use super::progress::{ChainPosition, HuntProgress};
 use super::shard::Shard;
 use super::top::Top;
+use super::varied::Shortlist;
 use crate::Budget;
 use crate::explore::Hunt;
 use crate::game::Canvas;
@@ -39,6 +42,14 @@ impl Plan {
     /// Whether the seed alone decides the result.
     pub fn is_repeatable(&self) -> bool {
         self.steps.is_some() || self.exhaustive
+    }
+
+    /// How many boards are kept to pick the `top` from. An exhaustive hunt has no chains to thin
+    /// out its near copies, so it keeps more.
+    pub fn candidates(&self) -> usize {
+        let for_each = if self.exhaustive { 32 } else { 8 };
+        let more = self.top.saturating_sub(1).saturating_mul(for_each);
+        more.min(MAX_CELLS / self.recipe.cells()).max(self.top)
     }
 
     pub fn objective<O: Word>(&self) -> O {
@@ -76,7 +87,8 @@ pub struct Chain {
 pub struct Chains<B: Game> {
     pub plan: Plan,
     pub shard: Shard,
-    pub top: Top<Canvas<B::Cell>>,
+    /// The best boards of the pieces that are finished.
+    pub candidates: Top<Canvas<B::Cell>>,
     /// The boards that did not fit the memory, in a hunt that ends by the clock.
     pub passed_over: AtomicU64,
     progress: Mutex<HuntProgress>,
@@ -92,7 +104,7 @@ const RECORD_EVERY: Duration = Duration::from_millis(250);
 impl<B: Hunt> Chains<B> {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         Self {
-            top: Top::new(plan.top, 1),
+            candidates: Top::new(plan.candidates(), B::least_score(&plan)),
             plan,
             shard,
             passed_over: AtomicU64::new(0),
@@ -106,6 +118,12 @@ impl<B: Hunt> Chains<B> {
 
     pub fn steps(&self) -> u64 {
         self.progress().steps()
+    }
+
+    pub fn best_score(&self) -> u64 {
+        let progress = self.progress();
+        let open = progress.positions().filter_map(|at| at.shortlist.first());
+        open.map(|found| found.score).fold(self.candidates.best_score(), u64::max)
     }
 
     /// The steps of a chain, or of a piece of an exhaustive hunt; none past the last.
@@ -156,6 +174,8 @@ impl<B: Hunt> Chains<B> {
         let steps = self.steps_of(chain.number);
         let length = steps.end - steps.start;
         let random = &mut Random::new(self.plan.seed, chain.number);
+        let earlier = chain.position.iter().flat_map(|at| &at.shortlist).map(Found::scored::<B>);
+        let mut shortlist = Shortlist::<B>::new(self.plan.top, earlier.collect());
         let (mut walk, taken) = match chain.position {
             Some(at) => {
                 random.skip_to(at.draws);
@@ -167,28 +187,41 @@ impl<B: Hunt> Chains<B> {
                 Err(error) => return self.pass_over(error).map(|()| 0),
             },
         };
-        self.top.offer(walk.score(), walk.canvas());
+        let offer = |shortlist: &mut Shortlist<B>, walk: &Walk<L>| {
+            if self.candidates.admits(walk.score()) {
+                shortlist.offer(walk.score(), walk.canvas());
+            }
+        };
+        offer(&mut shortlist, &walk);
         let mut recorded = Instant::now();
         for step in taken..length {
             let draws = random.draws();
+            let record = |walk: &Walk<L>| {
+                let position = ChainPosition {
+                    steps: step,
+                    draws,
+                    board: Found::of::<B>(walk.score(), walk.canvas()).board,
+                    score: walk.score(),
+                    notes: walk.notes(),
+                    shortlist: Found::all::<B>(&shortlist.boards),
+                };
+                self.progress().record(chain.number, position);
+            };
             if recorded.elapsed() > RECORD_EVERY {
-                self.record(chain.number, &walk, step, draws);
+                record(&walk);
                 recorded = Instant::now();
             }
             let kept = walk.step(step as f64 / length as f64, random);
             let kept = kept.or_else(|error| self.pass_over(error).map(|()| false));
-            if kept.inspect_err(|_| self.record(chain.number, &walk, step, draws))? {
-                self.top.offer(walk.score(), walk.canvas());
+            if kept.inspect_err(|_| record(&walk))? {
+                offer(&mut shortlist, &walk);
             }
         }
+        shortlist
+            .boards
+            .into_iter()
+            .for_each(|(score, canvas)| self.candidates.insert(score, || canvas));
         Ok(length)
-    }
-
-    fn record(&self, chain: u64, walk: &Walk<impl Landscape<Board = B>>, steps: u64, draws: u64) {
-        let board = B::from_canvas(walk.canvas()).expect("changes keep a board valid").to_string();
-        let position =
-            ChainPosition { steps, draws, board, score: walk.score(), notes: walk.notes() };
-        self.progress().record(chain, position);
     }
 
     /// Going on without a board would let the memory decide a result that must repeat.

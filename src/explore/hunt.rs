@@ -5,16 +5,18 @@ use super::merge::{FORMAT_VERSION, ShardResult, board_of};
 use super::progress::HuntProgress;
 use super::shard::Shard;
 use super::top::Top;
+use super::varied::{self, Scored};
 use crate::Budget;
 use crate::Options;
 use crate::explore::Hunt;
 use crate::game::Canvas;
-use crate::game::Word;
+use crate::game::{Word, one_thread};
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::Failure;
 use crate::system::failure::require_time;
 use crate::system::failure::{Outcome, refuse};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 use tiltbench_engine::input::only_board;
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Pool;
@@ -45,7 +47,10 @@ pub fn run<B: Hunt>(
     let stop = if finished_alone { work() } else { stops.first().copied() };
     let stop = stop.filter(|&stop| stop != Budget::Time || plan.is_repeatable());
 
-    let result = HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps(), &chains.top);
+    // A checkpoint has the boards of the unfinished chains with those chains, and not here too.
+    let unfinished = chains.progress().positions().flat_map(|at| at.shortlist.clone()).collect();
+    let found = [Found::all::<B>(&chains.candidates.best_first()), unfinished].concat();
+    let result = HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps(), &found);
     // Only small boards have a short cut, so this takes no time to speak of.
     if B::has_short_cut(plan)
         && let Some(found) = result.misjudged::<B>(&Budgets::unlimited())?
@@ -73,29 +78,53 @@ impl HuntState {
         // In this order, the best boards include all that the progress's steps have found. Those of
         // later steps are only offered again.
         let progress = chains.progress().clone();
-        Self { seconds, progress, best: best_of::<B>(&chains.top) }
+        Self { seconds, progress, best: Found::all::<B>(&chains.candidates.best_first()) }
     }
 
     /// Puts the chains where they were, and returns the seconds spent.
-    pub fn restore<B: Hunt>(self, chains: &Chains<B>, file: &Checkpoint) -> Outcome<f64> {
-        let board = |text: &str| {
-            board_of::<B>(&chains.plan.recipe, text).or_else(|fault| file.damaged(fault))
-        };
-        for position in self.progress.positions() {
-            board(&position.board)?;
+    pub fn restore<B: Hunt>(
+        mut self,
+        chains: &Chains<B>,
+        file: &Checkpoint,
+        budgets: &Budgets,
+    ) -> Outcome<f64> {
+        let plan = &chains.plan;
+        let mut scored = Vec::from_iter(self.best.iter_mut().map(|it| (&mut it.score, &it.board)));
+        for at in self.progress.positions_mut() {
+            scored.push((&mut at.score, &at.board));
+            scored.extend(at.shortlist.iter_mut().map(|it| (&mut it.score, &it.board)));
         }
-        for found in self.best {
-            chains.top.offer(found.score, &board(&found.board)?.canvas());
+        if let Some(fault) =
+            scored.iter().find_map(|(_, board)| board_of::<B>(&plan.recipe, board).err())
+        {
+            return file.damaged(fault);
+        }
+        // Work is counted by the engine, and another engine may have begun this hunt. Scoring every
+        // board can take minutes, so the first shows whether that is needed.
+        for (at, (score, board)) in scored.into_iter().enumerate().filter(|_| B::RANKS_BY_WORK) {
+            let earlier = std::mem::replace(score, score_again::<B>(plan, board, budgets)?);
+            if at == 0 && earlier == *score {
+                break;
+            }
+        }
+        for at in self.progress.positions_mut() {
+            at.shortlist.sort_by_key(|found| Reverse(found.score));
+        }
+        for (score, canvas) in self.best.iter().map(Found::scored::<B>) {
+            chains.candidates.offer(score, &canvas);
         }
         *chains.progress() = self.progress;
         Ok(self.seconds)
     }
 }
 
-fn best_of<B: Hunt>(top: &Top<Canvas<B::Cell>>) -> Vec<Found> {
-    let found =
-        |(score, canvas)| Some(Found { score, board: B::from_canvas(&canvas)?.to_string() });
-    top.best_first().into_iter().filter_map(found).collect()
+/// For a board that was printed or checked.
+fn score_again<B: Hunt>(plan: &Plan, board: &str, budgets: &Budgets) -> Outcome<u64> {
+    let objective = plan.objective();
+    let solver = budgets.solver(one_thread(plan.recipe.depth()).moves(B::needs_moves(objective)));
+    let board = only_board::<B>(board).expect("it was printed or checked");
+    B::score(&mut solver.session(), &board, objective)
+        .map_err(|error| Failure::stopped(error.budget(), "in scoring the boards again"))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,20 +137,43 @@ pub struct HuntResult {
     pub complete: bool,
     /// The boards scored or, in an exhaustive hunt, the sets of walls covered.
     pub boards: u64,
-
     pub best: Vec<Found>,
+    /// What a shard picked its best from, so that `merge` can pick as one run would.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Found>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Found {
     pub score: u64,
     pub board: String,
 }
 
-impl HuntResult {
-    pub fn new<B: Hunt>(plan: Plan, shard: Shard, boards: u64, top: &Top<Canvas<B::Cell>>) -> Self {
-        let best = best_of::<B>(top);
+impl Found {
+    pub(super) fn of<B: Hunt>(score: u64, canvas: &Canvas<B::Cell>) -> Self {
+        let board = B::from_canvas(canvas).expect("changes keep a board valid");
+        Self { score, board: board.to_string() }
+    }
 
+    pub(super) fn all<B: Hunt>(boards: &[Scored<B>]) -> Vec<Self> {
+        boards.iter().map(|(score, canvas)| Self::of::<B>(*score, canvas)).collect()
+    }
+
+    pub(super) fn scored<B: Hunt>(&self) -> Scored<B> {
+        (self.score, only_board::<B>(&self.board).expect("it was printed or checked").canvas())
+    }
+}
+
+fn best_of<B: Hunt>(found: &[Found], room: usize) -> Vec<Scored<B>> {
+    let top = Top::new(room, 1);
+    found.iter().map(Found::scored::<B>).for_each(|(score, canvas)| top.offer(score, &canvas));
+    top.best_first()
+}
+
+impl HuntResult {
+    fn new<B: Hunt>(plan: Plan, shard: Shard, boards: u64, found: &[Found]) -> Self {
+        let candidates = best_of::<B>(found, plan.candidates());
+        let best = varied::pick::<B, _>(&candidates, plan.top, |scored| &scored.1);
         Self {
             kind: Self::KIND.into(),
             format_version: FORMAT_VERSION,
@@ -129,23 +181,15 @@ impl HuntResult {
             shard,
             complete: true,
             boards,
-            best,
+            best: best.into_iter().map(|(score, canvas)| Found::of::<B>(*score, canvas)).collect(),
+            candidates: (shard.count > 1).then(|| Found::all::<B>(&candidates)),
         }
     }
 
-    /// The first board whose score the solver does not bear out.
+    /// The first of its best boards whose score the solver does not bear out.
     fn misjudged<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&Found>> {
-        let objective = self.plan.objective();
-        let options = Options::new(self.plan.recipe.depth()).moves(B::needs_moves(objective));
-        let solver = budgets.solver(options);
-        let mut session = solver.session();
         for found in &self.best {
-            let board = only_board::<B>(&found.board).expect("it was printed or checked");
-            let score = B::score(&mut session, &board, objective);
-            if score
-                .map_err(|error| Failure::stopped(error.budget(), "in scoring the boards again"))?
-                != found.score
-            {
+            if score_again::<B>(&self.plan, &found.board, budgets)? != found.score {
                 return Ok(Some(found));
             }
         }
@@ -193,8 +237,12 @@ impl ShardResult for HuntResult {
                     && B::terms(objective, problem, Some(recipe.depth())).is_ok()
                     && (!exhaustive || B::EXHAUSTIVE.is_some_and(|way| (way.steps)(recipe).is_ok()))
             });
-        let board_fault =
-            || self.best.iter().find_map(|found| board_of::<B>(recipe, &found.board).err());
+        let board_fault = || {
+            self.best
+                .iter()
+                .chain(self.candidates.iter().flatten())
+                .find_map(|found| board_of::<B>(recipe, &found.board).err())
+        };
         Ok(if !self.complete {
             Some("its hunt was interrupted, so it is truncated")
         } else if !is_possible {
@@ -209,13 +257,23 @@ impl ShardResult for HuntResult {
     }
 
     fn join<B: Hunt>(shards: Vec<Self>) -> Self {
-        let top = Top::new(shards[0].plan.top, 1);
-        for found in shards.iter().flat_map(|shard| &shard.best) {
-            only_board::<B>(&found.board)
-                .iter()
-                .for_each(|board| top.offer(found.score, &board.canvas()));
-        }
+        let plan = shards[0].plan.clone();
         let boards = shards.iter().fold(0u64, |sum, shard| sum.saturating_add(shard.boards));
-        Self::new::<B>(shards[0].plan.clone(), Shard::WHOLE, boards, &top)
+        let are_picked = shards.iter().all(|shard| shard.candidates.is_some());
+        let found =
+            Vec::from_iter(shards.into_iter().flat_map(|it| it.candidates.unwrap_or(it.best)));
+        if are_picked {
+            return Self::new::<B>(plan, Shard::WHOLE, boards, &found);
+        }
+        // A whole hunt has picked its boards, and shards of version 0.3 or before keep theirs.
+        let best = Found::all::<B>(&best_of::<B>(&found, plan.top));
+        Self { best, ..Self::new::<B>(plan, Shard::WHOLE, boards, &[]) }
+    }
+
+    fn check_joined<B: Hunt>(&self, budgets: &Budgets) -> Outcome {
+        match self.misjudged::<B>(budgets)? {
+            Some(_) => refuse("a shard is damaged: one of its boards does not have its score"),
+            None => Ok(()),
+        }
     }
 }

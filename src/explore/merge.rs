@@ -16,6 +16,8 @@ use tiltbench_engine::input::only_board;
 use tiltbench_engine::search::Budgets;
 
 pub const FORMAT_VERSION: u64 = 1;
+/// The most cells in one list of boards of a result.
+pub const MAX_CELLS: usize = 1 << 22;
 
 /// What `merge` needs of a kind of result.
 pub trait ShardResult: DeserializeOwned {
@@ -31,6 +33,11 @@ pub trait ShardResult: DeserializeOwned {
 
     /// Joins all the shards of a run, which are in order.
     fn join<B: Hunt>(shards: Vec<Self>) -> Self;
+
+    /// Refuses a whole that has something in it which no shard's [`fault`](Self::fault) looked at.
+    fn check_joined<B: Hunt>(&self, _: &Budgets) -> Outcome {
+        Ok(())
+    }
 }
 
 /// The name of the problem that a sweep's or a hunt's shard is for.
@@ -86,7 +93,10 @@ pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], budgets: &Budgets) -> Out
     let absent = (0..count).filter(|index| !shards.contains_key(index));
     let missing: Vec<_> = absent.take(10).map(|index| format!("{index}/{count}")).collect();
     match count - shards.len() as u64 {
-        0 => Ok(T::join::<B>(shards.into_values().map(|(_, result)| result).collect())),
+        0 => {
+            let whole = T::join::<B>(shards.into_values().map(|(_, result)| result).collect());
+            whole.check_joined::<B>(budgets).map(|()| whole)
+        }
         1 => refuse(format_args!("shard {} is missing", missing[0])),
         2..=10 => refuse(format_args!("shards {} are missing", missing.join(", "))),
         all => {
@@ -106,7 +116,6 @@ pub fn board_of<B: Puzzle>(recipe: &Recipe, text: &str) -> Result<B, &'static st
 
 /// Keeps a result small enough for `merge` to read.
 pub fn require_room(top: usize, cells: usize) -> Outcome {
-    const MAX_CELLS: usize = 1 << 22;
     if top * cells > MAX_CELLS {
         refuse(format_args!("boards of this size allow at most --top {}", MAX_CELLS / cells))
     } else {

@@ -8,6 +8,7 @@ pub mod shard;
 pub mod slow;
 pub mod sweep;
 pub mod top;
+mod varied;
 
 use crate::game::{Canvas, Game, Problem, Recipe, Word};
 use crate::system::failure::Outcome;
@@ -22,15 +23,25 @@ pub trait Hunt: Game {
     const RANKS_BY_WORK: bool;
     /// The hardest boards that we know, as text.
     const HARDEST: &str;
+    /// How many cells along each edge are the same on every board.
+    const BORDER: usize;
     /// The steps of the first chains of a hunt.
     const SHORTEST_CHAIN: u64;
     const EXHAUSTIVE: Option<Exhaustive<Self>>;
 
-    /// What a hunt can maximise. The first is the default.
+    /// What a hunt can maximise.
     type Objective: Word + Copy;
 
     /// What a sweep ranks boards by.
     fn hardness(solution: &Solution) -> u64;
+
+    /// The default, within this depth.
+    fn usual_objective(depth: Depth) -> Self::Objective;
+
+    /// A board that scores less is not worth printing.
+    fn least_score(_: &Plan) -> u64 {
+        1
+    }
 
     /// The depth and size at which an objective is hunted, given the `--depth` flag.
     fn terms(objective: Self::Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms>;

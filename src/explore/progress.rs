@@ -1,5 +1,6 @@
 //! Which of a hunt's pieces of work are done, and how far the others are.
 
+use super::hunt::Found;
 use super::shard::Shard;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,9 @@ pub struct ChainPosition {
     pub score: u64,
     /// The landscape's own.
     pub notes: Vec<u64>,
+    /// Its best boards that differ.
+    #[serde(default)]
+    pub shortlist: Vec<Found>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -64,6 +68,10 @@ impl HuntProgress {
 
     pub fn positions(&self) -> impl Iterator<Item = &ChainPosition> {
         self.open.values().flatten()
+    }
+
+    pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut ChainPosition> {
+        self.open.values_mut().flatten()
     }
 
     pub fn steps(&self) -> u64 {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use tiltbench_engine::input::only_board;
 use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Techniques;
 
@@ -175,6 +176,19 @@ fn solve_repeatably<B: Hunt>(
 }
 
 impl Totals {
+    /// Counts the work on the kept boards again, since another engine may have begun the sweep. The
+    /// solver is the sweep's own.
+    pub fn score_again<B: Hunt>(&mut self, solver: &Solver) -> Result<(), SearchError> {
+        let mut session = solver.session();
+        for hard in self.hardest.iter_mut().filter(|_| B::RANKS_BY_WORK) {
+            let board = only_board::<B>(&hard.board).expect("it was checked");
+            let mut solutions = Vec::new();
+            solve_repeatably(&mut session, &[board], &mut solutions)?;
+            hard.score = B::hardness(&solutions[0]);
+        }
+        Ok(())
+    }
+
     /// What shows that these are not the totals of the first boards of a shard.
     pub fn fault<B: Game>(&self, plan: &SweepPlan, shard: Shard) -> Option<&'static str> {
         let indices = shard.of(plan.count);

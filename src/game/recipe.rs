@@ -106,12 +106,16 @@ impl Recipe {
         self.cells() * (B::CELL_BYTES + 1)
     }
 
-    pub fn found_none(&self, index: u64) -> Failure {
+    pub fn description(&self) -> String {
         let answer =
             self.answer.map_or(String::new(), |answer| format!(" with the answer {answer}"));
+        format!("{} board of the profile {}{answer}", self.size, self.profile)
+    }
+
+    pub fn found_none(&self, index: u64) -> Failure {
         Failure::Budget(format!(
-            "found no {} board of the profile {}{answer} (board number {index})\n  help: there may be none; try another --size",
-            self.size, self.profile,
+            "found no {} (board number {index})\n  help: there may be none; try another --size",
+            self.description()
         ))
     }
 }

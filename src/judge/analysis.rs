@@ -5,7 +5,7 @@ use super::report::{Evidence, Report};
 use super::runner::{Attempt, TestRunner};
 use super::shrink::shrink;
 use super::verdict::Verdict;
-use super::{Judge, diagnosis, hints, strict, suite};
+use super::{Judge, diagnosis, hints, mistakes, strict, suite};
 use crate::Solver;
 use crate::game::picture;
 use crate::system::failure::{Failure, Outcome};
@@ -71,7 +71,7 @@ fn find_cause(runner: &TestRunner, case: &Case, attempt: &Attempt) -> Outcome<Fa
     }
     let ask = |cases: &[Case]| outputs_on(runner, cases);
     let likely_mistake =
-        diagnosis::diagnose(judge, &judge.mistakes(), runner.pool, &answers, &ask)?;
+        diagnosis::diagnose(judge, &mistakes::typical(judge), runner.pool, &answers, &ask)?;
     Ok(FailureCause { hint: None, likely_mistake })
 }
 

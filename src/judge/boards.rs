@@ -4,10 +4,8 @@
 use super::case::Case;
 use super::export::Test;
 use super::report::Explanation;
-use crate::game::{Game, Problem, Recipe, Size, picture};
-use crate::{Direction, Random, Reader, SearchError, Solver};
-use clap::ValueEnum;
-use tiltbench_engine::search::Budgets;
+use crate::game::{Game, Problem, Size, picture};
+use crate::{Direction, Reader, SearchError, Solver};
 
 pub fn parse_all<B: Game>(text: &str) -> impl Iterator<Item = B> {
     Reader::new(text.as_bytes()).map(|board| board.expect("we wrote this text"))
@@ -29,28 +27,6 @@ pub fn solve<B: Game>(problem: Problem, text: &str, solver: &Solver) -> Result<C
 
 pub fn oriented<B: Game>(board: &str, orientation: usize) -> String {
     parse::<B>(board).oriented(orientation).to_string()
-}
-
-/// A board from the recipe for a random profile, if one of a few draws `is_wanted`.
-pub fn fresh<B: Game>(
-    problem: Problem,
-    random: &mut Random,
-    budgets: &Budgets,
-    recipe: impl Fn(B::Profile, &mut Random) -> Recipe,
-    is_wanted: impl Fn(&B) -> bool,
-) -> Result<Option<String>, SearchError> {
-    const DRAWS: usize = 4;
-    budgets.check()?;
-    let profiles = B::Profile::value_variants();
-    let recipe = recipe(profiles[random.below(profiles.len())], random);
-    if recipe.check::<B>(problem).is_ok() {
-        for _ in 0..DRAWS {
-            if let Some(board) = B::generate(&recipe, random, budgets)?.filter(&is_wanted) {
-                return Ok(Some(board.to_string()));
-            }
-        }
-    }
-    Ok(None)
 }
 
 /// A sentence, with a picture of each move.

@@ -8,6 +8,7 @@ use super::mistakes::Mistake;
 use super::{Judge, suite};
 use crate::programs::output::lines;
 use crate::system::failure::Outcome;
+use crate::text::printable;
 use std::collections::HashSet;
 use tiltbench_engine::search::Pool;
 
@@ -15,6 +16,8 @@ use tiltbench_engine::search::Pool;
 const LEAST_BOARDS: usize = 40;
 /// Fewer wrong answers than this could match by chance, even if all the right ones match too.
 const LEAST_EVIDENCE: usize = 2;
+/// A program gives one answer to everything if it never gave another, and was wrong so often.
+const LEAST_CONSTANT: usize = 10;
 /// A suspect that does not give every answer must give this many wrong ones for each that it misses,
 const EXPLAINED_FOR_EACH_MISS: usize = 2;
 /// and miss at most one answer in this many,
@@ -58,6 +61,9 @@ pub fn diagnose(
     answers: &[Printed],
     ask: Ask,
 ) -> Outcome<Option<String>> {
+    if let Some(sentence) = one_answer_to_all(judge, answers) {
+        return Ok(Some(sentence));
+    }
     let suited = answers.iter().filter(|(case, _)| judge.suits_faulty_solvers(case));
     let (right, wrong): (Vec<_>, Vec<_>) =
         suited.partition(|(case, output)| case.check(judge, output).is_ok());
@@ -82,7 +88,8 @@ pub fn diagnose(
         }
         Some(fit)
     };
-    let suspects = nearest(pool.map(catalogue, fit).into_iter().flatten().collect(), count);
+    // A rare mistake may show on one board alone. That makes a suspect, and new boards decide.
+    let suspects = nearest(pool.map(catalogue, fit).into_iter().flatten().collect(), count, 1);
     if suspects.is_empty() {
         return Ok(None);
     }
@@ -91,14 +98,31 @@ pub fn diagnose(
     let new_answers = answered(&cases, &outputs);
     let confirmed = pool.map(&suspects, |&suspect| confirm(judge, suspect, &new_answers));
     let count = count + new_answers.len();
-    Ok(name(&nearest(confirmed.into_iter().flatten().collect(), count), count))
+    Ok(name(&nearest(confirmed.into_iter().flatten().collect(), count, LEAST_EVIDENCE), count))
+}
+
+/// Such a program hardly looks at the board, so no mistake of a search would explain it.
+fn one_answer_to_all(judge: &dyn Judge, answers: &[Printed]) -> Option<String> {
+    let first_line = |output| lines(output).first().copied();
+    let answer = first_line(answers.first()?.1)?;
+    let is_constant = answers.iter().all(|(_, output)| first_line(output) == Some(answer));
+    let wrong = answers.iter().filter(|(case, _)| first_line(&case.test.answer) != Some(answer));
+    (is_constant && wrong.count() >= LEAST_CONSTANT).then(|| {
+        format!(
+            "the program gives one answer to everything: it printed {} for all {} boards that were \
+             tried, so check {}",
+            printable(&answer.chars().take(20).collect::<String>()),
+            answers.len(),
+            judge.what_a_constant_answer_suggests()
+        )
+    })
 }
 
 /// The best fit and then its rivals, or nothing if the best is not convincing.
-fn nearest(mut fits: Vec<Fit>, answers: usize) -> Vec<Fit> {
+fn nearest(mut fits: Vec<Fit>, answers: usize, least_evidence: usize) -> Vec<Fit> {
     fits.sort_by_key(|fit| fit.missed);
     let Some(&Fit { explained, missed, .. }) = fits.first() else { return fits };
-    let is_convincing = explained >= LEAST_EVIDENCE + EXPLAINED_FOR_EACH_MISS * missed
+    let is_convincing = explained >= least_evidence + EXPLAINED_FOR_EACH_MISS * missed
         && missed <= answers / ANSWERS_FOR_EACH_MISS;
     let lead = if missed == 0 { 1 } else { LEAD };
     fits.retain(|fit| is_convincing && fit.missed < missed + lead);
@@ -180,7 +204,9 @@ fn common_name(mistakes: &[&Mistake]) -> Option<String> {
     Some(match first.only {
         _ if mistakes.iter().any(|it| it.kind() != first.kind()) => return None,
         _ if mistakes.iter().any(|it| it.description != first.description) => first.kind().into(),
-        Some(way) if mistakes.len() == 1 => format!("{} (direction {way})", first.description),
+        Some(way) if mistakes.iter().all(|it| it.only == first.only) => {
+            format!("{} (direction {way})", first.description)
+        }
         _ => first.description.into(),
     })
 }
@@ -198,13 +224,14 @@ pub fn is_same_answer(judge: &dyn Judge, case: &Case, one: &str, other: &str) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::mistakes::{Varies, catalogue};
+    use crate::judge::mistakes::{Listing, Varies, by_flaw, catalogue};
 
     fn name_of(fits: &[(&'static str, usize, usize)]) -> Option<String> {
         let flaws = fits.iter().map(|fit| ((), Varies::Not, fit.0));
-        let mistakes = catalogue(flaws, |_, _| String::new());
+        let mistakes = catalogue(flaws, |_, _, _| Listing::Typical, |_, _| String::new());
+        let mistakes = by_flaw(&mistakes).into_iter().map(|forms| &forms[0]);
         let fit = |(mistake, &(_, explained, missed))| Fit { mistake, explained, missed };
-        name(&nearest(mistakes.iter().zip(fits).map(fit).collect(), 100), 100)
+        name(&nearest(mistakes.zip(fits).map(fit).collect(), 100, LEAST_EVIDENCE), 100)
     }
 
     #[test]

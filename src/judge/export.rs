@@ -214,6 +214,15 @@ impl Folder {
             .map_or(Ok(()), |file| refuse_existing(&file))
     }
 
+    /// Removes what an earlier run wrote under the names that this one has no tests for.
+    pub fn remove_from(&self, first: u64) -> Outcome {
+        let mut files =
+            (first..self.count).flat_map(|index| self.files(index)).filter(|it| it.exists());
+        files.try_for_each(|file| {
+            fs::remove_file(&file).map_err(|error| Failure::file("replace", &file, error))
+        })
+    }
+
     pub fn write(&self, index: u64, test: &Test) -> Outcome {
         test.save(&self.files(index))
     }

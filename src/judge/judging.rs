@@ -253,8 +253,7 @@ impl Judging<'_> {
         }
         let seed = seed();
         let clock = Stopwatch::start();
-        // The first indices go through the sizes, as the suite has.
-        let mut first = STRESS_ROUND;
+        let mut first = 0;
         while let Some(left) = stress.checked_sub(clock.elapsed()).filter(|_| self.is_going_well())
         {
             let deadline = Instant::now().checked_add(left);

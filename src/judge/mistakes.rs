@@ -1,7 +1,8 @@
 //! A catalogue of mistakes, as small faulty solvers.
 //!
 //! It chooses the suite, which must catch each of them, and it names the likely cause when a
-//! program's answers are those of one of them, or nearly.
+//! program's answers are those of one of them, or nearly. One flaw has many forms: what it does
+//! depends on the direction whose code has it, and on the [`Style`] of the search around it.
 
 use super::Judge;
 use super::case::Case;
@@ -16,7 +17,7 @@ pub const CATCHES: usize = 3;
 const USUAL_ORDER: [Direction; 4] =
     [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
-/// What a flaw's effect depends on, besides the board.
+/// Where a flaw can be, and whether the order of moves changes much of what it does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Varies {
     Not,
@@ -30,12 +31,57 @@ pub enum Varies {
     ByRotation,
 }
 
-/// A flaw, in the code of some directions and with some order of moves.
+/// The choices that right programs make differently.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub order: [Direction; 4],
+    pub is_depth_first: bool,
+    /// Depth first, the set has the fewest moves in which each position was reached.
+    pub keeps_visited: bool,
+    /// Whether it skips a move that changes nothing. A visited set does that too.
+    pub skips_idle: bool,
+    /// Whether it skips the two moves along the axis of the move before.
+    pub skips_last_axis: bool,
+}
+
+impl Style {
+    fn all() -> impl Iterator<Item = Self> {
+        let in_every_order = |choices: u8| {
+            let [is_depth_first, keeps_visited, skips_idle, skips_last_axis] =
+                [8, 4, 2, 1].map(|bit| choices & bit != 0);
+            orders().map(move |order| Self {
+                order,
+                is_depth_first,
+                keeps_visited,
+                skips_idle,
+                skips_last_axis,
+            })
+        };
+        (0..16).flat_map(in_every_order).filter(|style| style.skips_idle || !style.keeps_visited)
+    }
+
+    pub fn has_usual_order(self) -> bool {
+        self.order == USUAL_ORDER
+    }
+}
+
+/// What the catalogue does with a flaw in one style.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    /// No program is like that, or it is right, or it provably answers as a listed form does.
+    Omitted,
+    /// The tests must catch it. It is named only where it answers nearly as a typical form does.
+    Variant,
+    /// The tests must catch it, and a wrong program is compared with it.
+    Typical,
+}
+
+/// A flaw, in the code of some directions, in a program of some style.
 #[derive(Clone, Copy, Debug)]
 pub struct Form<F> {
     pub flaw: F,
     pub only: Option<Direction>,
-    pub order: [Direction; 4],
+    pub style: Style,
 }
 
 impl<F: PartialEq> Form<F> {
@@ -52,6 +98,8 @@ pub struct Mistake {
     pub description: &'static str,
     /// The direction whose code has the flaw, if only one has.
     pub only: Option<Direction>,
+    /// See [`Listing`].
+    pub is_typical: bool,
     /// The exact form, for contributors.
     #[cfg(any(test, feature = "xtask"))]
     pub label: String,
@@ -91,32 +139,72 @@ pub fn by_flaw(catalogue: &[Mistake]) -> Vec<&[Mistake]> {
     catalogue.chunk_by(|one, other| one.flaw == other.flaw).collect()
 }
 
+/// The forms with which a wrong program is compared.
+pub fn typical(judge: &dyn Judge) -> Vec<Mistake> {
+    judge.mistakes().into_iter().filter(|mistake| mistake.is_typical).collect()
+}
+
+/// For each form, the numbers of up to `most` items that catch it.
+#[cfg(any(test, feature = "xtask"))]
+pub fn catchers<T: Sync>(
+    catalogue: &[Mistake],
+    items: &[T],
+    most: usize,
+    pool: &tiltbench_engine::search::Pool,
+    catches: impl Fn(&T, &Mistake) -> bool + Sync,
+) -> Vec<Vec<usize>> {
+    let of_flaw = |forms: &&[Mistake]| -> Vec<_> {
+        // What catches one form of a flaw is likely to catch the next, so it moves to the front.
+        let mut numbers: Vec<_> = (0..items.len()).collect();
+        let of_form = |form: &Mistake| {
+            let mut found = 0;
+            for at in 0..numbers.len() {
+                if found < most && catches(&items[numbers[at]], form) {
+                    numbers[..=at].rotate_right(1);
+                    found += 1;
+                }
+            }
+            numbers[..found].to_vec()
+        };
+        forms.iter().map(of_form).collect()
+    };
+    pool.map(&by_flaw(catalogue), of_flaw).concat()
+}
+
 /// Every form of every flaw. `output` is what a solution with that form prints for a board.
 pub fn catalogue<F: Copy + Debug + Send + Sync + 'static>(
     flaws: impl IntoIterator<Item = (F, Varies, &'static str)>,
+    listing: impl Fn(F, Varies, Style) -> Listing,
     output: impl Fn(&Form<F>, &str) -> String + Copy + Send + Sync + 'static,
 ) -> Vec<Mistake> {
+    let styles: Vec<_> = Style::all().collect();
+    let single = Direction::ALL.map(Some);
     let mut all = Vec::new();
     for (number, (flaw, varies, description)) in flaws.into_iter().enumerate() {
-        let usual = Form { flaw, only: None, order: USUAL_ORDER };
-        let single = Direction::ALL.map(|way| Form { only: Some(way), ..usual });
-        let forms = match varies {
-            Varies::Not => vec![usual],
-            Varies::ByDirection => [&[usual], &single[..]].concat(),
+        let places = match varies {
+            Varies::ByDirection => [&[None], &single[..]].concat(),
             Varies::InOneDirection => single.to_vec(),
-            Varies::ByOrder => orders().map(|order| Form { order, ..usual }).collect(),
-            Varies::ByRotation => {
-                orders().filter(goes_round).map(|order| Form { order, ..usual }).collect()
-            }
+            _ => vec![None],
         };
-        all.extend(forms.into_iter().map(|form| Mistake {
-            flaw: number,
-            description,
-            only: form.only,
-            #[cfg(any(test, feature = "xtask"))]
-            label: format!("{form:?}"),
-            solver: Box::new(move |board| output(&form, board)),
-        }));
+        let forms = places.iter().flat_map(|&only| styles.iter().map(move |&style| (only, style)));
+        for (only, style) in forms {
+            let listing = listing(flaw, varies, style);
+            if listing == Listing::Omitted
+                || varies == Varies::ByRotation && !goes_round(&style.order)
+            {
+                continue;
+            }
+            let form = Form { flaw, only, style };
+            all.push(Mistake {
+                flaw: number,
+                description,
+                only,
+                is_typical: listing == Listing::Typical,
+                #[cfg(any(test, feature = "xtask"))]
+                label: format!("{form:?}"),
+                solver: Box::new(move |board| output(&form, board)),
+            });
+        }
     }
     all
 }
@@ -130,6 +218,10 @@ pub fn orders() -> impl Iterator<Item = [Direction; 4]> {
 
 fn goes_round(order: &[Direction; 4]) -> bool {
     opposite(order[0]) == order[2]
+}
+
+pub fn is_vertical(way: Direction) -> bool {
+    matches!(way, Direction::Up | Direction::Down)
 }
 
 pub fn opposite(way: Direction) -> Direction {

@@ -15,6 +15,7 @@ pub mod export;
 pub mod hints;
 pub mod judging;
 pub mod mistakes;
+pub mod mixed;
 pub mod package;
 pub mod report;
 pub mod runner;
@@ -51,13 +52,8 @@ pub trait Judge: Sync {
     /// One of a board's eight rotations and mirror images.
     fn oriented(&self, board: &str, orientation: usize) -> String;
 
-    /// A valid board of a random profile and size, or `None` if that pair has none.
-    fn fresh(
-        &self,
-        seed: u64,
-        index: u64,
-        budgets: &Budgets,
-    ) -> Result<Option<String>, SearchError>;
+    /// Draw number `index` of the problem's [mixed] set.
+    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError>;
 
     /// Reads one board, and holds it to the problem's exact format and limits.
     fn check_format(&self, lines: &mut strict::Lines) -> Result<(), strict::Rejection>;
@@ -76,6 +72,9 @@ pub trait Judge: Sync {
 
     /// The catalogue: every form of every known mistake.
     fn mistakes(&self) -> Vec<mistakes::Mistake>;
+
+    /// What to check in a program that gives one answer to everything.
+    fn what_a_constant_answer_suggests(&self) -> &'static str;
 
     /// Whether the catalogue's faulty solvers are quick on a board.
     fn suits_faulty_solvers(&self, _: &Case) -> bool {

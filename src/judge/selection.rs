@@ -6,6 +6,7 @@ use super::mistakes::{Mistake, by_flaw};
 use super::suite::{self, Quick};
 use crate::system::failure::{Failure, Outcome, require_time};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use tiltbench_engine::search::{Budgets, Pool};
 
 pub struct Selection {
@@ -60,54 +61,95 @@ pub fn whole_suite(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Outcome
         .map_err(|error| Failure::stopped(error.budget(), "in making the suite"))
 }
 
-/// Which tests catch which forms of which mistakes, and a greedy order of the tests.
+/// A greedy order of the tests, and how much the first of them catch.
 struct Cover {
-    /// For each mistake, for each of its forms, whether each test catches it.
-    mistakes: Vec<Vec<Vec<bool>>>,
     ranking: Vec<usize>,
     /// How many of the ranking it takes to catch everything.
     needed: usize,
+    /// For each mistake, how many of the ranking catch all its forms.
+    needed_by_flaw: Vec<usize>,
 }
 
 impl Cover {
     fn of(judge: &dyn Judge, cases: &[Case], pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
         let catalogue = judge.mistakes();
-        let try_form = |form: &Mistake| {
-            require_time(budgets, "in choosing the tests").map(|()| caught_by(judge, cases, form))
+        let try_forms = |forms: Vec<&Mistake>| -> Outcome<Vec<_>> {
+            let try_form = |form: &&Mistake| {
+                require_time(budgets, "in choosing the tests")?;
+                Ok((form.flaw, caught_by(judge, cases, form)))
+            };
+            pool.map(&forms, try_form).into_iter().collect()
         };
-        let mut tried = pool.map(&catalogue, try_form).into_iter();
-        let mistakes: Vec<Vec<_>> = by_flaw(&catalogue)
-            .into_iter()
-            .map(|forms| tried.by_ref().take(forms.len()).collect())
-            .collect::<Outcome<_>>()?;
-
-        // Each mistake is worth the same, however many forms it has.
-        let worth = |forms: &Vec<_>| (1 << 20) / forms.len();
-        let forms = mistakes.iter().flat_map(|forms| forms.iter().map(|form| (form, worth(forms))));
-        let mut open: Vec<_> = forms.clone().collect();
-        let mut ranking: Vec<_> = (0..cases.len()).collect();
-        let mut needed = 0;
-        let gain = |forms: &[(&Vec<bool>, usize)], test: usize| -> usize {
-            forms.iter().filter(|(form, _)| form[test]).map(|(_, worth)| worth).sum()
+        let (typical, variants): (Vec<_>, Vec<_>) = catalogue.iter().partition(|it| it.is_typical);
+        let typical = try_forms(typical)?;
+        let mut cover = Self {
+            ranking: (0..cases.len()).collect(),
+            needed: 0,
+            needed_by_flaw: vec![0; by_flaw(&catalogue).len()],
         };
-        while !open.is_empty() && needed < cases.len() {
-            // Of equals, the smaller board wins.
-            ranking[needed..].sort_by_cached_key(|&test| (Reverse(gain(&open, test)), test));
-            open.retain(|(form, _)| !form[ranking[needed]]);
-            needed += 1;
+        cover.extend(&typical);
+        // The variants are many, and the tests so far catch nearly all of them.
+        let mut hopeful = vec![BTreeSet::new(); cover.needed_by_flaw.len()];
+        for (flaw, tests) in &typical {
+            hopeful[*flaw].extend((0..cover.needed).filter(|&place| tests[cover.ranking[place]]));
         }
-        let all: Vec<_> = forms.collect();
-        ranking[needed..].sort_by_cached_key(|&test| (Reverse(gain(&all, test)), test));
-        Ok(Self { mistakes, ranking, needed })
+        let first_catch = |form: &&Mistake| {
+            let catches = |&place: &usize| form.is_caught_by(judge, &cases[cover.ranking[place]]);
+            budgets.check().ok().and_then(|()| hopeful[form.flaw].iter().copied().find(catches))
+        };
+        let mut missed = Vec::new();
+        for (form, place) in variants.iter().zip(pool.map(&variants, first_catch)) {
+            match place {
+                Some(place) => cover.note_catch(form.flaw, place),
+                None => missed.push(*form),
+            }
+        }
+        cover.extend(&try_forms(missed)?);
+        let worth = worth(&typical);
+        cover.ranking[cover.needed..]
+            .sort_by_cached_key(|&test| (Reverse(gain(&worth, test)), test));
+        Ok(cover)
+    }
+
+    fn note_catch(&mut self, flaw: usize, place: usize) {
+        self.needed_by_flaw[flaw] = self.needed_by_flaw[flaw].max(place + 1);
+    }
+
+    /// Ranks more tests, until these forms are caught.
+    fn extend(&mut self, forms: &[Tried]) {
+        let mut open = worth(forms);
+        open.retain(|(tests, _)| self.ranking[..self.needed].iter().all(|&test| !tests[test]));
+        while !open.is_empty() && self.needed < self.ranking.len() {
+            // Of equals, the smaller board wins.
+            self.ranking[self.needed..]
+                .sort_by_cached_key(|&test| (Reverse(gain(&open, test)), test));
+            open.retain(|(tests, _)| !tests[self.ranking[self.needed]]);
+            self.needed += 1;
+        }
+        for (flaw, tests) in forms {
+            let place = self.ranking.iter().position(|&test| tests[test]);
+            self.note_catch(*flaw, place.unwrap_or(self.ranking.len()));
+        }
     }
 
     fn shortfall(&self, count: usize) -> Option<Shortfall> {
-        let kept = &self.ranking[..count.min(self.needed)];
-        let is_caught = |form: &Vec<bool>| kept.iter().any(|&test| form[test]);
-        let caught = self.mistakes.iter().filter(|forms| forms.iter().all(is_caught)).count();
-        let shortfall = Shortfall { caught, catalogued: self.mistakes.len(), needed: self.needed };
-        (count < self.needed).then_some(shortfall)
+        let caught = self.needed_by_flaw.iter().filter(|&&needed| needed <= count).count();
+        let catalogued = self.needed_by_flaw.len();
+        (count < self.needed).then_some(Shortfall { caught, catalogued, needed: self.needed })
     }
+}
+
+/// A form's flaw, and whether each test catches the form.
+type Tried = (usize, Vec<bool>);
+
+/// Each mistake is worth the same, however many forms it has.
+fn worth(forms: &[Tried]) -> Vec<(&[bool], usize)> {
+    let flaws = forms.chunk_by(|one, other| one.0 == other.0);
+    flaws.flat_map(|forms| forms.iter().map(|it| (&it.1[..], (1 << 20) / forms.len()))).collect()
+}
+
+fn gain(forms: &[(&[bool], usize)], test: usize) -> usize {
+    forms.iter().filter(|(tests, _)| tests[test]).map(|(_, worth)| worth).sum()
 }
 
 /// The boards on which the faulty solvers are slow are tried only for a form that no other catches.

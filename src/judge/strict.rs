@@ -66,7 +66,7 @@ impl Lines<'_> {
     }
 
     pub fn next(&mut self, expected: &str) -> Result<String, Rejection> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(MAX_LINE as usize);
         (&mut self.input)
             .take(MAX_LINE)
             .read_until(b'\n', &mut bytes)
@@ -98,10 +98,11 @@ impl Lines<'_> {
 
     pub fn numbers(&mut self, expected: &str, count: usize) -> Result<Vec<u64>, Rejection> {
         let line = self.next(expected)?;
-        let mut numbers = Vec::new();
+        let mut numbers = Vec::with_capacity(count);
         for word in line.split(' ') {
             self.require(!word.is_empty(), || "two spaces stand in a row".into())?;
-            let number = word.parse::<u64>().ok().filter(|number| number.to_string() == word);
+            let is_plain = word == "0" || !word.starts_with(['0', '+']);
+            let number = word.parse::<u64>().ok().filter(|_| is_plain);
             self.require(number.is_some(), || {
                 format!("`{word}` in {expected} is no plain number")
             })?;

@@ -1,5 +1,5 @@
-//! The tests of each problem: boards chosen by mutation testing, in every orientation, and a broad
-//! draw from every profile and size for the mistakes that no catalogue has.
+//! The tests of each problem: boards chosen by mutation testing, in every orientation, and a mixed
+//! set for the mistakes that no catalogue has.
 
 use super::Judge;
 use super::case::{self, Case};
@@ -8,11 +8,24 @@ use crate::system::failure::Outcome;
 use std::collections::HashSet;
 use tiltbench_engine::search::{Budgets, Pool};
 
-/// The seed of the broad draw.
+/// The seed of the mixed set.
 const SEED: u64 = 0;
 /// The most quick tests, and how many of them are there to be heavy.
 pub const QUICK_TESTS: usize = 120;
 pub const HEAVY_TESTS: usize = 4;
+
+/// The text of a file in `src/puzzles/`. It is built in, except that `cargo xtask` must see what it
+/// has just written.
+macro_rules! suite_file {
+    ($file:literal) => {{
+        #[cfg(not(feature = "xtask"))]
+        let text = include_str!(concat!("../", $file));
+        #[cfg(feature = "xtask")]
+        let text = $crate::judge::choose::load($file);
+        text
+    }};
+}
+pub(crate) use suite_file;
 
 /// What a problem's tests are made from.
 pub struct Suite {
@@ -20,7 +33,7 @@ pub struct Suite {
     pub chosen: Vec<&'static str>,
     /// The text of the quick tests: the small boards, smallest first, and then the heavy ones.
     pub quick: &'static str,
-    /// The number of boards in the broad draw.
+    /// The number of draws of the mixed set.
     pub breadth: u64,
     /// Whether it lacks, on purpose, the valid boards that take the usual solution the longest.
     pub lacks_slowest: bool,
@@ -61,10 +74,23 @@ pub fn orientations(judge: &dyn Judge, board: &str) -> Vec<String> {
     (0..8).map(|orientation| judge.oriented(board, orientation)).collect()
 }
 
+/// Each board in all its orientations, smallest first. Rotations and mirror images count as one.
+#[cfg(any(test, feature = "xtask"))]
+pub fn turned(judge: &dyn Judge, boards: &[String]) -> Outcome<Vec<Vec<Case>>> {
+    let mut shapes = HashSet::new();
+    let all = boards.iter().map(|board| orientations(judge, board));
+    let distinct = all.filter(|boards| shapes.insert(boards.iter().min().cloned()));
+    let mut turned: Vec<_> =
+        distinct.map(|boards| solved(judge, &boards)).collect::<Outcome<_>>()?;
+    turned.sort_by_key(|cases| cases[0].size.cells());
+    Ok(turned)
+}
+
 /// A problem's tests, smallest first. A budget may stop this, but never changes a test.
 pub fn tests(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Result<Vec<Case>, SearchError> {
     let mut boards = pool.map(&chosen(judge), |board| orientations(judge, board)).concat();
     boards.extend(fresh(judge, SEED, 0..judge.suite().breadth, pool, budgets)?);
+    boards.extend(judge.read(judge.suite().quick));
     let mut seen = HashSet::new();
     boards.retain(|board| seen.insert(board.clone()));
     let solve =
@@ -74,7 +100,7 @@ pub fn tests(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Result<Vec<Ca
     Ok(cases)
 }
 
-/// The boards that a seed has for these indices. The first 64 go through the sizes.
+/// The draws with these numbers of a seed's mixed set.
 pub fn fresh(
     judge: &dyn Judge,
     seed: u64,
@@ -83,7 +109,7 @@ pub fn fresh(
     budgets: &Budgets,
 ) -> Result<Vec<String>, SearchError> {
     let drawn = pool.map(&Vec::from_iter(indices), |&index| judge.fresh(seed, index, budgets));
-    drawn.into_iter().filter_map(Result::transpose).collect()
+    drawn.into_iter().collect()
 }
 
 /// Up to `count` of the items, evenly spaced.

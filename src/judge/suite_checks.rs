@@ -2,41 +2,36 @@
 
 use super::case::Case;
 use super::diagnosis::{answered, diagnose};
-use super::mistakes::{CATCHES, Mistake, by_flaw};
+use super::mistakes::{CATCHES, Mistake, by_flaw, catchers, typical};
 use super::suite::{self, QUICK_TESTS, Quick};
 use super::{Judge, strict};
 use std::collections::HashSet;
 use tiltbench_engine::search::{Budgets, Pool};
 
-/// The catalogue has each mistake in every direction and order, and the suite has each chosen board
-/// in every orientation, so this covers every mistake in every orientation.
+/// The catalogue has each mistake in every direction, order and style of search.
 pub fn assert_all_caught(judge: &dyn Judge) {
     let pool = Pool::on_all_cores();
     let cases = suite::tests(judge, &pool, &Budgets::unlimited()).unwrap();
     assert!(cases.iter().all(|case| strict::is_valid(judge, case.board())));
     assert!(cases.is_sorted_by_key(|case| case.size.cells()));
-    let in_suite = |board: &String| cases.iter().find(|case| case.board() == board).unwrap();
-    let mut turned: Vec<Vec<_>> = suite::chosen(judge)
-        .iter()
-        .map(|board| suite::orientations(judge, board).iter().map(in_suite).collect())
-        .collect();
-    turned.sort_by_key(|cases| cases[0].size.cells());
-    let mut shapes = HashSet::new();
-    turned.retain(|cases| shapes.insert(cases.iter().map(|case| case.board()).min()));
-    pool.map(&by_flaw(&judge.mistakes()), |forms| {
-        // A board that catches one form of a flaw is likely to catch the next, so it moves to the front.
-        let mut boards: Vec<_> = turned.iter().collect();
-        for mistake in *forms {
-            let mut caught = 0;
-            for at in 0..boards.len() {
-                if caught < CATCHES && boards[at].iter().any(|it| mistake.is_caught_by(judge, it)) {
-                    boards[..=at].rotate_right(1);
-                    caught += 1;
-                }
-            }
-            assert_eq!(caught, CATCHES, "{}: {}", judge.problem(), mistake.label);
-        }
-    });
+    let turned = suite::turned(judge, &suite::chosen(judge)).unwrap();
+    let in_suite: HashSet<_> = cases.iter().map(Case::board).collect();
+    assert!(turned.iter().flatten().all(|case| in_suite.contains(case.board())));
+    let catalogue = judge.mistakes();
+    let catches =
+        |cases: &Vec<Case>, form: &Mistake| cases.iter().any(|it| form.is_caught_by(judge, it));
+    for (form, boards) in
+        catalogue.iter().zip(catchers(&catalogue, &turned, CATCHES, &pool, catches))
+    {
+        assert_eq!(boards.len(), CATCHES, "{}: {}", judge.problem(), form.label);
+    }
+}
+
+/// A hundred boards, for a few seeds. `cargo xtask mixed` measures twenty.
+pub fn assert_mixed_sets_catch_most(judge: &dyn Judge) {
+    let shares = super::mixed::shares_caught(judge, 1..3).unwrap();
+    let mean = shares.iter().map(|(_, share)| share).sum::<f64>() / shares.len() as f64;
+    assert!(mean >= 0.93, "{}: {mean} of {shares:?}", judge.problem());
 }
 
 /// A faulty solver that were wrong everywhere would be caught by any suite.
@@ -44,7 +39,7 @@ pub fn assert_often_right(judge: &dyn Judge) {
     let boards = suite::fresh(judge, 1, 64..264, &Pool::on_all_cores(), &Budgets::unlimited());
     let mut cases = suite::solved(judge, &boards.unwrap()).unwrap();
     cases.sort_by_key(Case::bulk);
-    for mistake in judge.mistakes() {
+    for mistake in typical(judge) {
         let right = cases.iter().filter(|case| !mistake.is_caught_by(judge, case));
         assert_eq!(right.take(20).count(), 20, "{}: {}", judge.problem(), mistake.label);
     }
@@ -56,11 +51,12 @@ pub fn assert_quick_tests_tell(judge: &dyn Judge) {
     let problem = judge.problem();
     let Quick { small, heavy } = Quick::of(judge).unwrap();
     assert!(small.len() + heavy.len() <= QUICK_TESTS);
-    let catalogue: Vec<_> = judge.mistakes().into_iter().map(Mistake::memoised).collect();
-    for mistake in &catalogue {
-        let is_caught = small.iter().any(|case| mistake.is_caught_by(judge, case));
-        assert!(is_caught, "{problem}: {}", mistake.label);
+    let all = judge.mistakes();
+    let catches = |case: &Case, form: &Mistake| form.is_caught_by(judge, case);
+    for (form, tests) in all.iter().zip(catchers(&all, &small, 1, &Pool::on_all_cores(), catches)) {
+        assert_eq!(tests.len(), 1, "{problem}: {}", form.label);
     }
+    let catalogue: Vec<_> = typical(judge).into_iter().map(Mistake::memoised).collect();
     let suited: Vec<_> =
         small.into_iter().filter(|case| judge.suits_faulty_solvers(case)).collect();
     let flaws = by_flaw(&catalogue);

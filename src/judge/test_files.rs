@@ -2,6 +2,7 @@
 
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::files;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 /// Deep enough for `data/secret/GROUP`, and an end to links that go round.
@@ -45,7 +46,9 @@ fn collect(folder: &Path, depth: usize, inputs: &mut Vec<PathBuf>) -> Outcome {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
 
         // Hidden files are not the user's, and a package's validators hold invalid inputs.
-        if name.starts_with('.') || name.starts_with("invalid_") {
+        // The Competitive Programming Helper does hide its tests, as `.NAME_HASH.prob`.
+        let is_hidden = name.starts_with('.') && !is_helper_file(&path);
+        if is_hidden || name.starts_with("invalid_") {
             continue;
         } else if path.is_dir() && depth > 0 {
             collect(&path, depth - 1, inputs)?;
@@ -69,8 +72,32 @@ fn is_input(file: &Path) -> bool {
         || matches!(file.parent().map(name_of).as_deref(), Some("in" | "input" | "inputs"));
     let is_called_output = has_word(&name, &["out", "output", "ans", "answer", "expected"]);
     name.ends_with(".in")
+        || is_helper_file(file)
         || name.bytes().all(|byte| byte.is_ascii_digit())
         || name.ends_with(".txt") && is_called_input && !is_called_output
+}
+
+/// Whether it is a file of the Competitive Programming Helper, an extension for editors.
+pub fn is_helper_file(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "prob")
+}
+
+/// The inputs in such a file. The extension starts each new test empty, so those are left out.
+pub fn helper_inputs(file: &Path, most_bytes: usize) -> Outcome<Vec<(usize, String)>> {
+    #[derive(serde::Deserialize)]
+    struct Problem {
+        tests: Vec<Test>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Test {
+        input: String,
+    }
+    let opened = std::fs::File::open(file).map_err(|error| Failure::file("read", file, error))?;
+    let text = tiltbench_engine::input::decoded(BufReader::new(opened.take(most_bytes as u64)));
+    let problem: Problem = serde_json::from_reader(BufReader::new(text))
+        .map_err(|error| Failure::file("read", file, error))?;
+    let numbered = (1..).zip(problem.tests.into_iter().map(|test| test.input));
+    Ok(numbered.filter(|(_, input)| !input.trim().is_empty()).collect())
 }
 
 /// The problem that a file was [saved](save) for, if it has such a name.

@@ -112,7 +112,9 @@ fn shards_of_the_first_format_still_merge() {
 
 #[test]
 fn the_exhaustive_hunt_proves_the_known_optima() {
-    for (size, tilts) in [(5, "7\n"), (6, "17\n")] {
+    for (size, tilts) in [("3x9", "1\n"), ("5", "7\n"), ("6", "17\n")] {
+        // `gen` knows them, and must still find a board that has the optimum.
+        run(&format!("gen marble --size {size} --seed 1 --answer {tilts}"), "").ok();
         assert_eq!(
             run("solve 15653", &run(&format!("hunt marble --size {size} --exhaustive"), "").ok())
                 .ok(),
@@ -149,4 +151,115 @@ fn hunted_boards_have_their_scores_best_first() {
         assert!(best.iter().zip(scores).all(|(found, score)| found["score"] == score));
     }
     run("validate 12100", &run("hunt 12100 --time-limit 1s --seed 1", "").ok()).ok();
+}
+
+/// The fewest inner cells in which two square boards differ, however one is turned or mirrored.
+fn distance(one: &str, other: &str) -> usize {
+    let cells = |board: &str| -> Vec<Vec<String>> {
+        let row = |row: &str| match row.starts_with('#') {
+            true => row.chars().map(String::from).collect(),
+            false => row.split(' ').map(String::from).collect(),
+        };
+        board.lines().skip(1).map(row).collect()
+    };
+    let (one, other) = (cells(one), cells(other));
+    let side = one.len();
+    let turned = |way: usize| {
+        let differs = |&cell: &usize| {
+            let flip = |at: usize, bit: usize| if way & bit == 0 { at } else { side - 1 - at };
+            let (row, col) = (flip(cell / side, 1), flip(cell % side, 2));
+            one[cell / side][cell % side]
+                != *if way < 4 { &other[row][col] } else { &other[col][row] }
+        };
+        (0..side * side).filter(differs).count()
+    };
+    (0..8).map(turned).min().unwrap()
+}
+
+fn best_boards(hunt: &str) -> Vec<String> {
+    let result = json(&run(&format!("hunt {hunt} --seed 1 --format json"), "").ok());
+    let best = result["best"].as_array().unwrap();
+    best.iter().map(|found| found["board"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn hunted_boards_differ_or_the_hunt_says_that_it_found_fewer() {
+    for (hunt, least) in [("marble --steps 30000", 7), ("12100 --size 10 --steps 1500", 10)] {
+        let boards = best_boards(&format!("{hunt} --top 12"));
+        assert_eq!(boards.len(), 12);
+        for (at, one) in boards.iter().enumerate() {
+            assert!(
+                boards[..at].iter().all(|other| distance(one, other) >= least),
+                "{hunt}\n{one}"
+            );
+        }
+    }
+    let ran = run("hunt marble --size 3x5 --exhaustive --top 5", "");
+    assert!(ran.status == 0 && ran.err.contains("found only 1 of 5 boards"), "{ran:?}");
+}
+
+#[test]
+fn a_problem_with_a_limit_is_hunted_within_it() {
+    let result = json(&run("hunt 13460 --steps 8000 --top 5 --seed 1 --format json", "").ok());
+    for found in result["best"].as_array().unwrap() {
+        let board = found["board"].as_str().unwrap();
+        assert_eq!(run("solve 15653", board).ok(), "10\n");
+        let levels = run("count 13460", board).ok();
+        let states: u64 = levels.split_whitespace().map(|it| it.parse::<u64>().unwrap()).sum();
+        assert!(found["score"] == states && states > 150, "{found}");
+    }
+    let longest =
+        |hunt| run("solve 15653", &best_boards(hunt)[0]).ok().trim().parse::<u64>().unwrap();
+    assert_eq!(longest("13459 --objective tilts --steps 3000"), 10);
+    assert!(longest("15653 --steps 3000") > 20);
+    run("hunt 13460 --size 5 --exhaustive", "").fails(3, "no board that takes all 10 tilts");
+}
+
+#[test]
+fn a_hunt_and_a_sweep_write_their_boards_as_tests() {
+    for (search, layout, input, answer) in [
+        ("hunt 15644 --steps 50000", "oj", "out/03.in", "out/03.out"),
+        ("sweep 15644 --count 500", "polygon", "out/03", "out/03.a"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |arguments: &str| run_in(folder.path(), arguments, "");
+        let writing = format!("{search} --top 3 --seed 1 --out out --layout {layout}");
+        let printed = run(&writing).ok();
+        assert!(printed.ends_with(&fs::read_to_string(folder.path().join(input)).unwrap()));
+        run(&format!("check 15644 {input} {answer}")).ok();
+        assert_eq!(run(&writing).fails(2, "add --force").out, "");
+        run(&format!("{writing} --force")).ok();
+    }
+}
+
+/// The fixtures are of version 0.3, whose engine counted other nodes. The hunt's scores were then
+/// halved, since the textbook's counts have stayed the same.
+#[test]
+fn a_resumed_run_scores_its_kept_boards_again() {
+    for (whole, fixture) in [
+        (
+            "sweep 12100 --size 4 --count 20 --seed 1 --top 20",
+            include_str!("../saved/checkpoint-v1-sweep-2048.json"),
+        ),
+        (
+            "hunt 12100 --size 5 --steps 500 --seed 1",
+            include_str!("../saved/checkpoint-v1-hunt-2048.json"),
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("state"), fixture).unwrap();
+        let whole = format!("{whole} --format json");
+        let resumed = run_in(folder.path(), &format!("{whole} --checkpoint state"), "");
+        assert!(resumed.err.contains("resuming after"), "{resumed:?}");
+        assert_eq!(resumed.ok(), run(&whole, "").ok());
+    }
+}
+
+#[test]
+fn a_hunt_that_began_with_no_limit_on_tilts_is_resumed_so() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("state"), include_str!("../saved/checkpoint-v1-hunt-13460.json"))
+        .unwrap();
+    let resumed = run_in(folder.path(), "hunt 13460 --steps 3000 --seed 1 --checkpoint state", "");
+    assert_eq!(resumed.ok(), run("hunt 15653 --steps 3000 --seed 1", "").ok());
 }

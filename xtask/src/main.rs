@@ -1,12 +1,12 @@
 //! Chooses the judge's suites anew: `cargo xtask [shapes] [mistakes] [quick] [PROBLEM...]`.
+//! The part `mixed` writes nothing, and measures what mixed sets catch.
 //!
 //! The work needs the judge's catalogue, which is part of the program and not of the library. So
-//! this runs the program, built with a hidden command. It is built again for each part, because
-//! each starts from the files that the last one wrote.
+//! this runs the program, built with a hidden command.
 
 use std::process::{Command, ExitCode};
 
-const PARTS: [&str; 3] = ["shapes", "mistakes", "quick"];
+const PARTS: [&str; 4] = ["shapes", "mistakes", "quick", "mixed"];
 
 fn main() -> ExitCode {
     let (named, problems): (Vec<_>, Vec<_>) =

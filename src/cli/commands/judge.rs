@@ -1,3 +1,4 @@
+use crate::Reader;
 use crate::cli::flags::boards::SeedFlag;
 use crate::cli::flags::values;
 use crate::cli::output::{self, OutputFormat};
@@ -12,7 +13,7 @@ use crate::judge::verdict::Verdict;
 use crate::judge::{Judge, strict, test_files};
 use crate::programs::{BuildFailure, Dialect, Submission};
 use crate::puzzles::judge_of;
-use crate::system::failure::{Failure, Outcome};
+use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::stopwatch::Stopwatch;
 use crate::system::{capacity, files};
 use crate::text::{json_line, units};
@@ -155,7 +156,21 @@ fn report_on(args: &Args, test_files: Option<Vec<PathBuf>>) -> Outcome<Report> {
 /// The boards of a file, each as the problem's input.
 pub fn boards_of(problem: Problem, file: &Path, most_cells: usize) -> Outcome<Vec<String>> {
     fn read<B: Game>(file: &Path, most_cells: usize) -> Outcome<Vec<String>> {
-        Ok(inputs::read_all::<B>(file, most_cells)?.iter().map(B::to_string).collect())
+        if !test_files::is_helper_file(file) {
+            return Ok(inputs::read_all::<B>(file, most_cells)?.iter().map(B::to_string).collect());
+        }
+        let mut boards = Vec::new();
+        for (number, input) in test_files::helper_inputs(file, most_cells)? {
+            for board in Reader::<B>::new(input.as_bytes()) {
+                let place = || format!("{}, test {number}", files::name_of(file));
+                boards.push(
+                    board
+                        .or_else(|error| refuse(format_args!("{}: {error}", place())))?
+                        .to_string(),
+                );
+            }
+        }
+        Ok(boards)
     }
     for_puzzle!(problem, read(file, most_cells))
 }
@@ -187,6 +202,9 @@ fn given_boards(judge: &dyn Judge, mut files: Vec<PathBuf>) -> Outcome<Vec<Strin
             ));
         }
         boards.extend(read);
+    }
+    if boards.is_empty() {
+        return refuse("--tests has no board: every test in it is empty");
     }
     Ok(boards)
 }

@@ -8,7 +8,6 @@ mod compare;
 mod count;
 mod generate;
 mod hunt;
-mod hunt_against;
 mod judge;
 mod manual;
 mod merge;

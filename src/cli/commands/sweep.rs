@@ -2,6 +2,7 @@ use crate::Depth;
 use crate::Split;
 use crate::cli::flags::boards::{BoardFlags, SeedFlag};
 use crate::cli::flags::checkpoint::{self, CheckpointFlag};
+use crate::cli::flags::out::{self, OutFlags};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::flags::values;
 use crate::cli::output::{self, OutputFormat};
@@ -23,6 +24,7 @@ use crate::system::interrupt;
 use crate::text::units;
 use serde_json::Value;
 use std::time::Instant;
+use tiltbench_engine::search::Techniques;
 
 /// Solve many random boards, and report how the answers are spread and the hardest boards
 #[derive(clap::Args)]
@@ -43,11 +45,13 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = values::top)]
     top: usize,
     /// Do only slice I of N, counted from 0; `merge` joins the JSON results
-    #[arg(long, hide_short_help = true, value_name = "I/N")]
+    #[arg(long, hide_short_help = true, value_name = "I/N", conflicts_with = "out")]
     shard: Option<Shard>,
     /// If a budget runs out or Ctrl-C comes, print the results so far, marked as unfinished
     #[arg(long, hide_short_help = true)]
     partial: bool,
+    #[command(flatten)]
+    out: OutFlags,
     #[command(flatten)]
     pub checkpoint: CheckpointFlag,
     /// The form of the results
@@ -73,6 +77,7 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     merge::require_room(args.top, recipe.cells())?;
     let board_bytes = recipe.board_bytes::<B>();
     let (threads, budgets) = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
+    let folder = args.out.reserve(args.top, search.trace.as_deref(), &budgets)?;
     let mut earlier = args.checkpoint.earlier()?;
     if let Some(saved) = earlier.as_mut().and_then(|it| it.settings_mut().get_mut("techniques")) {
         drop_ignored_flags::<B>(saved, depth);
@@ -97,8 +102,11 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     }
 
     let options = search.options(depth, threads);
-    let solver =
-        budgets.solver(if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options });
+    let options = if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options };
+    let solver = budgets.solver(options.clone());
+    totals
+        .score_again::<B>(&budgets.solver(options.threads(1)))
+        .map_err(|error| Failure::stopped(error.budget(), "in scoring the kept boards again"))?;
     let indices = shard.of(args.count);
     let all = indices.end - indices.start;
     let before = totals.boards;
@@ -125,7 +133,14 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
         rate(solver.nodes_by_thread().iter().sum()),
     );
     if args.partial || result.unfinished.is_none() {
-        reports::explore::sweep::<B>(&result, args.format)?;
+        let printed = reports::explore::sweep::<B>(&result, args.format);
+        // The run that resumes this one will write the tests.
+        let is_last_run = result.unfinished.is_none() || args.checkpoint.checkpoint.is_none();
+        if let Some(folder) = folder.filter(|_| is_last_run) {
+            let boards = result.totals.hardest.iter().map(|hard| hard.board.as_str());
+            out::write::<B>(&folder, args.puzzle, depth, boards, &budgets)?;
+        }
+        printed?;
         output::say(speed);
     }
     saved?;
@@ -137,11 +152,13 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
 /// without them.
 fn drop_ignored_flags<B: Hunt>(saved: &mut Value, depth: Depth) {
     let Ok(mut techniques) = saved_techniques::deserialize(&*saved) else { return };
-    if check_settings::<B>(techniques, depth, Task::Solve).is_ok() {
+    let is_taken = |techniques| check_settings::<B>(techniques, depth, Task::Solve).is_ok();
+    if is_taken(techniques) {
         return;
     }
     techniques.table_size = None;
-    if !B::IS_BRANCH_AND_BOUND {
+    // A puzzle whose search has no cuts ignored these two as well.
+    if !is_taken(Techniques { prune: false, ..Techniques::ALL }) {
         techniques.memo = true;
         techniques.prune = true;
     }

@@ -40,6 +40,13 @@ pub struct BoardFlags {
     /// Only boards with this answer (marble: the fewest tilts, or -1)
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub answer: Option<i64>,
+    #[command(flatten)]
+    pub cells: CellFlags,
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+#[command(next_help_heading = "Boards")]
+pub struct CellFlags {
     /// 2048: the chance that a cell has a tile [default: 0.9, or the profile's]
     #[arg(long, hide_short_help = true, value_name = "0..1", value_parser = values::fraction)]
     pub fill: Option<f64>,
@@ -57,6 +64,25 @@ impl BoardFlags {
         size: Option<Size>,
         depth: Depth,
     ) -> Outcome<Recipe> {
+        let usual = self.cells.recipe::<B>(puzzle, size.unwrap_or(B::LARGEST), depth)?;
+        let profile = self.profile.clone().unwrap_or(usual.profile);
+        let recipe = Recipe { profile, answer: self.answer, ..usual };
+        recipe.check::<B>(puzzle).map(|()| recipe)
+    }
+}
+
+impl From<&Pieces> for BoardFlags {
+    fn from(pieces: &Pieces) -> Self {
+        Self {
+            cells: CellFlags { pieces: pieces.clone(), ..CellFlags::default() },
+            ..Self::default()
+        }
+    }
+}
+
+impl CellFlags {
+    /// The recipe has yet to be checked.
+    pub fn recipe<B: Game>(&self, puzzle: Problem, size: Size, depth: Depth) -> Outcome<Recipe> {
         let Pieces { min_tile, max_tile, reds, blues, holes } = self.pieces;
         let own = B::PROBLEMS[0].name;
         let settings = [
@@ -76,17 +102,13 @@ impl BoardFlags {
         {
             return refuse(format_args!("{flags} are for {owner} boards, not {own}"));
         }
-        let usual = Recipe::new(puzzle, size.unwrap_or(B::LARGEST), depth);
-        let recipe = Recipe {
-            profile: self.profile.clone().unwrap_or(usual.profile),
-            answer: self.answer,
+        Ok(Recipe {
             density: self.fill.or(self.walls),
             min_tile,
             max_tile,
             pieces: [reds, blues, holes].map(|count| count.unwrap_or(1)),
-            ..usual
-        };
-        recipe.check::<B>(puzzle).map(|()| recipe)
+            ..Recipe::new(puzzle, size, depth)
+        })
     }
 }
 

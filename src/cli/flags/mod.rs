@@ -2,5 +2,6 @@
 
 pub mod boards;
 pub mod checkpoint;
+pub mod out;
 pub mod search;
 pub mod values;

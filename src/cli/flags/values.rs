@@ -1,6 +1,8 @@
 //! The values that flags take.
 
 use crate::Depth;
+use std::fmt::Display;
+use std::str::FromStr;
 use std::time::Duration;
 
 pub const MAX_THREADS: usize = 1024;
@@ -65,6 +67,15 @@ pub fn fraction(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
         .ok_or("give a number from 0 to 1".into())
+}
+
+/// `A`, or `A..B` with both ends included.
+pub fn range<T: FromStr<Err: Display> + Copy>(text: &str) -> Result<[T; 2], String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str| {
+        text.trim().parse().map_err(|error| format!("{error}; a range is FIRST..LAST"))
+    };
+    Ok([end(first)?, end(last)?])
 }
 
 pub fn top(text: &str) -> Result<usize, String> {

@@ -44,6 +44,9 @@ pub fn sweep<B: Hunt>(result: &SweepResult, format: OutputFormat) -> Outcome {
 
 /// As text, only the boards go to standard output, so that they can be piped on.
 pub fn hunt(result: &HuntResult, format: OutputFormat) -> Outcome {
+    if result.shard.count == 1 {
+        note_if_fewer(result.best.len(), result.plan.top);
+    }
     if format == OutputFormat::Json {
         return output::print(json_line(result));
     }
@@ -56,6 +59,14 @@ pub fn hunt(result: &HuntResult, format: OutputFormat) -> Outcome {
         output::note(format_args!("proved: no {} board scores higher", result.plan.recipe.size));
     }
     Ok(())
+}
+
+pub fn note_if_fewer(found: usize, top: usize) {
+    if (1..top).contains(&found) {
+        output::note(format_args!(
+            "found only {found} of {top} boards that differ in a tenth of their inner cells"
+        ));
+    }
 }
 
 /// As text, a merged result is what `solve` prints on one machine.

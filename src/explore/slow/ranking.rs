@@ -1,9 +1,10 @@
 //! The slowest boards so far, with their times.
 
+use crate::explore::{Hunt, varied};
 use crate::game::Word;
 use crate::game::{Canvas, Game};
 use clap::ValueEnum;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 /// A board's time is the median of this many of its latest runs, so that a spell in which the whole
 /// machine was slow is forgotten.
@@ -51,8 +52,7 @@ pub struct Ranked<B: Game> {
     pub ancestry: Ancestry,
     /// The runs that have been started, finished or not.
     pub started: usize,
-    /// The same for its rotations and mirror images, which the program may take differently.
-    shape: Canvas<B::Cell>,
+    canvas: Canvas<B::Cell>,
     timings: Vec<Timing>,
     time: Timing,
 }
@@ -89,7 +89,7 @@ pub struct Ranking<B: Game> {
     pub entries: Vec<Ranked<B>>,
 }
 
-impl<B: Game> Ranking<B> {
+impl<B: Hunt> Ranking<B> {
     pub fn new(top: usize) -> Self {
         Self { top, entries: Vec::new() }
     }
@@ -102,28 +102,29 @@ impl<B: Game> Ranking<B> {
         let mut entry = match self.entries.iter().position(|entry| entry.board == board) {
             Some(rank) => self.entries.remove(rank),
             None => {
-                let shape = board.canvas().canonical();
-                Ranked { board, ancestry, started: 1, shape, timings: Vec::new(), time }
+                let canvas = board.canvas();
+                Ranked { board, ancestry, started: 1, canvas, timings: Vec::new(), time }
             }
         };
         entry.add(time);
         let rank = self.entries.partition_point(|other| other.time.seconds >= entry.time.seconds);
         self.entries.insert(rank, entry);
 
+        let leaders = self.leaders();
         let mut origins = HashSet::new();
         let mut ranks = 0..;
         self.entries.retain(|entry| {
-            let is_high = ranks.next() < Some(self.top + SPARE);
+            let is_high =
+                ranks.next().is_some_and(|rank| rank < self.top + SPARE || leaders.contains(&rank));
             origins.insert(entry.ancestry.origin) || is_high
         });
     }
 
-    /// The ranks of the boards to print: no two are rotations or mirror images.
+    /// The ranks of the boards to print, which [differ](varied).
     pub fn leaders(&self) -> Vec<usize> {
-        let mut shapes = BTreeSet::new();
-        let ranks =
-            (0..self.entries.len()).filter(|&rank| shapes.insert(&self.entries[rank].shape));
-        ranks.take(self.top).collect()
+        let ranked =
+            varied::pick::<B, _>(self.entries.iter().zip(0..), self.top, |it| &it.0.canvas);
+        ranked.into_iter().map(|(_, rank)| rank).collect()
     }
 
     pub fn leading(&self) -> impl Iterator<Item = &Ranked<B>> {

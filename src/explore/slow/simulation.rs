@@ -6,20 +6,18 @@ use super::sources::BoardMaker;
 use crate::Random;
 use crate::explore::Hunt;
 use crate::game::Recipe;
-use crate::game::{Problem, Size};
-use crate::judge::strict;
-use crate::puzzles::judge_of;
+use crate::game::Size;
+use crate::judge::{Judge, strict};
 
 /// The leader after so many runs. Each takes up to a fifth longer than `seconds` says, and one in
 /// thirty takes five times as long.
 pub fn leader<B: Hunt>(
-    problem: Problem,
+    judge: &dyn Judge,
     recipe: Recipe,
     seed: u64,
     runs: usize,
     seconds: impl Fn(&B) -> f64,
 ) -> B {
-    let judge = &*judge_of(problem);
     let maker = BoardMaker { judge, recipe, seed };
     let mut schedule = Schedule::<B>::new(maker.starts(), 1, seed);
     let noise = &mut Random::new(seed, 1 << 40);

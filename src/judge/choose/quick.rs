@@ -4,7 +4,7 @@ use crate::game::Size;
 use crate::judge::Judge;
 use crate::judge::case::Case;
 use crate::judge::diagnosis::is_same_answer;
-use crate::judge::mistakes::{CATCHES, Mistake};
+use crate::judge::mistakes::{CATCHES, Mistake, catchers, typical};
 use crate::judge::suite::{self, HEAVY_TESTS, QUICK_TESTS};
 use crate::system::failure::Outcome;
 use std::cmp::Reverse;
@@ -37,8 +37,9 @@ pub fn quick(
     let (light, costly): (Vec<_>, Vec<_>) =
         weighed.into_iter().partition(|&(case, work)| is_light(case, work));
     let light: Vec<_> = light.into_iter().map(|(case, _)| case).collect();
-    let catalogue = judge.mistakes();
+    let catalogue = typical(judge);
     let groups = pool.map(&light, |case| groups_on(judge, &catalogue, case));
+    let (catalogue, groups) = without_twins(catalogue, &groups);
 
     let mut small = one_for_each(&light, |case| case.size.cells(), SMALLEST_SIZES);
     small.extend(one_for_each(&light, |case| case.solution.answer, LOWEST_ANSWERS));
@@ -53,7 +54,16 @@ pub fn quick(
         small.extend(catching.take(CATCHES.saturating_sub(caught)));
     }
     let count = QUICK_TESTS - HEAVY_TESTS;
-    small.extend(most_telling(&groups, &catalogue, count).into_iter().map(|at| light[at]));
+    let is_wrong = |board: &Vec<u16>| board.iter().map(|&group| group != RIGHT).collect();
+    small.extend(covering(&Vec::from_iter(groups.iter().map(is_wrong)), &light));
+    small.extend(for_the_rest(judge, &small, &light, &pool));
+    let given = light
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| small.iter().any(|it| it.board() == case.board()));
+    let given: Vec<_> = given.map(|(at, _)| at).collect();
+    eprintln!("{}: {} of the quick tests catch every mistake", judge.problem(), small.len());
+    small.extend(most_telling(&groups, &catalogue, given, count).into_iter().map(|at| light[at]));
     let mut seen = HashSet::new();
     let kept: HashSet<_> = small
         .into_iter()
@@ -63,6 +73,46 @@ pub fn quick(
         .collect();
     let in_order = cases.iter().filter(|case| kept.contains(case.board()));
     Ok(in_order.chain(heavy).map(|case| case.board().to_owned()).collect())
+}
+
+/// Leaves out each form that answers on every board as an earlier one of its flaw does.
+fn without_twins(catalogue: Vec<Mistake>, groups: &[Vec<u16>]) -> (Vec<Mistake>, Vec<Vec<u16>>) {
+    let mut seen = HashSet::new();
+    let answers = |number: usize| Vec::from_iter(groups.iter().map(|board| board[number]));
+    let forms = catalogue.into_iter().enumerate();
+    let (numbers, kept): (Vec<_>, Vec<_>) =
+        forms.filter(|(number, form)| seen.insert((form.flaw, answers(*number)))).unzip();
+    (kept, groups.iter().map(|board| numbers.iter().map(|&at| board[at]).collect()).collect())
+}
+
+/// Greedily takes the case that catches the most forms which none has caught yet. `caught` has
+/// a row for each case.
+fn covering<'a>(caught: &[Vec<bool>], cases: &[&'a Case]) -> Vec<&'a Case> {
+    let mut open: Vec<_> = (0..caught[0].len()).collect();
+    let mut chosen = Vec::new();
+    loop {
+        let gain = |at: usize| open.iter().filter(|&&form| caught[at][form]).count();
+        // Of equals, the smaller board wins.
+        let best = (0..cases.len()).rev().max_by_key(|&at| gain(at));
+        let Some(best) = best.filter(|&at| gain(at) > 0) else { return chosen };
+        open.retain(|&form| !caught[best][form]);
+        chosen.push(cases[best]);
+    }
+}
+
+/// More of the `candidates`, for the forms of the whole catalogue that the `given` miss.
+fn for_the_rest<'a>(
+    judge: &dyn Judge,
+    given: &[&Case],
+    candidates: &[&'a Case],
+    pool: &Pool,
+) -> Vec<&'a Case> {
+    let catalogue = judge.mistakes();
+    let found = catchers(&catalogue, given, 1, pool, |case, form| form.is_caught_by(judge, case));
+    let missed = catalogue.iter().zip(found).filter(|(_, tests)| tests.is_empty());
+    let missed: Vec<_> = missed.map(|(form, _)| form).collect();
+    let row = |case: &&Case| missed.iter().map(|form| form.is_caught_by(judge, case)).collect();
+    covering(&pool.map(candidates, row), candidates)
 }
 
 /// The first case with each of the `count` lowest keys.
@@ -103,8 +153,14 @@ fn groups_on(judge: &dyn Judge, catalogue: &[Mistake], case: &Case) -> Vec<u16> 
     catalogue.iter().map(group).collect()
 }
 
-/// Greedily takes the board that parts the pairs of solvers that have been parted the least.
-fn most_telling(boards: &[Vec<u16>], catalogue: &[Mistake], count: usize) -> Vec<usize> {
+/// Greedily takes the board that parts the pairs of solvers that have been parted the least. The
+/// `given` boards are taken first.
+fn most_telling(
+    boards: &[Vec<u16>],
+    catalogue: &[Mistake],
+    given: Vec<usize>,
+    count: usize,
+) -> Vec<usize> {
     let is_alike =
         |one: usize, other: usize| catalogue[one].description == catalogue[other].description;
     let forms = 0..catalogue.len();
@@ -124,8 +180,15 @@ fn most_telling(boards: &[Vec<u16>], catalogue: &[Mistake], count: usize) -> Vec
     // A board's gain only ever falls. So one that still leads with its gain brought up to date is
     // the best, and the others need not be looked at. The bits of positive floats are in their
     // order. Of equals, the smaller board wins.
-    let mut gains: BinaryHeap<_> = (0..boards.len()).map(|at| (u32::MAX, Reverse(at))).collect();
-    let mut chosen = Vec::new();
+    let others = (0..boards.len()).filter(|at| !given.contains(at));
+    let mut gains: BinaryHeap<_> = others.map(|at| (u32::MAX, Reverse(at))).collect();
+    let take = |board: usize, pairs: &mut Vec<SolverPair>| {
+        pairs.iter_mut().filter(|pair| parts(board, pair)).for_each(|pair| pair.2 *= DIMINISHING);
+        // What is worth next to nothing only takes time.
+        pairs.retain(|pair| pair.2 > 1e-9);
+    };
+    given.iter().for_each(|&board| take(board, &mut pairs));
+    let mut chosen = given;
     while let Some((_, Reverse(board))) = gains.pop().filter(|_| chosen.len() < count) {
         let gain: f32 = pairs.iter().filter(|pair| parts(board, pair)).map(|pair| pair.2).sum();
         let current = (gain.abs().to_bits(), Reverse(board));
@@ -133,9 +196,7 @@ fn most_telling(boards: &[Vec<u16>], catalogue: &[Mistake], count: usize) -> Vec
             gains.push(current);
             continue;
         }
-        pairs.iter_mut().filter(|pair| parts(board, pair)).for_each(|pair| pair.2 *= DIMINISHING);
-        // What is worth next to nothing only takes time.
-        pairs.retain(|pair| pair.2 > 1e-9);
+        take(board, &mut pairs);
         chosen.push(board);
     }
     chosen

@@ -59,7 +59,7 @@ pub fn work(
             layout.cells[hole] = Cell::Hole;
             let hopeless = scores_tilts
                 && hardest_start(&mut starts, &layout)
-                    .is_none_or(|start| !chains.top.admits(start.tilts.into()));
+                    .is_none_or(|start| !chains.candidates.admits(start.tilts.into()));
             let places = floor.iter().filter(|&&cell| cell != hole && !hopeless);
             for (&red, &blue) in places
                 .clone()
@@ -70,7 +70,7 @@ pub fn work(
                 layout.cells[blue] = Cell::Blue;
                 let board =
                     Board::from_canvas(&layout).expect("it has a border and all three pieces");
-                chains.top.offer(Board::score(&mut session, &board, objective)?, &layout);
+                chains.candidates.offer(Board::score(&mut session, &board, objective)?, &layout);
                 layout.cells[red] = Cell::Floor;
                 layout.cells[blue] = Cell::Floor;
             }

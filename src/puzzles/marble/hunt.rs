@@ -12,17 +12,20 @@ use crate::{Depth, Random, SearchError, Session, Solution};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Objective {
-    /// Marble: the longest shortest way (the default)
+    /// Marble: the longest shortest way (the default with no limit on tilts)
     Tilts,
     /// Marble: the most reachable states
     States,
+    /// Marble: the most states, on a board that takes every tilt allowed (the default with a limit)
+    StatesAtLimit,
 }
 
 /// Any hotter, and good layouts melt; any colder, and the walk stays with the first it finds.
 const TUNING: Tuning = Tuning { again: 0.45, replace_every: 32, margin: 4, heat: 2.5 };
 
-/// The most reachable states.
+/// The most states.
 struct Widest<'a> {
+    objective: Objective,
     recipe: &'a Recipe,
     session: Session<'a, Board>,
 }
@@ -40,7 +43,7 @@ impl Landscape for Widest<'_> {
 
     fn score(&mut self, layout: &mut Canvas<Cell>) -> Result<u64, SearchError> {
         Board::from_canvas(layout)
-            .map_or(Ok(0), |board| Board::score(&mut self.session, &board, Objective::States))
+            .map_or(Ok(0), |board| Board::score(&mut self.session, &board, self.objective))
     }
 
     fn temperature(&self, score: u64, progress: f64) -> f64 {
@@ -50,6 +53,7 @@ impl Landscape for Widest<'_> {
 
 impl Hunt for Board {
     type Objective = Objective;
+    const BORDER: usize = 1;
     const SHORTEST_CHAIN: u64 = 12_500;
     const EXHAUSTIVE: Option<Exhaustive<Self>> = Some(Exhaustive {
         steps: exhaustive::wall_sets,
@@ -64,16 +68,28 @@ impl Hunt for Board {
         },
     });
 
-    fn terms(objective: Objective, _: Problem, depth: Option<Depth>) -> Outcome<Terms> {
-        let depth = depth.unwrap_or(Depth::Unlimited);
-        if objective == Objective::Tilts && depth != Depth::Unlimited {
-            return refuse("the longest way is hunted with no limit, so leave out --depth");
+    fn usual_objective(depth: Depth) -> Objective {
+        if depth == Depth::Unlimited { Objective::Tilts } else { Objective::StatesAtLimit }
+    }
+
+    fn least_score(plan: &Plan) -> u64 {
+        let limit =
+            plan.recipe.depth.filter(|_| plan.objective::<Objective>() == Objective::StatesAtLimit);
+        limit.unwrap_or(1).max(1)
+    }
+
+    fn terms(objective: Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms> {
+        let depth = depth.unwrap_or(problem.depth);
+        if objective == Objective::StatesAtLimit && depth == Depth::Unlimited {
+            return refuse("this objective needs a limit on the tilts, so give --depth N");
         }
         Ok(Terms { depth, usual_size: Self::LARGEST })
     }
 
     fn has_short_cut(plan: &Plan) -> bool {
-        plan.objective::<Objective>() == Objective::Tilts && long::suits_all_starts(&plan.recipe)
+        plan.objective::<Objective>() == Objective::Tilts
+            && plan.recipe.depth.is_none()
+            && long::suits_all_starts(&plan.recipe)
     }
 
     fn score(
@@ -84,6 +100,14 @@ impl Hunt for Board {
         match objective {
             Objective::States => Ok(session.count(board)?.levels.iter().sum()),
             Objective::Tilts => Ok(session.solve(board)?.answer.unwrap_or(0)),
+            // A shorter way scores its tilts, which leads a walk up to the limit. That is less than
+            // any board at the limit scores, since such a board has a state before each tilt.
+            Objective::StatesAtLimit => match session.solve(board)?.answer {
+                tilts if tilts == session.context().options().depth.moves() => {
+                    Self::score(session, board, Objective::States)
+                }
+                tilts => Ok(tilts.unwrap_or(0)),
+            },
         }
     }
 
@@ -94,8 +118,11 @@ impl Hunt for Board {
     ) -> Result<u64, SearchError> {
         let recipe = &chains.plan.recipe;
         match chains.plan.objective() {
-            Objective::States => chains.walk(chain, Widest { recipe, session }),
-            Objective::Tilts => chains.walk(chain, Longest::new(recipe, &TUNING, session)),
+            Objective::Tilts => {
+                let tries_all_starts = Self::has_short_cut(&chains.plan);
+                chains.walk(chain, Longest::new(recipe, &TUNING, session, tries_all_starts))
+            }
+            objective => chains.walk(chain, Widest { objective, recipe, session }),
         }
     }
 
@@ -124,6 +151,7 @@ impl Hunt for Board {
 
 #[cfg(test)]
 mod tests {
+    use super::super::MarbleJudge;
     use super::super::problems::FEWEST;
     use super::{Board, Cell, Recipe};
     use crate::explore::slow::simulation::leader;
@@ -142,7 +170,7 @@ mod tests {
         };
         for seed in 0..4 {
             let seconds = |board: &Board| 0.02 + spot(board) as f64 / 100.0;
-            let found = leader(FEWEST, recipe(10, 10), seed, 500, seconds);
+            let found = leader(&MarbleJudge(FEWEST), recipe(10, 10), seed, 500, seconds);
             // A random board has about 4, and no board more than 32.
             assert!(spot(&found) >= 24, "seed {seed}:\n{found}");
         }
@@ -151,7 +179,7 @@ mod tests {
     #[test]
     fn the_smallest_boards_stay_valid() {
         for (rows, cols) in [(3, 5), (4, 4), (10, 3)] {
-            leader(FEWEST, recipe(rows, cols), 1, 100, |_: &Board| 0.1);
+            leader(&MarbleJudge(FEWEST), recipe(rows, cols), 1, 100, |_: &Board| 0.1);
         }
     }
 }

@@ -11,9 +11,9 @@ use crate::judge::report::Explanation;
 use crate::judge::shrink::{self, Candidates, Edit, halvings};
 use crate::judge::strict::{Lines, Rejection};
 use crate::judge::suite::Suite;
-use crate::judge::{Judge, boards};
+use crate::judge::{Judge, boards, mixed};
 use crate::system::failure::Outcome;
-use crate::{Depth, Direction, Options, Random, SearchError, Solver};
+use crate::{Depth, Direction, Options, SearchError, Solver};
 use tiltbench_engine::search::Budgets;
 
 pub struct MarbleJudge(pub Problem);
@@ -35,14 +35,8 @@ impl Judge for MarbleJudge {
         boards::oriented::<Board>(board, orientation)
     }
 
-    fn fresh(
-        &self,
-        seed: u64,
-        index: u64,
-        budgets: &Budgets,
-    ) -> Result<Option<String>, SearchError> {
-        let recipe = |profile, random: &mut _| suite::recipe(self.0, profile, index, random);
-        boards::fresh::<Board>(self.0, &mut Random::new(seed, index), budgets, recipe, |_| true)
+    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError> {
+        mixed::draw::<Board>(self.0, seed, index, budgets)
     }
 
     fn check_format(&self, lines: &mut Lines) -> Result<(), Rejection> {
@@ -129,6 +123,11 @@ impl Judge for MarbleJudge {
 
     fn mistakes(&self) -> Vec<Mistake> {
         mistakes::of(self.0)
+    }
+
+    fn what_a_constant_answer_suggests(&self) -> &'static str {
+        "how it reads the board: the hole is the letter O, not the digit 0, and \
+         each row ends in a line break"
     }
 
     /// The board has a dozen states and no way, so only a search that visits them again is slow.

@@ -45,7 +45,8 @@ pub fn board(
     let mut most_tilts = 0;
     for steps in (0..walks).map(|walk| ((WALK_STEPS << walk) / cost).max(4)) {
         let solver = budgets.solver(one_at_a_time());
-        let mut walk = Walk::new(Longest::new(recipe, &PROMISED, solver.session()), random)?;
+        let longest = Longest::new(recipe, &PROMISED, solver.session(), suits_all_starts(recipe));
+        let mut walk = Walk::new(longest, random)?;
         for step in 0..steps {
             if walk.score() > most_tilts {
                 most_tilts = walk.score();
@@ -145,12 +146,17 @@ pub struct Longest<'a> {
 }
 
 impl<'a> Longest<'a> {
-    pub fn new(recipe: &'a Recipe, tuning: &'a Tuning, session: Session<'a, Board>) -> Self {
+    pub fn new(
+        recipe: &'a Recipe,
+        tuning: &'a Tuning,
+        session: Session<'a, Board>,
+        tries_all_starts: bool,
+    ) -> Self {
         Self {
             recipe,
             tuning,
             session,
-            starts: suits_all_starts(recipe).then(Starts::default),
+            starts: tries_all_starts.then(Starts::default),
             record: 0,
             near_record: 0,
         }

@@ -1,18 +1,17 @@
 //! What goes wrong in marble solutions.
 
-use super::{Cell, problems};
+use super::faulty_search::FaultySearch;
+use super::problems;
 use crate::game::Problem;
-use crate::judge::mistakes::{Form, Mistake, Varies, catalogue};
+use crate::judge::mistakes::{Form, Listing, Mistake, Style, Varies, catalogue};
 use crate::{Depth, Direction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Flaw {
+pub enum Flaw {
     /// The most tilts, where the problem has another limit or none.
     Limit(usize),
     /// The limit is tested on the state before, so the first state past it is looked at too.
     LateLimit,
-    /// The same, in a search that keeps no visited set and skips only the tilts that move nothing.
-    LateLimitUnvisited,
     GivesUpOnBlue,
     SkipsRestOnBlue,
     PlaysOnAfterBlue,
@@ -149,7 +148,6 @@ const MIXED_KEY: &str =
 const LIMITED: &[(Flaw, Varies, &str)] = &[
     (Limit(11), Varies::Not, "an 11th tilt is allowed"),
     (LateLimit, Varies::ByOrder, LATE_LIMIT),
-    (LateLimitUnvisited, Varies::ByRotation, LATE_LIMIT),
     (Limit(9), Varies::Not, "only 9 tilts are allowed, not 10"),
     (Limit(12), Varies::Not, "a 12th tilt is allowed"),
     (Limit(usize::MAX), Varies::Not, "the limit of 10 tilts is missing"),
@@ -200,23 +198,64 @@ pub fn of(problem: Problem) -> Vec<Mistake> {
         ));
     }
     flaws.extend(LETTERS.iter().filter(|_| problem.prints_moves()));
-    catalogue(flaws, move |form, board| output(problem, board, form))
+    catalogue(
+        flaws,
+        |flaw, varies, style| listing(problem, flaw, varies, style),
+        move |form, board| output(problem, board, form),
+    )
 }
 
-fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
-    let limit = match (form.flaw, problem.depth) {
+fn most_tilts(problem: Problem, flaw: Flaw) -> usize {
+    match (flaw, problem.depth) {
         (Limit(limit), _) => limit,
         (_, Depth::Moves(moves)) => moves as usize,
         (_, Depth::Unlimited) => usize::MAX,
+    }
+}
+
+fn listing(problem: Problem, flaw: Flaw, varies: Varies, style: Style) -> Listing {
+    let Style { is_depth_first, keeps_visited, skips_idle, skips_last_axis, .. } = style;
+    let is_possible = match flaw {
+        // It would never end on a board with no way.
+        _ if !keeps_visited && most_tilts(problem, flaw) == usize::MAX => false,
+        SeenPerMarble | SeenRedOnly | SeenBlueOnly | SeenUnordered | SeenBySums | SeenByWidth
+        | SeenByHeight | CellsByHeight | StartSeenAskew => keeps_visited,
+        DepthFirstSeen => is_depth_first && keeps_visited,
+        FirstWayFound => is_depth_first,
+        // Depth first, a late limit is `Limit(11)`. A search that skips nothing is right: the first
+        // way repeats a tilt unless an earlier direction has become safe, so it stands still after
+        // four tilts.
+        LateLimit => !is_depth_first && (skips_idle || skips_last_axis),
+        // Depth first, giving up leaves only one call, which is `SkipsRestOnBlue`.
+        GivesUpOnBlue | QueueTooSmall(_) => !is_depth_first,
+        SkipsRestOnBlue | HoleErased => true,
+        // The others change only where a tilt leads or how many there may be, and a depth-first
+        // search then finds the shortest way as a breadth-first one does. With no limit it takes a
+        // hundred times as long to play.
+        _ => !is_depth_first || problem.depth != Depth::Unlimited,
     };
-    let (mut search, start) = FaultySearch::new(board, form, limit);
-    let way = match form.flaw {
-        DepthFirstSeen | FirstWayFound => search.depth_first(start, &mut Vec::new()),
-        LateLimitUnvisited => {
-            search.breadth_first(start).or_else(|| search.first_way(start, limit + 1)?)
+    // With the rule of a tilt wrong and the search right, only the last axis can change the answer.
+    let stands_for_others = style.has_usual_order()
+        && skips_idle
+        && !is_depth_first
+        && keeps_visited != skips_last_axis;
+    match varies {
+        _ if !is_possible => Listing::Omitted,
+        // With no limit, a depth-first search for the shortest way is rare, and slow to play.
+        _ if is_depth_first
+            && problem.depth == Depth::Unlimited
+            && !matches!(flaw, DepthFirstSeen | FirstWayFound) =>
+        {
+            Listing::Variant
         }
-        _ => search.breadth_first(start),
-    };
+        Varies::ByOrder => Listing::Typical,
+        _ if stands_for_others => Listing::Typical,
+        _ => Listing::Variant,
+    }
+}
+
+fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
+    let way = FaultySearch::way(board, form, most_tilts(problem, form.flaw));
     let number = problem.number(way.as_ref().map(|way| way.len() as u64));
     let Some(mut way) = way.filter(|_| problem.prints_moves()) else {
         return format!("{number}\n");
@@ -232,206 +271,4 @@ fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
         way.reverse();
     }
     format!("{number}\n{}\n", way.iter().map(|&way| letters[way as usize]).collect::<String>())
-}
-
-/// The cells of red and of blue. A marble that is off the board is on cell 0, a wall.
-type RedAndBlue = (usize, usize);
-const GONE: usize = 0;
-/// More than any key of a 10×10 board.
-const KEYS: usize = 100 * 100;
-
-enum Tilt {
-    Won,
-    BlueDropped,
-    Skipped,
-    Rests(RedAndBlue),
-}
-
-struct FaultySearch<'a> {
-    form: &'a Form<Flaw>,
-    limit: usize,
-    cols: usize,
-    cells: Vec<Cell>,
-    seen: Vec<bool>,
-}
-
-impl<'a> FaultySearch<'a> {
-    fn new(board: &str, form: &'a Form<Flaw>, limit: usize) -> (Self, RedAndBlue) {
-        let (_, grid) = board.split_once('\n').expect("a board starts with its size");
-        let cols = grid.find('\n').expect("a board has rows");
-        let cell = |symbol| match symbol {
-            b'\n' => None,
-            b'#' => Some(Cell::Wall),
-            b'O' => Some(Cell::Hole),
-            b'R' => Some(Cell::Red),
-            b'B' => Some(Cell::Blue),
-            _ => Some(Cell::Floor),
-        };
-        let mut cells: Vec<_> = grid.bytes().filter_map(cell).collect();
-        let rows = cells.len() / cols;
-        let find = |marble| cells.iter().position(|&cell| cell == marble).unwrap_or(GONE);
-        let start =
-            (find(Cell::Red), if form.flaw == BlueIgnored { GONE } else { find(Cell::Blue) });
-        let known = match form.flaw {
-            SquareOnly => rows.min(cols) - 1,
-            ArrayTooSmall => 8,
-            _ => usize::MAX,
-        };
-        for (at, cell) in cells.iter_mut().enumerate() {
-            let blocked = form.flaw == StartsAreWalls && matches!(cell, Cell::Red | Cell::Blue);
-            if blocked || known < usize::MAX && (at / cols).max(at % cols) >= known {
-                *cell = Cell::Wall;
-            }
-        }
-        let mut search = Self { form, limit, cols, seen: vec![false; KEYS], cells };
-        let (row, col) = (start.1 / cols, start.1 % cols);
-        let askew = form.flaw == StartSeenAskew && col < rows && row < cols;
-        search.is_new(if askew { (start.0, col * cols + row) } else { start });
-        (search, start)
-    }
-
-    fn is_new(&mut self, (red, blue): RedAndBlue) -> bool {
-        let count = self.cells.len();
-        let cols = self.cols;
-        let rows = count / cols;
-        let by_height = |cell: usize| cell / cols * rows + cell % cols;
-        let keys = match self.form.flaw {
-            SeenByWidth => [red * cols * cols + blue; 2],
-            SeenByHeight => [red * rows * rows + blue; 2],
-            CellsByHeight => [by_height(red) * 100 + by_height(blue); 2],
-            SeenPerMarble => [red, count + blue],
-            SeenRedOnly => [red; 2],
-            SeenBlueOnly => [blue; 2],
-            SeenUnordered => [red.min(blue) * count + red.max(blue); 2],
-            SeenBySums => [(red / cols + red % cols) * count + blue / cols + blue % cols; 2],
-            _ => [red * count + blue; 2],
-        };
-        let new = keys.iter().any(|&key| !self.seen[key]);
-        keys.iter().for_each(|&key| self.seen[key] = true);
-        new
-    }
-
-    fn roll(&self, mut cell: usize, way: Direction, obstacle: usize) -> usize {
-        let drops = !self.form.hits(RollsOverHole, way);
-        while cell != GONE && !(drops && self.cells[cell] == Cell::Hole) {
-            let next = cell.wrapping_add_signed(self.step(way));
-            if self.cells[next] == Cell::Wall || next == obstacle {
-                break;
-            }
-            cell = next;
-        }
-        cell
-    }
-
-    fn step(&self, way: Direction) -> isize {
-        [self.cols as isize, -1, 1, -(self.cols as isize)][way as usize]
-    }
-
-    fn tilt(&mut self, from: RedAndBlue, way: Direction) -> Tilt {
-        let form = self.form;
-        let step = self.step(way);
-        let has = |flaw| form.hits(flaw, way);
-        let mut red = self.roll(from.0, way, if has(RedRollsFirst) { from.1 } else { GONE });
-        let mut blue = self.roll(from.1, way, if has(BlueRollsFirst) { from.0 } else { GONE });
-        let red_leads = (from.0 > from.1) == (step > 0);
-        match [red, blue].map(|cell| self.cells[cell] == Cell::Hole) {
-            _ if has(LeftOut) => return Tilt::Skipped,
-            [true, true]
-                if has(BothDropWins)
-                    || has(if red_leads { BlueFollowsRed } else { RedFollowsBlue }) =>
-            {
-                return Tilt::Won;
-            }
-            [false, true] if has(PlaysOnAfterBlue) => blue = GONE,
-            [_, true] => {
-                if has(HoleErased) {
-                    self.cells[blue] = Cell::Floor;
-                }
-                return Tilt::BlueDropped;
-            }
-            [true, false] => return Tilt::Won,
-            [false, false] => {}
-        }
-        if red == blue && !has(SharedCell) {
-            let red_back =
-                has(RedStepsBack) || (!has(BlueStepsBack) && red_leads == has(WrongStepBack));
-            let rear = if red_back { &mut red } else { &mut blue };
-            // With other flaws, the marbles may already have shared a cell against a wall.
-            *rear = Some(rear.wrapping_add_signed(-step))
-                .filter(|&cell| self.cells[cell] != Cell::Wall)
-                .unwrap_or(*rear);
-        }
-        let needed = [(NeedsRedToMove, red == from.0), (NeedsBlueToMove, blue == from.1)];
-        let skipped =
-            needed.into_iter().any(|(flaw, still)| still && (has(flaw) || has(NeedsBothToMove)));
-        if skipped { Tilt::Skipped } else { Tilt::Rests((red, blue)) }
-    }
-
-    fn breadth_first(&mut self, start: RedAndBlue) -> Option<Vec<Direction>> {
-        let flaw = self.form.flaw;
-        let depths = self.limit.saturating_add(usize::from(flaw == LateLimit));
-        // Each state with its depth, and the place in the queue and the tilt that it came from.
-        let mut queue = vec![(start, 0, None)];
-        let mut head = 0;
-        while let Some(&(state, depth, _)) = queue.get(head).filter(|entry| entry.1 < depths) {
-            for way in self.form.order {
-                match (self.tilt(state, way), flaw) {
-                    (Tilt::Won, _) => {
-                        let steps =
-                            std::iter::successors(Some((head, way)), |step| queue[step.0].2);
-                        let mut path: Vec<_> = steps.map(|(_, way)| way).collect();
-                        path.reverse();
-                        return Some(path);
-                    }
-                    (Tilt::BlueDropped, GivesUpOnBlue) => return None,
-                    (Tilt::BlueDropped, SkipsRestOnBlue) => break,
-                    (Tilt::Rests(_), QueueTooSmall(room)) if queue.len() == room => {}
-                    (Tilt::Rests(next), _) if self.is_new(next) => {
-                        if depth == self.limit {
-                            return None;
-                        }
-                        queue.push((next, depth + 1, Some((head, way))));
-                    }
-                    _ => {}
-                }
-            }
-            head += 1;
-        }
-        None
-    }
-
-    /// Follows the first way of so many tilts that all move something. `None` if there is no such
-    /// way, and `Some(None)` if it does not win.
-    fn first_way(&mut self, state: RedAndBlue, tilts: usize) -> Option<Option<Vec<Direction>>> {
-        self.form.order.into_iter().find_map(|way| match self.tilt(state, way) {
-            Tilt::Won => Some(Some(vec![way])),
-            Tilt::Rests(next) if next != state && tilts == 1 => Some(None),
-            Tilt::Rests(next) if next != state => {
-                Some(self.first_way(next, tilts - 1)?.map(|rest| [&[way], &rest[..]].concat()))
-            }
-            _ => None,
-        })
-    }
-
-    fn depth_first(
-        &mut self,
-        state: RedAndBlue,
-        path: &mut Vec<Direction>,
-    ) -> Option<Vec<Direction>> {
-        let mut best: Option<Vec<Direction>> = None;
-        for way in self.form.order {
-            if path.len() >= self.limit || (best.is_some() && self.form.flaw == FirstWayFound) {
-                break;
-            }
-            path.push(way);
-            let found = match self.tilt(state, way) {
-                Tilt::Won => Some(path.clone()),
-                Tilt::Rests(next) if self.is_new(next) => self.depth_first(next, path),
-                _ => None,
-            };
-            path.pop();
-            best = best.into_iter().chain(found).min_by_key(Vec::len);
-        }
-        best
-    }
 }

@@ -1,11 +1,13 @@
 //! Marble escape for the tools.
 
 mod exhaustive;
+mod faulty_search;
 mod game;
 mod hunt;
 mod judging;
 mod long;
 mod mistakes;
+mod mixed;
 mod package;
 mod problems;
 mod profiles;

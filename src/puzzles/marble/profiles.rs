@@ -3,7 +3,7 @@
 use super::long::{self, inner_cell};
 use super::{Board, Cell, Generator};
 use crate::game::{Canvas, Problem, Profiles};
-use crate::game::{Game, Recipe};
+use crate::game::{Game, Recipe, Size};
 use crate::system::failure::{Outcome, refuse};
 use crate::{Random, SearchError};
 use tiltbench_engine::search::Budgets;
@@ -65,6 +65,9 @@ pub fn generate(
     if profile == Profile::Uniform && recipe.answer.is_none() {
         return Ok(Some(plain(recipe, 0.2, random)));
     }
+    if recipe.answer.zip(most_tilts(recipe)).is_some_and(|(answer, most)| answer > most) {
+        return Ok(None);
+    }
     if profile == Profile::Long {
         return long::board(recipe, random, budgets);
     }
@@ -85,6 +88,21 @@ pub fn generate(
     if may_anneal { long::board(recipe, random, budgets) } else { Ok(None) }
 }
 
+/// The longest way that a small board can have, as `hunt --exhaustive` proves. A board is also one
+/// of any larger size, with more walls.
+fn most_tilts(recipe: &Recipe) -> Option<i64> {
+    let Size { rows, cols } = recipe.size;
+    match (rows.min(cols), rows.max(cols)) {
+        _ if recipe.pieces != [1; 3] => None,
+        // In a single line, the second tilt ends as it would have from the start.
+        (3, _) => Some(1),
+        (_, ..=5) => Some(7),
+        (_, 6) => Some(17),
+        (_, 7) => Some(34),
+        _ => None,
+    }
+}
+
 #[inline]
 fn plain(recipe: &Recipe, walls: f64, random: &mut Random) -> Board {
     let generator = Generator::new(recipe.size.rows, recipe.size.cols, recipe.pieces);
@@ -95,7 +113,7 @@ fn plain(recipe: &Recipe, walls: f64, random: &mut Random) -> Board {
 }
 
 /// One candidate of the recipe's family.
-fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
+pub fn draw(recipe: &Recipe, random: &mut Random) -> Option<Board> {
     let layout = match PROFILES.of(recipe) {
         Profile::Open => return Some(plain(recipe, 0.05, random)),
         Profile::Maze => {

@@ -6,7 +6,7 @@
 use super::Cell;
 use crate::Direction;
 use crate::game::Canvas;
-use crate::judge::mistakes::{opposite, orders};
+use crate::judge::mistakes::{CATCHES, opposite, orders};
 
 /// What a breadth-first search leaves out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,7 @@ fn opposite_at(order: &[Direction; 4]) -> usize {
     order.iter().position(|&way| way == opposite(order[0])).expect("it has every direction")
 }
 
-/// All that the suite must have.
+/// All that the suite must have, once for each board that is to have it.
 pub fn wanted() -> Vec<SearchShape> {
     let kinds = [
         (Skips::VisitedStates, Some(false), 9..=12),
@@ -49,22 +49,21 @@ pub fn wanted() -> Vec<SearchShape> {
     let mut all = Vec::new();
     for (skips, is_wide, answers) in kinds {
         for (answer, opposite_at) in answers.flat_map(|answer| (1..4).map(move |at| (answer, at))) {
-            // Where the first two directions are opposite, and so the last two, the first and the
-            // last way of such a search only go to and fro along one line.
-            if skips == Skips::IdleTilts && opposite_at == 1 {
-                continue;
-            }
             for [blue_moves, wins_first] in
                 [[false, false], [false, true], [true, false], [true, true]]
             {
-                all.push(SearchShape {
-                    answer,
-                    blue_moves,
-                    skips,
-                    is_wide,
-                    wins_first,
-                    opposite_at,
-                });
+                // Where the first two directions are opposite, the first way of a search that skips
+                // only idle tilts goes to and fro along one line, unless that would drop blue. No
+                // random board is like that, so all that catch a late limit there come from here.
+                let is_rare = skips == Skips::IdleTilts && opposite_at == 1;
+                let boards = match (is_rare, blue_moves && wins_first && answer == 11) {
+                    (false, _) => 1,
+                    (true, true) => CATCHES + 1,
+                    (true, false) => usize::from(blue_moves),
+                };
+                let shape =
+                    SearchShape { answer, blue_moves, skips, is_wide, wins_first, opposite_at };
+                all.extend(std::iter::repeat_n(shape, boards));
             }
         }
     }
@@ -237,7 +236,7 @@ mod search {
     use crate::system::failure::{Outcome, refuse};
 
     const SIDE: usize = 10;
-    const RESTARTS: u64 = 40;
+    const RESTARTS: u64 = 4000;
     const STEPS: usize = 6000;
 
     /// Few boards that between them have every wanted shape.
@@ -246,7 +245,8 @@ mod search {
         let mut found: Vec<(Canvas<Cell>, Vec<SearchShape>)> = Vec::new();
         // The rarest shapes come last in the list, and their boards have many of the others.
         for (shape, seed) in all.iter().rev().zip(0..) {
-            if !found.iter().any(|(_, shapes)| shapes.contains(shape)) {
+            let boards = found.iter().filter(|(_, shapes)| shapes.contains(shape));
+            if boards.count() < all.iter().filter(|other| *other == shape).count() {
                 let try_once = |restart| climb(shape, &mut Random::new(seed, restart));
                 let board = (0..RESTARTS).find_map(try_once);
                 found.extend(board.map(|board| (board.clone(), shapes_of(&board, &all))));
@@ -257,12 +257,16 @@ mod search {
         while !open.is_empty() {
             let gain =
                 |shapes: &[SearchShape]| open.iter().filter(|it| shapes.contains(it)).count();
-            let best = found.iter().max_by_key(|(_, shapes)| gain(shapes));
-            let Some((board, shapes)) = best.filter(|(_, shapes)| gain(shapes) > 0) else {
+            let best = (0..found.len()).max_by_key(|&at| gain(&found[at].1));
+            let Some(best) = best.filter(|&at| gain(&found[at].1) > 0) else {
                 return refuse(format_args!("found no board for these shapes: {open:?}"));
             };
-            open.retain(|shape| !shapes.contains(shape));
-            kept.extend(Board::from_canvas(board).map(|board| board.to_string()));
+            let (board, mut shapes) = found.remove(best);
+            shapes.dedup();
+            for shape in shapes {
+                open.iter().position(|it| *it == shape).map(|at| open.remove(at));
+            }
+            kept.extend(Board::from_canvas(&board).map(|board| board.to_string()));
         }
         Ok(kept)
     }

@@ -1,48 +1,30 @@
 //! The boards on which marble programs are judged.
 
+#[cfg(any(test, feature = "xtask"))]
 use super::problems;
-use super::profiles::Profile;
-use crate::game::{Problem, Recipe, Size};
-use crate::judge::suite::Suite;
-use crate::{Depth, Random};
-
-const SHAPES: &str = include_str!("suites/shapes.txt");
+use crate::Depth;
+use crate::game::Problem;
+use crate::judge::suite::{Suite, suite_file};
 
 pub fn of(problem: Problem) -> Suite {
     // 13460 shares the boards of 15644, whose catalogue includes its own.
     let (catching, quick) = match problem.name {
-        "13459" => (include_str!("suites/13459.txt"), include_str!("suites/13459-quick.txt")),
-        "13460" => (include_str!("suites/13460.txt"), include_str!("suites/13460-quick.txt")),
-        "15644" => (include_str!("suites/13460.txt"), include_str!("suites/15644-quick.txt")),
-        _ => (include_str!("suites/15653.txt"), include_str!("suites/15653-quick.txt")),
+        "13459" => {
+            (suite_file!("marble/suites/13459.txt"), suite_file!("marble/suites/13459-quick.txt"))
+        }
+        "13460" => {
+            (suite_file!("marble/suites/13460.txt"), suite_file!("marble/suites/13460-quick.txt"))
+        }
+        "15644" => {
+            (suite_file!("marble/suites/13460.txt"), suite_file!("marble/suites/15644-quick.txt"))
+        }
+        _ => (suite_file!("marble/suites/15653.txt"), suite_file!("marble/suites/15653-quick.txt")),
     };
     let mut chosen = vec![catching];
-    chosen.extend((problem.depth != Depth::Unlimited).then_some(SHAPES));
+    chosen.extend(
+        (problem.depth != Depth::Unlimited).then(|| suite_file!("marble/suites/shapes.txt")),
+    );
     Suite { chosen, quick, breadth: 350, lacks_slowest: false }
-}
-
-/// A recipe of about this profile, for board number `index`. The first go through every size.
-pub fn recipe(problem: Problem, profile: Profile, index: u64, random: &mut Random) -> Recipe {
-    if index < 64 {
-        let size = Size { rows: 3 + index as usize / 8, cols: 3 + index as usize % 8 };
-        return Recipe::new(problem, size, problem.depth);
-    }
-    // Mostly large, but only narrow boards show rows and columns that are mixed up.
-    let mut side =
-        || if random.chance(0.15) { 4 + random.below(2) } else { 10.min(6 + random.below(7)) };
-    let size = Size { rows: side(), cols: side() };
-    let mut recipe = Recipe::new(problem, size, problem.depth).with_profile(profile);
-    let roomy = size.rows.min(size.cols) >= 6;
-    if roomy && matches!(profile, Profile::Long | Profile::Uniform) {
-        // Answers around the limit tell the most, where only "is there a way" is printed.
-        let answer = if problem == problems::UNLIMITED {
-            5 + random.below(recipe.cells().pow(2) / 250)
-        } else {
-            8 + random.below(5)
-        };
-        recipe.answer = Some(answer as i64);
-    }
-    recipe
 }
 
 #[cfg(feature = "xtask")]
@@ -64,15 +46,11 @@ pub fn choose(
             ("shapes".into(), super::shapes::boards()?)
         }
         SuitePart::Mistakes if problem != problems::FEWEST => {
-            let fixed: Vec<_> =
-                of(problem).chosen[1..].iter().flat_map(|it| judge.read(it)).collect();
             let owner = if problem == problems::MOVES { problems::FEWEST } else { problem };
-            (
-                owner.name.into(),
-                choose::catching(judge, include_str!("suites/extremes.txt"), &fixed)?,
-            )
+            (owner.name.into(), choose::catching(judge, include_str!("suites/extremes.txt"))?)
         }
         SuitePart::Quick => (format!("{problem}-quick"), choose::quick(judge, work, |_, _| true)?),
+        SuitePart::Mixed => return choose::report_mixed(judge),
         _ => return Ok(()),
     };
     choose::save(&format!("src/puzzles/marble/suites/{name}.txt"), &boards)
@@ -90,6 +68,11 @@ mod tests {
     #[test]
     fn every_suite_catches_every_mistake_on_several_boards() {
         JUDGES.iter().for_each(|judge| assert_all_caught(judge));
+    }
+
+    #[test]
+    fn a_mixed_set_catches_most_mistakes() {
+        JUDGES.iter().for_each(|judge| assert_mixed_sets_catch_most(judge));
     }
 
     #[test]

@@ -73,8 +73,13 @@ impl Landscape for Tiles<'_> {
 
 impl Hunt for Board {
     type Objective = Objective;
+    const BORDER: usize = 0;
     const SHORTEST_CHAIN: u64 = 250;
     const EXHAUSTIVE: Option<Exhaustive<Self>> = None;
+
+    fn usual_objective(_: Depth) -> Objective {
+        Objective::Nodes
+    }
 
     fn terms(objective: Objective, problem: Problem, depth: Option<Depth>) -> Outcome<Terms> {
         match objective {
@@ -163,6 +168,7 @@ impl Hunt for Board {
 
 #[cfg(test)]
 mod tests {
+    use super::super::TilesJudge;
     use super::super::problems::EASY;
     use super::{Board, Recipe};
     use crate::explore::slow::simulation::leader;
@@ -180,7 +186,8 @@ mod tests {
             count(64).min(count(512))
         };
         let seconds = |board: &Board| 0.02 + spot(board) as f64 / 1e3;
-        let found = (0..9).map(|seed| spot(&leader(EASY, recipe(20), seed, 1000, seconds)));
+        let found =
+            (0..9).map(|seed| spot(&leader(&TilesJudge(EASY), recipe(20), seed, 1000, seconds)));
         let mut found: Vec<_> = found.collect();
         found.sort_unstable();
         // A random board has 36 of each. About one seed in six needs more runs than these.
@@ -191,7 +198,7 @@ mod tests {
     fn every_board_keeps_to_the_size_and_the_tiles_asked_for() {
         for side in [1, 2, 7, 20] {
             let narrow = Recipe { min_tile: Some(8), max_tile: Some(64), ..recipe(side) };
-            leader(EASY, narrow, 1, 300, |board: &Board| {
+            leader(&TilesJudge(EASY), narrow, 1, 300, |board: &Board| {
                 assert!(board.tiles().all(|tile| [0, 8, 16, 32, 64].contains(&tile)), "{board}");
                 0.1
             });

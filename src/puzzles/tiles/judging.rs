@@ -11,9 +11,9 @@ use crate::judge::report::Explanation;
 use crate::judge::shrink::{self, Candidates, Edit, halvings};
 use crate::judge::strict::{Lines, Rejection};
 use crate::judge::suite::Suite;
-use crate::judge::{Judge, boards};
+use crate::judge::{Judge, boards, mixed};
 use crate::system::failure::Outcome;
-use crate::{Direction, Random, SearchError, Solver};
+use crate::{Direction, SearchError, Solver};
 use std::time::Duration;
 use tiltbench_engine::search::Budgets;
 
@@ -36,15 +36,8 @@ impl Judge for TilesJudge {
         boards::oriented::<Board>(board, orientation)
     }
 
-    fn fresh(
-        &self,
-        seed: u64,
-        index: u64,
-        budgets: &Budgets,
-    ) -> Result<Option<String>, SearchError> {
-        let recipe = |profile, random: &mut _| suite::recipe(self.0, profile, index, random);
-        let is_wanted = |board: &Board| suite::is_quick_enough(board, self.0);
-        boards::fresh(self.0, &mut Random::new(seed, index), budgets, recipe, is_wanted)
+    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError> {
+        mixed::draw::<Board>(self.0, seed, index, budgets)
     }
 
     fn check_format(&self, lines: &mut Lines) -> Result<(), Rejection> {
@@ -104,6 +97,10 @@ impl Judge for TilesJudge {
 
     fn mistakes(&self) -> Vec<Mistake> {
         mistakes::of(self.0)
+    }
+
+    fn what_a_constant_answer_suggests(&self) -> &'static str {
+        "that it reads the board, and that its search updates the answer which it prints"
     }
 
     fn suits_faulty_solvers(&self, case: &Case) -> bool {

@@ -2,9 +2,9 @@
 
 use super::problems;
 use crate::game::Problem;
-use crate::judge::mistakes::{Form, Mistake, Varies, catalogue, opposite};
+use crate::judge::mistakes::{Form, Listing, Mistake, Style, Varies, catalogue, opposite};
 use crate::{Depth, Direction};
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Flaw {
@@ -201,7 +201,47 @@ const AT_DEPTH_5: &[(Flaw, Varies, &str)] = &[
 
 pub fn of(problem: Problem) -> Vec<Mistake> {
     let flaws = [CATALOGUE, if problem == problems::HARD { &[] } else { AT_DEPTH_5 }].concat();
-    catalogue(flaws, move |form, board| output(problem, board, form))
+    catalogue(
+        flaws,
+        |flaw, varies, style| listing(problem, flaw, varies, style),
+        move |form, board| output(problem, board, form),
+    )
+}
+
+fn listing(problem: Problem, flaw: Flaw, varies: Varies, style: Style) -> Listing {
+    let Style { is_depth_first, keeps_visited, skips_idle, skips_last_axis, .. } = style;
+    let is_plain = is_depth_first && !keeps_visited;
+    let is_usual = is_plain && skips_idle;
+    let (is_typical, is_variant) = match flaw {
+        // In 2048 that is a mistake itself: `NeverRepeats` and `NeverReverses`.
+        _ if skips_last_axis => (false, false),
+        // No program that queues the boards of ten moves keeps to the limits.
+        _ if !is_depth_first && problem == problems::HARD => (false, false),
+        // An idle move gets round the rule. A visited set does not know the moves before.
+        NeverRepeats | NeverReverses | NeverThrice | NeverZigZags => {
+            (is_plain && style.has_usual_order(), keeps_visited)
+        }
+        // These depend on what was searched before. A position that is met again with as many
+        // moves left can add nothing, so a visited set changes no answer.
+        BoundOffByOne | CutByDepthRecord => (is_usual, !keeps_visited),
+        // Only a recursion has a board to restore.
+        NotRestored | NotRestoredInLoop => (is_plain && !skips_idle, is_plain),
+        // It follows one way, so only whether that may stand still matters.
+        Greedy => (is_plain, false),
+        TableIgnoresDepth => (is_depth_first && keeps_visited, false),
+        // Each of the others makes a fixed set of ways count, and answers with the best of them,
+        // in whatever style they are searched. Those about idle moves must skip them to be wrong.
+        _ => (is_usual && (style.has_usual_order() || is_by_order(varies)), false),
+    };
+    match (is_typical, is_variant) {
+        (true, _) => Listing::Typical,
+        (_, true) => Listing::Variant,
+        _ => Listing::Omitted,
+    }
+}
+
+fn is_by_order(varies: Varies) -> bool {
+    matches!(varies, Varies::ByOrder | Varies::ByRotation)
 }
 
 fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
@@ -213,12 +253,21 @@ fn output(problem: Problem, board: &str, form: &Form<Flaw>) -> String {
     let lost = |cell: usize| form.flaw == ArrayTooSmall && (cell / size == 19 || cell % size == 19);
     let mut cells: TileGrid =
         numbers.enumerate().map(|(cell, tile)| if lost(cell) { 0 } else { tile }).collect();
-    let mut search =
-        FaultySearch { form, size, best: 0, seen: HashSet::default(), records: vec![0; depth + 1] };
+    let mut search = FaultySearch {
+        form,
+        size,
+        best: 0,
+        seen: HashSet::default(),
+        records: vec![0; depth + 1],
+        queue: VecDeque::new(),
+    };
     if matches!(form.flaw, RotationSkipped | RotationKept | RotationKeptAndPassedOn) {
         search.visit_rotating(&cells, depth, 0);
     } else {
         search.visit(&mut cells, depth, [None; 2]);
+    }
+    while let Some((mut cells, left, latest)) = search.queue.pop_front() {
+        search.visit(&mut cells, left, latest);
     }
     let answer = match form.flaw {
         StopsAt2048 => search.best.min(2048),
@@ -240,6 +289,8 @@ struct FaultySearch<'a> {
     seen: HashSet<u64>,
     /// The largest tile seen with each number of moves left.
     records: Vec<u32>,
+    /// What a breadth-first search has yet to visit.
+    queue: VecDeque<(TileGrid, usize, Latest)>,
 }
 
 impl FaultySearch<'_> {
@@ -274,6 +325,7 @@ impl FaultySearch<'_> {
                 cells,
                 if flaw == TableIgnoresDepth { 0 } else { left },
                 match flaw {
+                    _ if self.form.style.keeps_visited => [None; 2],
                     NeverRepeats | NeverReverses => [last, None],
                     NeverThrice | NeverZigZags => [last, earlier],
                     _ => [None; 2],
@@ -288,10 +340,14 @@ impl FaultySearch<'_> {
     }
 
     fn branch(&mut self, cells: &mut TileGrid, left: usize, [last, earlier]: Latest) {
-        let Form { flaw, order, .. } = *self.form;
-        let greedy = (flaw == Greedy)
-            .then(|| order.into_iter().rev().max_by_key(|&way| largest(&self.slide(cells, way))))
-            .flatten();
+        let flaw = self.form.flaw;
+        let Style { order, skips_idle, is_depth_first, .. } = self.form.style;
+        let promise = |&way: &Direction| {
+            let next = self.slide(cells, way);
+            (largest(&next), !skips_idle || next != *cells)
+        };
+        let greedy =
+            (flaw == Greedy).then(|| order.into_iter().rev().max_by_key(promise)).flatten();
         for way in order {
             let mut next = self.slide(cells, way);
             let count = |cells: &TileGrid| cells.iter().filter(|&&tile| tile != 0).count();
@@ -309,17 +365,22 @@ impl FaultySearch<'_> {
             if flaw == StartIgnored {
                 self.best = self.best.max(largest_merged(cells, &next));
             }
-            if flaw == NotRestoredInLoop {
+            let latest = [Some(way), last];
+            if skipped || skips_idle && next == *cells {
+                if flaw == StopsAtIdleMove {
+                    return;
+                }
+            } else if flaw == NotRestoredInLoop {
                 cells.clone_from(&next);
-                self.visit(&mut next, left - 1, [Some(way), last]);
+                self.visit(&mut next, left - 1, latest);
             } else if flaw == NotRestored {
                 *cells = next;
                 // Ten levels would make a million moves, long after the board has settled.
-                self.visit(cells, (left - 1).min(4), [Some(way), last]);
-            } else if next == *cells && flaw == StopsAtIdleMove {
-                return;
-            } else if !skipped && next != *cells {
-                self.visit(&mut next, left - 1, [Some(way), last]);
+                self.visit(cells, (left - 1).min(4), latest);
+            } else if is_depth_first {
+                self.visit(&mut next, left - 1, latest);
+            } else {
+                self.queue.push_back((next, left - 1, latest));
             }
         }
     }
@@ -327,7 +388,7 @@ impl FaultySearch<'_> {
     /// The search of a program that has one slide, and rotates the board for the others. The board
     /// comes rotated by `turns` quarters.
     fn visit_rotating(&mut self, cells: &TileGrid, left: usize, mut turns: usize) {
-        let Form { flaw, order, .. } = *self.form;
+        let Form { flaw, style: Style { order, .. }, .. } = *self.form;
         let (top, sum) = largest_and_sum(cells);
         self.best = self.best.max(top);
         let can_gain = top << left > self.best && sum >= 2 * self.best;

@@ -4,6 +4,7 @@ mod game;
 mod hunt;
 mod judging;
 mod mistakes;
+mod mixed;
 mod package;
 mod problems;
 mod profiles;

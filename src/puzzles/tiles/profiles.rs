@@ -90,6 +90,16 @@ pub fn generate(
     random: &mut Random,
     budgets: &Budgets,
 ) -> Result<Option<Board>, SearchError> {
+    generate_within(EFFORT, recipe, random, budgets)
+}
+
+/// It gives up after drawing about so many cells.
+pub fn generate_within(
+    effort: usize,
+    recipe: &Recipe,
+    random: &mut Random,
+    budgets: &Budgets,
+) -> Result<Option<Board>, SearchError> {
     let profile = PROFILES.of(recipe);
     let is_picky = matches!(profile, Profile::Edge | Profile::ExactDepth | Profile::OneMore);
     if recipe.answer.is_none() && !is_picky {
@@ -120,7 +130,7 @@ pub fn generate(
                 _ => true,
             })
     };
-    for _ in 0..(EFFORT / recipe.cells()).min(50_000) {
+    for _ in 0..(effort / recipe.cells()).min(50_000) {
         budgets.check()?;
         if let Some(board) = draw(recipe, random)
             && suits(&board)?
@@ -228,11 +238,13 @@ fn frozen(size: usize, range: Range, random: &mut Random) -> Option<Canvas<u64>>
             (row > 0).then(|| canvas.get(row - 1, col)),
             (col > 0).then(|| canvas.get(row, col - 1)),
         ];
-        let tiles: Vec<u64> = (range.0..=range.1)
-            .map(|exponent| 1 << exponent)
-            .filter(|&tile| !neighbours.contains(&Some(tile)))
-            .collect();
-        canvas.set(row, col, *tiles.get(random.below(tiles.len()))?);
+        // A bit for each tile that neither neighbour has.
+        let taken = neighbours.into_iter().flatten().fold(0, |taken, tile| taken | tile);
+        let mut tiles: u64 = ((2 << range.1) - (1 << range.0)) & !taken;
+        for _ in 0..random.below(tiles.count_ones() as usize) {
+            tiles &= tiles - 1;
+        }
+        canvas.set(row, col, 1_u64.checked_shl(tiles.trailing_zeros())?);
     }
     Some(canvas)
 }

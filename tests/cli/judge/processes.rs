@@ -66,7 +66,7 @@ fn no_descendant_outlives_a_time_out_or_the_judge() {
         if ending != "time-out" {
             signal(&judge, ending);
         }
-        assert!(!judge.wait().unwrap().success());
+        assert!(!crate::ended(&mut judge).success());
         eventually(|| folder.read("listed").lines().all(|child| state(child).is_none()));
     }
 }

@@ -82,3 +82,29 @@ fn no_output_lands_on_an_input_or_on_another_output() {
     let suite = "gen 13460 --suite --count 130 --out out --trace out/001.in";
     run_in(folder.path(), suite, "").fails(2, "a file that this run writes");
 }
+
+#[test]
+fn the_tests_of_the_competitive_programming_helper_run_as_they_are() {
+    let saved = |inputs: [&str; 2]| {
+        let tests =
+            inputs.map(|input| serde_json::json!({ "id": 7, "input": input, "output": "9" }));
+        serde_json::json!({ "name": "Local: a", "tests": tests, "timeLimit": 3000 }).to_string()
+    };
+    let board = "3 5\r\n#####\r\n#ROB#\r\n#####";
+    let folder = UserFolder::with("a.c", MARBLE_IN_C);
+    std::fs::create_dir(folder.path().join(".cph")).unwrap();
+    let folder = folder
+        .and(".cph/.a.c_0f.prob", saved([board, ""]))
+        .and("open.prob", saved([board, "3 5\n#####\n#ROB.\n#####\n"]))
+        .and("empty.prob", saved(["", " "]))
+        .and("cut.prob", &saved([board; 2])[..40]);
+    for path in [".cph", ".cph/.a.c_0f.prob"] {
+        let report = folder.judge(&format!("13460 a.c --tests {path}"));
+        assert!(report["verdict"] == "accepted" && report["passed"] == 1, "{report}");
+    }
+    for (file, cause) in
+        [("open", "open.prob, test 2: line 3"), ("empty", "no board"), ("cut", "line 1")]
+    {
+        folder.judge_in_words(&format!("13460 a.c --tests {file}.prob")).fails(2, cause);
+    }
+}

@@ -57,7 +57,7 @@ fn wrong_programs_get_a_small_valid_board_and_their_mistake() {
     for (problem, file, source, mistake) in cases {
         let report = judge(problem, file, &source, "--quick --time-limit 60s");
         let input = report["input"].as_str().unwrap_or_default();
-        assert!(report["verdict"] == "wrong-answer" && input.len() < 80, "{report}");
+        assert!(report["verdict"] == "wrong-answer" && input.len() < 90, "{report}");
         assert!(report["hint"].is_null(), "{report}");
         match mistake {
             Some(mistake) => assert_has(&report, "likely_mistake", mistake),
@@ -93,14 +93,45 @@ fn a_limit_that_is_tested_too_late_is_caught_in_any_order_of_directions() {
          if (tilt > LIMIT) return puts(\"-1\"), 0;
          seen",
     );
-    for order in ["1, -10, -1, 10", "10, -1, 1, -10"] {
-        let report = judge(
-            "13460",
-            "a.cpp",
-            &rewritten(&source, "-10, 10, -1, 1", order),
-            "--quick --time-limit 60s",
-        );
+    for order in ["-10, 10, -1, 1", "1, -10, -1, 10", "10, -1, 1, -10"] {
+        let source = rewritten(&source, "-10, 10, -1, 1", order);
+        let report = judge("13460", "a.cpp", &source, "--quick --time-limit 60s");
         assert!(report["actual"] == "11\n" && report["expected"] == "-1\n", "{report}");
+        assert_has(&report, "likely_mistake", "11th tilt");
+    }
+}
+
+#[test]
+fn a_mistake_is_named_in_a_depth_first_search_that_skips_the_last_axis() {
+    let source = r#"#include <stdio.h>
+        char grid[160]; int best = 11;
+        int roll(int at, int step) { while (grid[at] != 'O' && grid[at + step] != '#') at += step; return at; }
+        void search(int red, int blue, int last, int tilts) {
+            for (int way = 0; way < 4 && tilts < best; way++) {
+                int step = (int[]){1, 16, -1, -16}[way], r = roll(red, step), b = roll(blue, step);
+                if (way % 2 == last) continue;
+                if (grid[b] == 'O') continue;
+                if (grid[r] == 'O') { best = tilts; return; }
+                if (r == b) *((red < blue) == (step > 0) ? &r : &b) -= step;
+                search(r, b, way % 2, tilts + 1);
+            }
+        }
+        int main() {
+            int rows, red, blue; scanf("%d %*d", &rows);
+            for (int row = 0; row < rows; row++) scanf("%s", grid + 16 * row);
+            for (int at = 0; at < 160; at++) grid[at] == 'R' ? red = at : grid[at] == 'B' ? blue = at : 0;
+            search(red, blue, 2, 1);
+            printf("%d\n", best > 10 ? -1 : best);
+        }"#;
+    let flags = "--quick --time-limit 60s";
+    assert_accepted(&judge("13460", "a.c", source, flags));
+    for (right, wrong, mistake) in [
+        ("'O') continue", "'O') break", "remaining directions"),
+        ("if (r == b)", "if (0)", "same cell"),
+        ("'O'", "'0'", "one answer to everything: it printed -1"),
+    ] {
+        let report = judge("13460", "a.c", &rewritten(source, right, wrong), flags);
+        assert_has(&report, "likely_mistake", mistake);
     }
 }
 

@@ -1,19 +1,24 @@
+mod spread;
 mod suite;
 
-use crate::cli::flags::boards::{BoardFlags, SeedFlag};
+use crate::cli::flags::boards::{CellFlags, SeedFlag};
+use crate::cli::flags::out::{OutFlags, note_written};
 use crate::cli::flags::search::SearchFlags;
 use crate::cli::output;
 use crate::cli::puzzles::{self, for_puzzle};
 use crate::explore::shard::Shard;
 use crate::game::workload::Task;
-use crate::game::{Game, Problem, Recipe, Size, check_settings};
-use crate::judge::export::{self, FileLayout, Folder, Test};
+use crate::game::{Problem, check_settings};
+use crate::judge::export::{self, Folder, Test};
+use crate::judge::mixed::{self, Mixed};
 use crate::system::failure::{Failure, Outcome, refuse, require_time};
-use crate::text::units;
+use crate::text::{checksum, units};
 use crate::{SearchError, Session, Solver};
+use spread::{Lists, Spread};
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
-use tiltbench_engine::search::{Budgets, Context, Job, Techniques};
+use std::path::Path;
+use tiltbench_engine::search::{Budgets, Context, Job, Pool, Techniques};
 
 /// About the most that the boards of one batch take.
 const BATCH_BYTES: usize = 1 << 18;
@@ -23,12 +28,13 @@ const BATCH_BYTES: usize = 1 << 18;
 #[command(
     after_help = "\
 Examples:
-  tiltbench gen 2048 --size 8 --count 100 --seed 1
-  tiltbench gen 12100 --suite --out tests",
+  tiltbench gen 13460 --profile mixed --count 100 --out tests
+  tiltbench gen 2048 --size 3..8 --count 100 --seed 1",
     after_long_help = "\
 Examples:
-  tiltbench gen 2048 --size 8 --count 100 --seed 1
-  tiltbench gen 13460 --answer 11
+  tiltbench gen 13460 --profile mixed --count 100 --out tests
+  tiltbench gen 2048 --size 3..8 --count 100 --seed 1
+  tiltbench gen 13460 --answer 8..11,-1 --count 50
   tiltbench gen marble --size 12x20 --reds 2 --blues 3 --profile maze
   tiltbench gen 12100 --suite --out tests
   tiltbench gen 15644 --suite --count 50 --layout kattis --package --out marbles"
@@ -36,9 +42,6 @@ Examples:
 pub struct Args {
     #[arg(value_parser = puzzles::parser(false))]
     puzzle: Problem,
-    /// The size of the boards [default: 20 for 2048, 10x10 for marble]
-    #[arg(long, value_name = "N|RxC")]
-    size: Option<Size>,
     /// How many boards [default: 1]; with --suite, the K tests that catch the most [default: all]
     #[arg(long, value_name = "K")]
     count: Option<u64>,
@@ -48,40 +51,36 @@ pub struct Args {
     /// Write the tests that `judge` runs, with their answers
     #[arg(long, requires = "out", conflicts_with_all = ["size", "shard", "depth"])]
     suite: bool,
-    /// Write each board and its answer in this folder, as NAME.in and NAME.out
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// How those files are named
-    #[arg(long, hide_short_help = true, value_enum, default_value = "oj", requires = "out")]
-    layout: FileLayout,
+    #[command(flatten)]
+    files: OutFlags,
     /// With --suite and --layout kattis: add a statement, samples, validators and solutions
     #[arg(long, hide_short_help = true, requires = "suite")]
     package: bool,
-    /// Replace the files of this run that exist
-    #[arg(long, hide_short_help = true, requires = "out")]
-    force: bool,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
-    boards: BoardFlags,
+    lists: Lists,
+    #[command(flatten)]
+    cells: CellFlags,
     #[command(flatten)]
     pub search: SearchFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    match args.out.as_deref().filter(|_| args.suite) {
+    match args.files.out.as_deref().filter(|_| args.suite) {
         Some(root) => suite::run(args, root),
         None => for_puzzle!(args.puzzle, generate(args)),
     }
 }
 
-fn generate<B: Game>(args: &Args) -> Outcome {
+fn generate<B: Mixed>(args: &Args) -> Outcome {
     let depth = args.search.depth(args.puzzle);
-    let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
+    let usual = args.cells.recipe::<B>(args.puzzle, B::LARGEST, depth)?;
+    let spread = Spread::new::<B>(&args.lists, &usual, args.puzzle)?;
     let whole = args.count.unwrap_or(1);
     let indices = args.shard.unwrap_or(Shard::WHOLE).of(whole);
     let count = indices.end - indices.start;
-    if args.out.is_some() {
+    if args.files.out.is_some() {
         check_settings::<B>(args.search.techniques(), depth, Task::Solve)?;
         if count > export::MAX_TESTS {
             return refuse(
@@ -93,43 +92,72 @@ fn generate<B: Game>(args: &Args) -> Outcome {
             "gen solves its boards only with --out, so --engine, --kernel, --no-memo, --no-prune and --table-size would change nothing",
         );
     }
-    let (threads, budgets) = args.search.allot(4 * recipe.board_bytes::<B>(), 0)?;
+    if spread.is_mixed && whole > export::MAX_TESTS {
+        return refuse(format_args!("a mixed set has at most {} boards", export::MAX_TESTS));
+    }
+    let board_bytes = spread.board_bytes::<B>();
+    let (threads, budgets) = args.search.allot(4 * board_bytes, 0)?;
     let options = args.search.options(depth, threads).moves(args.puzzle.prints_moves());
-    let maker = Maker {
-        problem: args.puzzle,
-        recipe,
-        seed: args.seed.for_shard(args.shard)?,
-        with_answers: args.out.is_some(),
-        budgets,
-    };
-    let Some(root) = &args.out else {
-        let print = |batch: &NumberedBoards| output::print(&batch.text);
-        return maker.make_all::<B>(&maker.budgets.solver(options), indices, print);
-    };
+    let seed = args.seed.for_shard(args.shard)?;
+    // Whether a draw is a repeat depends on all before it, so every shard makes the whole set.
+    let mixed_set = spread.is_mixed.then(|| {
+        mixed::distinct(whole as usize, board_bytes, &Pool::new(threads), &budgets, |index| {
+            let board = spread.board::<B>(seed, index, &budgets);
+            let stopped =
+                |error: SearchError| Failure::stopped(error.budget(), "in making the mixed set");
+            board.map_err(stopped)?.ok_or_else(|| spread.recipe(index).found_none(index))
+        })
+    });
+    let mixed_set = mixed_set.transpose()?;
+    let with_answers = args.files.out.is_some();
+    let maker = Maker { problem: args.puzzle, spread, mixed_set, seed, with_answers, budgets };
+    let solver = maker.budgets.solver(options);
+    match &args.files.out {
+        Some(root) => write(args, &maker, &solver, root, indices)?,
+        None => maker.make_all(&solver, indices, |batch| output::print(&batch.text))?,
+    }
+    maker.spread.note_stand_ins();
+    Ok(())
+}
 
-    let folder = Folder::open(root, args.layout, whole, &maker.budgets)?;
+fn write<B: Mixed>(
+    args: &Args,
+    maker: &Maker<B>,
+    solver: &Solver,
+    root: &Path,
+    indices: Range<u64>,
+) -> Outcome {
+    let folder = Folder::open(root, args.files.layout, args.count.unwrap_or(1), &maker.budgets)?;
     folder.require_apart(indices.clone(), args.search.trace.as_deref())?;
-    folder.check(indices.clone(), args.force, |index| {
+    folder.check(indices.clone(), args.files.force, |index| {
         let mut batch = NumberedBoards { indices: index..index + 1, ..NumberedBoards::default() };
-        let made =
-            maker.make::<B>(&mut maker.budgets.solver(options.clone()).session(), &mut batch);
+        let made = maker.make(&mut solver.session(), &mut batch);
         made.map_err(|error| Failure::stopped(error.budget(), "in checking the folder"))?;
-        batch.tests.pop().map(|(_, test)| test).ok_or_else(|| maker.recipe.found_none(index))
+        batch.tests.pop().map(|(_, test)| test).ok_or_else(|| maker.found_none(index))
     })?;
-    let first = indices.start;
-    maker.make_all::<B>(&maker.budgets.solver(options), indices, |batch| {
+    let (first, count) = (indices.start, indices.end - indices.start);
+    let mut different = HashSet::new();
+    maker.make_all(solver, indices, |batch| {
         batch.tests.iter().try_for_each(|&(index, ref test)| {
             require_time(&maker.budgets, format_args!("after {} of {count} tests", index - first))?;
+            different.insert(checksum([&test.input]));
             folder.write(index, test)
         })
     })?;
     note_written(&folder, count);
+    if (different.len() as u64) < count {
+        output::note(format_args!(
+            "they have only {}; --profile mixed repeats none",
+            units::counted(different.len() as u64, "different board")
+        ));
+    }
     Ok(())
 }
 
-struct Maker {
+struct Maker<B> {
     problem: Problem,
-    recipe: Recipe,
+    spread: Spread,
+    mixed_set: Option<Vec<B>>,
     seed: u64,
     with_answers: bool,
     budgets: Budgets,
@@ -153,15 +181,27 @@ impl Job for NumberedBoards {
     }
 }
 
-impl Maker {
-    fn make<B: Game>(
+impl<B: Mixed> Maker<B> {
+    fn found_none(&self, index: u64) -> Failure {
+        let Some(set) = &self.mixed_set else { return self.spread.recipe(index).found_none(index) };
+        Failure::Budget(format!(
+            "found only {}\n  help: there may be no more; lower --count, or try another --size",
+            units::counted(set.len() as u64, "different board")
+        ))
+    }
+
+    fn make(
         &self,
         session: &mut Session<B>,
         batch: &mut NumberedBoards,
     ) -> Result<(), SearchError> {
         self.budgets.check()?;
         for index in batch.indices.clone() {
-            let Some(board) = self.recipe.board::<B>(self.seed, index, &self.budgets)? else {
+            let board = match &self.mixed_set {
+                Some(set) => set.get(index as usize).cloned(),
+                None => self.spread.board(self.seed, index, &self.budgets)?,
+            };
+            let Some(board) = board else {
                 batch.is_stuck = true;
                 break;
             };
@@ -177,13 +217,13 @@ impl Maker {
     }
 
     /// Hands `deliver` the batches in order.
-    fn make_all<B: Game>(
+    fn make_all(
         &self,
         solver: &Solver,
         indices: Range<u64>,
         mut deliver: impl FnMut(&NumberedBoards) -> Outcome + Send,
     ) -> Outcome {
-        let fitting = (BATCH_BYTES / self.recipe.board_bytes::<B>()).max(1);
+        let fitting = (BATCH_BYTES / self.spread.board_bytes::<B>()).max(1);
         let mut next = indices.start;
         let gather = |most: usize, spare: Option<NumberedBoards>, _: &Context| {
             let start = next;
@@ -198,24 +238,16 @@ impl Maker {
         };
         let mut outcome = Ok(());
         let sink = |batch: &NumberedBoards| {
-            let stuck = batch.is_stuck.then(|| self.recipe.found_none(batch.indices.start));
+            let stuck = batch.is_stuck.then(|| self.found_none(batch.indices.start));
             outcome = deliver(batch).and(stuck.map_or(Ok(()), Err));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let failed =
-            solver.stream_batches(gather, |session, batch| self.make::<B>(session, batch), sink);
+            solver.stream_batches(gather, |session, batch| self.make(session, batch), sink);
         outcome?;
         let Some((batch, error)) = failed else { return Ok(()) };
         let all = units::counted(indices.end - indices.start, "board");
         let made = batch.indices.start - indices.start;
         Err(Failure::stopped(error.budget(), format_args!("after {made} of {all}")))
     }
-}
-
-fn note_written(folder: &Folder, count: u64) {
-    output::note(format_args!(
-        "wrote {} to {}",
-        units::counted(count, "test"),
-        folder.path.display()
-    ));
 }

@@ -1,7 +1,8 @@
 //! `gen --suite`.
 
-use super::{Args, note_written};
-use crate::cli::flags::boards::BoardFlags;
+use super::{Args, Lists};
+use crate::cli::flags::boards::CellFlags;
+use crate::cli::flags::out::note_written;
 use crate::cli::output;
 use crate::judge::Judge;
 use crate::judge::export::{FileLayout, Folder};
@@ -17,10 +18,10 @@ pub fn run(args: &Args, root: &Path) -> Outcome {
     if !args.puzzle.is_judged() {
         return refuse("--suite needs a problem's number, such as 12100 or 13460");
     }
-    if args.boards != BoardFlags::default() {
+    if args.lists != Lists::default() || args.cells != CellFlags::default() {
         return refuse("a problem's suite is fixed, so --suite takes no settings for boards");
     }
-    if args.package && args.layout != FileLayout::Kattis {
+    if args.package && args.files.layout != FileLayout::Kattis {
         return refuse("--package needs --layout kattis");
     }
     if args.count == Some(0) {
@@ -48,9 +49,9 @@ pub fn run(args: &Args, root: &Path) -> Outcome {
         None => selection::whole_suite(judge, pool, &budgets)?,
     };
     let count = cases.len() as u64;
-    let folder = Folder::open(root, args.layout, count, &budgets)?;
+    let folder = Folder::open(root, args.files.layout, count, &budgets)?;
     folder.require_apart(0..count, args.search.trace.as_deref())?;
-    folder.check(0..count, args.force, |index| Ok(cases[index as usize].test.clone()))?;
+    folder.check(0..count, args.files.force, |index| Ok(cases[index as usize].test.clone()))?;
     for (case, index) in cases.iter().zip(0..) {
         require_time(&budgets, format_args!("after {index} of {count} tests"))?;
         folder.write(index, &case.test)?;
@@ -77,7 +78,7 @@ fn write_package(
     budgets: &Budgets,
 ) -> Outcome {
     let package = Package::new(judge, &select(judge, args, pool, budgets)?)?;
-    package.write(root, args.force, args.search.trace.as_deref(), budgets)?;
+    package.write(root, args.files.force, args.search.trace.as_deref(), budgets)?;
     let tests = units::counted(package.test_count(), "test");
     output::note(format_args!(
         "wrote a package with {tests}, samples included, to {}",

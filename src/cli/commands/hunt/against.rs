@@ -1,8 +1,9 @@
 //! `hunt --against`.
 
-use super::hunt::{Args, DEFAULT_LENGTH};
+use super::args::{Args, DEFAULT_LENGTH};
 use crate::Budget;
 use crate::cli::flags::boards::BoardFlags;
+use crate::cli::flags::out;
 use crate::cli::output::{self, OutputFormat};
 use crate::cli::progress::{self, Status};
 use crate::cli::reports;
@@ -24,9 +25,11 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     if !problem.is_judged() {
         return refuse("--against needs a problem's number, such as 12094 or 13460");
     }
-    let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
+    let boards = BoardFlags::from(&args.pieces);
     let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
-    let pool = Pool::new(args.search.allot(0, 0)?.0);
+    let (threads, budgets) = args.search.allot(0, 0)?;
+    let pool = Pool::new(threads);
+    let folder = args.out.reserve(args.top, None, &budgets)?;
     let submission = match args.lang {
         Some(_) if program.is_file() => Submission::Source(program.to_owned(), Vec::new()),
         _ => Submission::named(program),
@@ -59,10 +62,16 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
         }
         Finding::Fault(report) => return Err(Failure::Verdict(reports::verdict::text(&report))),
     };
-    match format {
-        OutputFormat::Json => output::print(json_line(&result))?,
-        OutputFormat::Text => reports::slow::print(&result)?,
+    let printed = match format {
+        OutputFormat::Json => output::print(json_line(&result)),
+        OutputFormat::Text => reports::slow::print(&result),
+    };
+    reports::explore::note_if_fewer(result.best.len(), args.top);
+    if let Some(folder) = folder {
+        let boards = result.best.iter().map(|slow| slow.board.as_str());
+        out::write::<B>(&folder, problem, problem.depth, boards, &budgets)?;
     }
+    printed?;
     if !result.complete {
         Err(Failure::stopped(
             Budget::Interrupt,

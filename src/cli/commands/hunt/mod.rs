@@ -1,12 +1,13 @@
-use super::hunt_against;
-use crate::Budget;
-use crate::cli::flags::boards::{BoardFlags, Pieces, SeedFlag};
-use crate::cli::flags::checkpoint::{self, CheckpointFlag};
-use crate::cli::flags::search::SearchFlags;
-use crate::cli::flags::values;
-use crate::cli::output::{self, OutputFormat};
+mod against;
+mod args;
+
+pub use args::Args;
+
+use crate::cli::flags::boards::BoardFlags;
+use crate::cli::flags::{checkpoint, out};
+use crate::cli::output;
 use crate::cli::progress::{self, Status};
-use crate::cli::puzzles::{self, for_puzzle};
+use crate::cli::puzzles::for_puzzle;
 use crate::cli::reports;
 use crate::explore::Hunt;
 use crate::explore::chains::{Chains, Plan};
@@ -14,120 +15,43 @@ use crate::explore::hunt::{self, HuntState, Hunted};
 use crate::explore::merge;
 use crate::explore::shard::Shard;
 use crate::game::workload::Task;
-use crate::game::{Problem, Size, Word, check_settings};
-use crate::programs::Dialect;
+use crate::game::{Word, check_settings};
 use crate::system::checkpoint::Checkpoint;
 use crate::system::failure::{Failure, Outcome, refuse};
 use crate::system::interrupt;
 use crate::text::units;
-use clap::ValueEnum;
-use std::path::PathBuf;
+use crate::{Budget, Depth};
+use args::DEFAULT_LENGTH;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::Pool;
 
-pub const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
-/// The flags that set our own search or score, or that need scores to repeat.
-const NOT_AGAINST: [&str; 13] = [
-    "table_size",
-    "trace",
-    "objective",
-    "exhaustive",
-    "shard",
-    "checkpoint",
-    "depth",
-    "split",
-    "engine",
-    "no_memo",
-    "no_prune",
-    "kernel",
-    "memory",
-];
-
-/// Search for the hardest boards, and print the best
-#[derive(clap::Args)]
-#[command(
-    after_help = "\
-Examples:
-  tiltbench hunt marble --time-limit 60s --top 3
-  tiltbench hunt 12094 --against solution.cpp > slow.txt",
-    after_long_help = "\
-The hunt lasts for --time-limit, or 60 s if neither that nor --steps is given. Ctrl-C prints the
-best boards so far. Boards go to standard output, and their scores to standard error.
-
-With --against, the score is the processor time of your program, which runs with your rights. A wrong
-answer or a crash ends the hunt with the judge's report, and status 1. A board over the
-problem's time limit gives status 1 too.
-
-Examples:
-  tiltbench hunt marble --time-limit 60s --top 3
-  tiltbench hunt marble --size 6 --exhaustive
-  tiltbench hunt 12094 --steps 2000 --seed 1 > slow.txt
-  tiltbench hunt 12094 --against solution.cpp > slow.txt"
-)]
-#[command(mut_arg("time_limit", |flag| flag.help("The hunt's length, such as 30s or 2m [default: 60s]")))]
-pub struct Args {
-    /// 2048, marble, or a problem: 12100, 12094, 13459, 13460, 15644 or 15653
-    #[arg(value_parser = puzzles::parser(false), hide_possible_values = true)]
-    pub puzzle: Problem,
-    /// The size of the boards [default: 10x10 for marble; 20 for 2048, or 4 to hunt moves]
-    #[arg(long, value_name = "N|RxC")]
-    pub size: Option<Size>,
-    /// What makes a board hard
-    #[arg(long, value_parser = puzzles::objectives(), hide_short_help = true)]
-    objective: Option<String>,
-    /// Find the boards on which this program is slowest: a source file, or a command in quotes
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = NOT_AGAINST)]
-    pub against: Option<PathBuf>,
-    /// The language or standard of that source, as for `judge`
-    #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "against", hide_short_help = true)]
-    pub lang: Option<Dialect>,
-    /// Score this many boards in all; without --against, the seed then repeats the hunt exactly
-    #[arg(long, value_name = "K", conflicts_with = "time_limit", value_parser = clap::value_parser!(u64).range(1..))]
-    #[arg(hide_short_help = true)]
-    pub steps: Option<u64>,
-    /// Marble, up to 7x7: try every board, and so prove the optimum
-    #[arg(long, conflicts_with = "steps", hide_short_help = true)]
-    exhaustive: bool,
-    /// How many boards to print; rotations and mirror images count as one
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = values::top)]
-    pub top: usize,
-    /// Do only slice I of N, counted from 0; `merge` joins the JSON results
-    #[arg(long, value_name = "I/N", hide_short_help = true)]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    pub checkpoint: CheckpointFlag,
-    /// The form of the results
-    #[arg(long, value_enum, default_value = "text", hide_short_help = true)]
-    pub format: OutputFormat,
-    #[command(flatten)]
-    pub seed: SeedFlag,
-    #[command(flatten)]
-    pub pieces: Pieces,
-    #[command(flatten)]
-    pub search: SearchFlags,
-}
-
 pub fn run(args: &Args) -> Outcome {
     match &args.against {
-        Some(program) => for_puzzle!(args.puzzle, hunt_against::hunt(args, program)),
+        Some(program) => for_puzzle!(args.puzzle, against::hunt(args, program)),
         None => for_puzzle!(args.puzzle, hunt(args)),
     }
 }
 
-fn plan<B: Hunt>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
-    let word = args.objective.clone().unwrap_or(B::Objective::value_variants()[0].word());
+fn plan<B: Hunt>(args: &Args, mut earlier: Option<&mut Checkpoint>) -> Outcome<Plan> {
+    // Up to version 0.3, a hunt ignored its problem's limit on tilts. It is resumed as it was begun.
+    let had_no_limit = earlier.as_mut().is_some_and(|it| {
+        it.settings_mut().pointer("/recipe/depth") == Some(&serde_json::Value::Null)
+    });
+    let depth = args.search.depth.or(had_no_limit.then_some(Depth::Unlimited));
+    let usual = B::usual_objective(depth.unwrap_or(args.puzzle.depth));
+    let word = args.objective.clone().unwrap_or(usual.word());
     let Some(objective) = B::Objective::from_word(&word) else {
         return refuse(format_args!("the objective {word} is for the other puzzle"));
     };
-    let terms = B::terms(objective, args.puzzle, args.search.depth)?;
+    let terms = B::terms(objective, args.puzzle, depth)?;
     check_settings::<B>(args.search.techniques(), terms.depth, Task::Solve)?;
-    let boards = BoardFlags { pieces: args.pieces.clone(), ..BoardFlags::default() };
+    let boards = BoardFlags::from(&args.pieces);
     let recipe =
         boards.recipe::<B>(args.puzzle, args.size.or(Some(terms.usual_size)), terms.depth)?;
     merge::require_room(args.top, recipe.cells())?;
     let seed = match B::EXHAUSTIVE {
-        _ if !args.exhaustive => checkpoint::seed(args.seed, earlier, args.shard)?,
+        _ if !args.exhaustive => checkpoint::seed(args.seed, earlier.as_deref(), args.shard)?,
         Some(exhaustive) => (exhaustive.steps)(&recipe).map(|_| 0)?,
         None => return refuse("--exhaustive is for marble boards"),
     };
@@ -144,17 +68,19 @@ fn plan<B: Hunt>(args: &Args, earlier: Option<&Checkpoint>) -> Outcome<Plan> {
 }
 
 fn hunt<B: Hunt>(args: &Args) -> Outcome {
-    let earlier = args.checkpoint.earlier()?;
+    let mut earlier = args.checkpoint.earlier()?;
     let chains =
-        Chains::<B>::new(plan::<B>(args, earlier.as_ref())?, args.shard.unwrap_or(Shard::WHOLE));
+        Chains::<B>::new(plan::<B>(args, earlier.as_mut())?, args.shard.unwrap_or(Shard::WHOLE));
     let plan = &chains.plan;
     // A board is kept as cells to change, as a board, and as text. A thread has several in hand.
     let board_bytes = plan.recipe.cells() * size_of::<B::Cell>() + plan.recipe.board_bytes::<B>();
-    let (threads, budgets) = args.search.allot(4 * board_bytes, 2 * plan.top * board_bytes)?;
+    let (threads, budgets) =
+        args.search.allot((3 + plan.top) * board_bytes, 2 * plan.candidates() * board_bytes)?;
+    let folder = args.out.reserve(plan.top, args.search.trace.as_deref(), &budgets)?;
     let settings = checkpoint::settings("hunt", plan, chains.shard);
     let mut spent = Duration::ZERO;
     if let Some(earlier) = &earlier {
-        let seconds = earlier.state::<HuntState>(&settings)?.restore(&chains, earlier)?;
+        let seconds = earlier.state::<HuntState>(&settings)?.restore(&chains, earlier, &budgets)?;
         spent = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         checkpoint::note_resumed(earlier, &units::counted(chains.steps(), "step"));
     }
@@ -179,8 +105,16 @@ fn hunt<B: Hunt>(args: &Args) -> Outcome {
     let (hunted, saved) =
         args.checkpoint.keeping(&settings, || HuntState::of(&chains, seconds()), work)?;
     let hunted = hunted?;
-    reports::explore::hunt(&hunted.result, args.format)?;
-    saved?;
+    let printed = reports::explore::hunt(&hunted.result, args.format);
+    // The run that resumes this one will write the tests.
+    let is_last_run = hunted.stop.is_none() || args.checkpoint.checkpoint.is_none();
+    if let Some(folder) = folder.filter(|_| is_last_run) {
+        let boards = hunted.result.best.iter().map(|found| found.board.as_str());
+        let is_judged = args.puzzle.is_judged();
+        let depth = if is_judged { args.search.depth(args.puzzle) } else { plan.recipe.depth() };
+        out::write::<B>(&folder, args.puzzle, depth, boards, &budgets)?;
+    }
+    printed.and(saved)?;
     conclude(&chains, &hunted)
 }
 
@@ -216,6 +150,10 @@ fn conclude<B: Hunt>(chains: &Chains<B>, hunted: &Hunted) -> Outcome {
         None if passed_over > 0 => {
             Err(Failure::stopped(Budget::Memory, "before any board scored above 0"))
         }
+        None if B::least_score(&chains.plan) > 1 => Err(Failure::Budget(format!(
+            "the hunt found no board that takes all {} tilts\n  help: there may be none; try a larger --size, or --objective tilts",
+            chains.plan.recipe.depth()
+        ))),
         None => Err(Failure::Budget("the hunt ended before any board scored above 0".into())),
     }
 }
@@ -224,7 +162,7 @@ fn status<B: Hunt>(chains: &Chains<B>, share_of_time: f64) -> Status {
     let steps = chains.steps();
     let all_steps = chains.steps_of(u64::MAX).end as f64 / chains.shard.count as f64;
     let done = if chains.plan.is_repeatable() { steps as f64 / all_steps } else { share_of_time };
-    let best = units::exact(chains.top.best_score());
+    let best = units::exact(chains.best_score());
     let message =
         format!("best {best} {}, {}", chains.plan.objective, units::counted(steps, "step"));
     Status { done: Some(done), message }
