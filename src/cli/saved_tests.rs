@@ -37,8 +37,8 @@ fn put_to_use(kind: usize, texts: &[Vec<u8>; 2]) -> Outcome<String> {
             let comparison = compare::compare(&runs, &criteria);
             reports::bench::tables(&comparison.tables()) + &comparison.conclusion()
         }
-        1 => json_line(&merge::<Board, SweepResult>(&files, &capacity::budgets(1 << 26, None))?),
-        _ => json_line(&merge::<Board, HuntResult>(&files, &capacity::budgets(1 << 26, None))?),
+        1 => json_line(&merge::<Board, SweepResult>(&files, &capacity::resources(1 << 26, None))?),
+        _ => json_line(&merge::<Board, HuntResult>(&files, &capacity::resources(1 << 26, None))?),
     })
 }
 

@@ -34,7 +34,7 @@ pub fn run(
 ) -> Result<Counted, SearchError> {
     let mut file = checkpoint.or_else(|| {
         let folder = wants_moves.then(scratch::folder_on_disk)??;
-        Some(FileLog::temporary(folder, context.budgets(), note))
+        Some(FileLog::temporary(folder, context.resources(), note))
     });
     // With no disk to put them on, the levels stay in memory, where the budget counts them.
     let mut in_memory = Vec::<Level>::new();

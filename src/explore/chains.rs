@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tiltbench_engine::input::only_board;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// All that decides what a hunt finds, given enough time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,12 +148,12 @@ impl<B: Hunt> Chains<B> {
     }
 
     /// Works on one thread until no piece is left. After an error, its piece is open to others.
-    pub fn work(&self, options: &Options, budgets: &Budgets) -> Result<(), SearchError> {
+    pub fn work(&self, options: &Options, resources: &Resources) -> Result<(), SearchError> {
         loop {
-            budgets.check()?;
+            resources.check()?;
             let taken = self.progress().take(self.shard, |piece| !self.steps_of(piece).is_empty());
             let Some((number, position)) = taken else { return Ok(()) };
-            let solver = budgets.solver(options.clone());
+            let solver = resources.solver(options.clone());
             let steps = self.steps_of(number);
             let done = match B::EXHAUSTIVE.filter(|_| self.plan.exhaustive) {
                 Some(way) => (way.work)(self, steps.clone(), solver.session())

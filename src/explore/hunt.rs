@@ -18,8 +18,8 @@ use crate::system::failure::{Outcome, refuse};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use tiltbench_engine::input::only_board;
-use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Pool;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::search::trace::{self, Fork, Label};
 
 /// How a hunt ended.
@@ -36,14 +36,14 @@ pub fn run<B: Hunt>(
     chains: &Chains<B>,
     pool: &Pool,
     options: &Options,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Outcome<Hunted> {
     let plan = &chains.plan;
-    let work = || chains.work(options, budgets).err().map(|error| error.budget());
+    let work = || chains.work(options, resources).err().map(|error| error.budget());
     let together = |fork: &Fork| pool.on_each_thread(|_| fork.task(Label::Hunt, work));
     let stops: Vec<_> = trace::fork(together).into_iter().flatten().collect();
     let finished_alone =
-        pool.threads() > 1 && stops.contains(&Budget::Memory) && budgets.check().is_ok();
+        pool.threads() > 1 && stops.contains(&Budget::Memory) && resources.check().is_ok();
     let stop = if finished_alone { work() } else { stops.first().copied() };
     let stop = stop.filter(|&stop| stop != Budget::Time || plan.is_repeatable());
 
@@ -53,7 +53,7 @@ pub fn run<B: Hunt>(
     let result = HuntResult::new::<B>(plan.clone(), chains.shard, chains.steps(), &found);
     // Only small boards have a short cut, so this takes no time to speak of.
     if B::has_short_cut(plan)
-        && let Some(found) = result.misjudged::<B>(&Budgets::unlimited())?
+        && let Some(found) = result.misjudged::<B>(&Resources::unlimited())?
     {
         return refuse(format_args!(
             "the hunt misjudged this board; please report it\n{}",
@@ -86,7 +86,7 @@ impl HuntState {
         mut self,
         chains: &Chains<B>,
         file: &Checkpoint,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Outcome<f64> {
         let plan = &chains.plan;
         let mut scored = Vec::from_iter(self.best.iter_mut().map(|it| (&mut it.score, &it.board)));
@@ -102,7 +102,7 @@ impl HuntState {
         // Work is counted by the engine, and another engine may have begun this hunt. Scoring every
         // board can take minutes, so the first shows whether that is needed.
         for (at, (score, board)) in scored.into_iter().enumerate().filter(|_| B::RANKS_BY_WORK) {
-            let earlier = std::mem::replace(score, score_again::<B>(plan, board, budgets)?);
+            let earlier = std::mem::replace(score, score_again::<B>(plan, board, resources)?);
             if at == 0 && earlier == *score {
                 break;
             }
@@ -119,9 +119,9 @@ impl HuntState {
 }
 
 /// For a board that was printed or checked.
-fn score_again<B: Hunt>(plan: &Plan, board: &str, budgets: &Budgets) -> Outcome<u64> {
+fn score_again<B: Hunt>(plan: &Plan, board: &str, resources: &Resources) -> Outcome<u64> {
     let objective = plan.objective();
-    let solver = budgets.solver(one_thread(plan.recipe.depth()).moves(B::needs_moves(objective)));
+    let solver = resources.solver(one_thread(plan.recipe.depth()).moves(B::needs_moves(objective)));
     let board = only_board::<B>(board).expect("it was printed or checked");
     B::score(&mut solver.session(), &board, objective)
         .map_err(|error| Failure::stopped(error.budget(), "in scoring the boards again"))
@@ -187,9 +187,9 @@ impl HuntResult {
     }
 
     /// The first of its best boards whose score the solver does not bear out.
-    fn misjudged<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&Found>> {
+    fn misjudged<B: Hunt>(&self, resources: &Resources) -> Outcome<Option<&Found>> {
         for found in &self.best {
-            if score_again::<B>(&self.plan, &found.board, budgets)? != found.score {
+            if score_again::<B>(&self.plan, &found.board, resources)? != found.score {
                 return Ok(Some(found));
             }
         }
@@ -197,7 +197,7 @@ impl HuntResult {
     }
 
     /// Whether it took just the steps that its plan gives its shard.
-    fn has_all_steps<B: Hunt>(&self, budgets: &Budgets) -> Outcome<bool> {
+    fn has_all_steps<B: Hunt>(&self, resources: &Resources) -> Outcome<bool> {
         if !self.plan.is_repeatable() {
             return Ok(true);
         }
@@ -205,7 +205,7 @@ impl HuntResult {
         let mut left = self.boards;
         // No run takes so many pieces, and adding them up would take long.
         for piece in (self.shard.index..).step_by(self.shard.count as usize).take(1 << 24) {
-            require_time(budgets, "in checking the shards")?;
+            require_time(resources, "in checking the shards")?;
             let steps = chains.steps_of(piece);
             match left.checked_sub(steps.end - steps.start) {
                 Some(_) if steps.is_empty() => break,
@@ -228,7 +228,7 @@ impl ShardResult for HuntResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>> {
+    fn fault<B: Hunt>(&self, resources: &Resources) -> Outcome<Option<&'static str>> {
         let Plan { recipe, objective, exhaustive, .. } = &self.plan;
         let problem = B::PROBLEMS.iter().find(|problem| problem.name == recipe.puzzle);
         let is_possible =
@@ -249,10 +249,10 @@ impl ShardResult for HuntResult {
             Some("no hunt has its settings")
         } else if let Some(fault) = board_fault() {
             Some(fault)
-        } else if !self.has_all_steps::<B>(budgets)? {
+        } else if !self.has_all_steps::<B>(resources)? {
             Some("its steps do not add up to its slice")
         } else {
-            self.misjudged::<B>(budgets)?.map(|_| "one of its boards does not have its score")
+            self.misjudged::<B>(resources)?.map(|_| "one of its boards does not have its score")
         })
     }
 
@@ -270,8 +270,8 @@ impl ShardResult for HuntResult {
         Self { best, ..Self::new::<B>(plan, Shard::WHOLE, boards, &[]) }
     }
 
-    fn check_joined<B: Hunt>(&self, budgets: &Budgets) -> Outcome {
-        match self.misjudged::<B>(budgets)? {
+    fn check_joined<B: Hunt>(&self, resources: &Resources) -> Outcome {
+        match self.misjudged::<B>(resources)? {
             Some(_) => refuse("a shard is damaged: one of its boards does not have its score"),
             None => Ok(()),
         }

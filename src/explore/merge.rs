@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use std::collections::BTreeMap;
 use tiltbench_engine::input::only_board;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 pub const FORMAT_VERSION: u64 = 1;
 /// The most cells in one list of boards of a result.
@@ -29,13 +29,13 @@ pub trait ShardResult: DeserializeOwned {
     fn identity(&self) -> serde_json::Value;
 
     /// What makes it unfit to merge, if anything does.
-    fn fault<B: Hunt>(&self, budgets: &Budgets) -> Outcome<Option<&'static str>>;
+    fn fault<B: Hunt>(&self, resources: &Resources) -> Outcome<Option<&'static str>>;
 
     /// Joins all the shards of a run, which are in order.
     fn join<B: Hunt>(shards: Vec<Self>) -> Self;
 
     /// Refuses a whole that has something in it which no shard's [`fault`](Self::fault) looked at.
-    fn check_joined<B: Hunt>(&self, _: &Budgets) -> Outcome {
+    fn check_joined<B: Hunt>(&self, _: &Resources) -> Outcome {
         Ok(())
     }
 }
@@ -55,12 +55,12 @@ pub fn problem_of(file: &Saved) -> Outcome<String> {
 }
 
 /// Joins shards, unless one is missing, repeated, damaged or from another run.
-pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], budgets: &Budgets) -> Outcome<T> {
+pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], resources: &Resources) -> Outcome<T> {
     let mut shards: BTreeMap<u64, (&str, T)> = BTreeMap::new();
-    let mut lease = budgets.lease();
+    let mut lease = resources.lease();
     for file in files {
         // A result takes less than twice the room of its text.
-        let room = budgets.check().and_then(|()| lease.grow(2 * file.bytes()));
+        let room = resources.check().and_then(|()| lease.grow(2 * file.bytes()));
         room.map_err(|budget| Failure::out_of(budget, format_args!("{}: {budget}", file.name)))?;
         let result: T = file.contents(T::KIND, FORMAT_VERSION)?;
         let shard = result.shard();
@@ -79,7 +79,7 @@ pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], budgets: &Budgets) -> Out
                 ));
             }
         }
-        if let Some(fault) = result.fault::<B>(budgets)? {
+        if let Some(fault) = result.fault::<B>(resources)? {
             return file.damaged(fault);
         }
         if let Some((other, _)) = shards.insert(shard.index, (&file.name, result)) {
@@ -95,7 +95,7 @@ pub fn merge<B: Hunt, T: ShardResult>(files: &[Saved], budgets: &Budgets) -> Out
     match count - shards.len() as u64 {
         0 => {
             let whole = T::join::<B>(shards.into_values().map(|(_, result)| result).collect());
-            whole.check_joined::<B>(budgets).map(|()| whole)
+            whole.check_joined::<B>(resources).map(|()| whole)
         }
         1 => refuse(format_args!("shard {} is missing", missing[0])),
         2..=10 => refuse(format_args!("shards {} are missing", missing.join(", "))),

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tiltbench_engine::input::only_board;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::search::Techniques;
 
 /// What the first boards of a shard came to. A checkpoint keeps this.
@@ -74,7 +74,7 @@ impl Sweep {
         &self,
         problem: Problem,
         solver: &Solver,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Outcome<SweepResult> {
         let mut indices = self.shard.of(self.plan.count);
         indices.start += self.boards_done();
@@ -82,7 +82,7 @@ impl Sweep {
         let searched = solver.stream_runs(
             indices.map(|index| Feed::Item(index, self.plan.recipe.cells())),
             |session, indices, results| {
-                self.solve::<B>(problem, session, budgets, indices, results)
+                self.solve::<B>(problem, session, resources, indices, results)
             },
             |indices, results| {
                 missing = self.add(indices, results);
@@ -107,12 +107,12 @@ impl Sweep {
         &self,
         problem: Problem,
         session: &mut Session<B>,
-        budgets: &Budgets,
+        resources: &Resources,
         indices: &[u64],
         results: &mut Vec<Option<Swept<B>>>,
     ) -> Result<(), SearchError> {
         let mut boards = Vec::with_capacity(indices.len());
-        let made = self.plan.recipe.boards::<B>(self.plan.seed, indices, budgets, &mut boards);
+        let made = self.plan.recipe.boards::<B>(self.plan.seed, indices, resources, &mut boards);
         let mut solutions = Vec::with_capacity(boards.len());
         let solved = solve_repeatably(session, &boards, &mut solutions);
 
@@ -162,9 +162,11 @@ fn solve_repeatably<B: Hunt>(
     solutions: &mut Vec<Solution>,
 ) -> Result<(), SearchError> {
     let before = solutions.len();
-    let refusals = session.context().budgets().refusals();
+    let refusals = session.context().resources().refusals();
     let solved = session.solve_all(boards, solutions);
-    if !B::RANKS_BY_WORK || boards.is_empty() || session.context().budgets().refusals() == refusals
+    if !B::RANKS_BY_WORK
+        || boards.is_empty()
+        || session.context().resources().refusals() == refusals
     {
         return solved;
     }
@@ -252,7 +254,7 @@ impl ShardResult for SweepResult {
         serde_json::json!(self.plan)
     }
 
-    fn fault<B: Hunt>(&self, _: &Budgets) -> Outcome<Option<&'static str>> {
+    fn fault<B: Hunt>(&self, _: &Resources) -> Outcome<Option<&'static str>> {
         let indices = self.shard.of(self.plan.count);
         Ok(if self.unfinished.is_some() {
             Some("its sweep is unfinished, so it is truncated")

@@ -6,17 +6,20 @@ pub mod picture;
 mod problem;
 mod recipe;
 mod settings;
+mod words;
 pub mod workload;
 
 pub use canvas::Canvas;
 pub use problem::{Prints, Problem, Size};
 pub use recipe::{Profiles, Recipe, one_thread};
-pub use settings::{Word, by_word, check_settings, saved_techniques};
+pub use settings::{check_settings, saved_techniques};
+pub(crate) use words::words;
+pub use words::{Word, by_word};
 
 use crate::system::failure::Outcome;
 use crate::{Direction, Puzzle, Random, SearchError};
 use picture::Picture;
-use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
+use tiltbench_engine::search::{Context, PathHint, Resources, Techniques};
 use workload::{Class, Task, WorkloadPlan};
 
 /// A puzzle's names, generator and workloads: what `gen`, `solve`, `count` and `bench` need.
@@ -28,6 +31,8 @@ pub trait Game: Puzzle {
 
     /// Whether a solve cuts branches and keeps a transposition table.
     const IS_BRANCH_AND_BOUND: bool;
+    /// Whether `--kernel` changes a count.
+    const COUNT_HAS_KERNELS: bool;
     /// About how many bytes a cell takes as text.
     const CELL_BYTES: usize;
 
@@ -70,7 +75,7 @@ pub trait Game: Puzzle {
     fn generate(
         recipe: &Recipe,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError>;
 
     /// Whether the recipe's boards are found by a search, and so are slow to make.

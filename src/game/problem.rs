@@ -47,8 +47,10 @@ impl Problem {
     /// Appends the number, and a line of moves if the solution has them.
     #[inline]
     pub fn write(self, solution: &Solution, out: &mut String) {
-        out.push_str(itoa::Buffer::new().format(self.number(solution.answer)));
-        out.push('\n');
+        match u64::try_from(self.number(solution.answer)) {
+            Ok(number) => tiltbench_engine::input::write_line(&[number], out),
+            Err(_) => out.push_str("-1\n"),
+        }
         if let Some(moves) = &solution.moves {
             out.extend(moves.iter().map(|way| way.letter()));
             out.push('\n');

@@ -3,7 +3,7 @@ use crate::system::failure::{Failure, Outcome, refuse};
 use crate::{Depth, Options, Random, SearchError};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// Everything besides the seed and the index that decides a board. Each puzzle reads the settings
 /// that it has.
@@ -80,9 +80,9 @@ impl Recipe {
         &self,
         seed: u64,
         index: u64,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<B>, SearchError> {
-        B::generate(self, &mut Random::new(seed, index), budgets)
+        B::generate(self, &mut Random::new(seed, index), resources)
     }
 
     /// Appends the boards with these numbers, up to the first that is not found or is stopped.
@@ -90,12 +90,12 @@ impl Recipe {
         &self,
         seed: u64,
         indices: &[u64],
-        budgets: &Budgets,
+        resources: &Resources,
         boards: &mut Vec<B>,
     ) -> Result<(), SearchError> {
-        budgets.check()?;
+        resources.check()?;
         for &index in indices {
-            let Some(board) = self.board(seed, index, budgets)? else { break };
+            let Some(board) = self.board(seed, index, resources)? else { break };
             boards.push(board);
         }
         Ok(())

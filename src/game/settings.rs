@@ -1,4 +1,4 @@
-//! The settings of a search, as words and as saved results have them.
+//! The settings of a search: how results save them, and which make sense together.
 
 use super::Game;
 use super::workload::Task;
@@ -7,37 +7,10 @@ use crate::system::failure::{Outcome, refuse};
 use tiltbench_engine::search::Techniques;
 use tiltbench_engine::{Engine, Kernel};
 
-/// A choice as the command line and saved results spell it. A released word never changes.
-pub trait Word: clap::ValueEnum {
-    fn word(&self) -> String {
-        self.to_possible_value().expect("no choice is hidden").get_name().to_owned()
-    }
-
-    fn from_word(word: &str) -> Option<Self> {
-        Self::from_str(word, false).ok()
-    }
-}
-
-impl<T: clap::ValueEnum> Word for T {}
-
-/// For `#[serde(with = "by_word")]`.
-pub mod by_word {
-    use super::Word;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<T: Word, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(&value.word())
-    }
-
-    pub fn deserialize<'a, T: Word, D: Deserializer<'a>>(input: D) -> Result<T, D::Error> {
-        let word = String::deserialize(input)?;
-        T::from_word(&word).ok_or_else(|| Error::custom(format_args!("unknown setting `{word}`")))
-    }
-}
-
 /// For `#[serde(with = "saved_techniques")]`.
 pub mod saved_techniques {
-    use super::{Techniques, by_word};
+    use super::Techniques;
+    use crate::game::by_word;
     use crate::{Engine, Kernel};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -99,7 +72,7 @@ pub fn check_settings<B: Game>(techniques: Techniques, depth: Depth, task: Task)
             "with an unlimited depth the table may forget nothing, so it takes no --table-size",
         ),
         (
-            kernel == Kernel::Scalar && counts && !B::IS_BRANCH_AND_BOUND,
+            kernel == Kernel::Scalar && counts && !B::COUNT_HAS_KERNELS,
             "a marble count has one kernel, so --kernel would change nothing",
         ),
     ];

@@ -10,7 +10,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The most tests that one run writes.
 pub const MAX_TESTS: u64 = 100_000;
@@ -143,7 +143,12 @@ pub struct Folder {
 
 impl Folder {
     /// Creates it, and waits until no other run is writing there.
-    pub fn open(root: &Path, layout: FileLayout, count: u64, budgets: &Budgets) -> Outcome<Self> {
+    pub fn open(
+        root: &Path,
+        layout: FileLayout,
+        count: u64,
+        resources: &Resources,
+    ) -> Outcome<Self> {
         layout.require_no_other(root)?;
         let path = layout.folder(root);
         let failed = |error| Failure::file("create", &path, error);
@@ -155,7 +160,7 @@ impl Folder {
                 return Ok(Self { path, layout, count, _lock });
             }
             require_time(
-                budgets,
+                resources,
                 format_args!("while another run was writing to {}", path.display()),
             )?;
             std::thread::sleep(Duration::from_millis(20));

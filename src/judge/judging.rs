@@ -18,7 +18,7 @@ use crate::system::stopwatch::Stopwatch;
 use crate::text::units;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// If the small tests take longer than this, the heavy ones run in between, so that the author of
 /// a slow program hears of it soon.
@@ -128,7 +128,7 @@ struct Stages {
 impl Stages {
     fn of(Request { judge, tests, pool, .. }: &Request) -> Outcome<Self> {
         let mut rest = match tests {
-            Tests::Suite => suite::tests(*judge, pool, &Budgets::unlimited())?,
+            Tests::Suite => suite::tests(*judge, pool, &Resources::unlimited())?,
             Tests::Quick => Vec::new(),
             Tests::Given(boards) => {
                 let mut small = suite::solved(*judge, boards)?;
@@ -258,7 +258,7 @@ impl Judging<'_> {
         {
             let deadline = Instant::now().checked_add(left);
             let indices = first..first + STRESS_ROUND;
-            let boards = suite::fresh(judge, seed, indices, pool, &Budgets::unlimited())?;
+            let boards = suite::fresh(judge, seed, indices, pool, &Resources::unlimited())?;
             self.run(&mut suite::solved(judge, &boards)?, usize::MAX, deadline)?;
             first += STRESS_ROUND;
         }

@@ -10,7 +10,7 @@ use crate::text::checksum;
 use crate::{Random, SearchError};
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// The word for `--profile`.
 pub const PROFILE: &str = "mixed";
@@ -30,7 +30,7 @@ pub trait Mixed: Game {
         keeps_size: bool,
         index: u64,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError>;
 }
 
@@ -39,11 +39,11 @@ pub fn draw<B: Mixed>(
     problem: Problem,
     seed: u64,
     index: u64,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<String, SearchError> {
-    budgets.check()?;
+    resources.check()?;
     let recipe = Recipe::new(problem, B::LARGEST, problem.depth);
-    let board = B::mixed(&recipe, false, index, &mut Random::new(seed, index), budgets)?;
+    let board = B::mixed(&recipe, false, index, &mut Random::new(seed, index), resources)?;
     Ok(board.expect("no answer was asked for").to_string())
 }
 
@@ -52,10 +52,10 @@ pub fn distinct<B: ToString + Send>(
     count: usize,
     bytes: usize,
     pool: &Pool,
-    budgets: &Budgets,
+    resources: &Resources,
     draw: impl Fn(u64) -> Outcome<B> + Sync,
 ) -> Outcome<Vec<B>> {
-    let mut lease = budgets.lease();
+    let mut lease = resources.lease();
     let mut boards = Vec::new();
     let mut seen = HashSet::new();
     let (mut next, mut repeats) = (0, 0);
@@ -87,13 +87,13 @@ pub fn shares_caught(
     seeds: std::ops::Range<u64>,
 ) -> Outcome<Vec<(&'static str, f64)>> {
     use super::mistakes::{by_flaw, catchers, typical};
-    let (pool, budgets) = (Pool::on_all_cores(), Budgets::unlimited());
+    let (pool, resources) = (Pool::on_all_cores(), Resources::unlimited());
     let catalogue = typical(judge);
     let flaws = by_flaw(&catalogue);
     let mut shares: Vec<_> = flaws.iter().map(|forms| (forms[0].description, 0.0)).collect();
     for seed in seeds.clone() {
-        let draw = |index| Ok(judge.fresh(seed, index, &budgets)?);
-        let mut cases = super::suite::solved(judge, &distinct(100, 1, &pool, &budgets, draw)?)?;
+        let draw = |index| Ok(judge.fresh(seed, index, &resources)?);
+        let mut cases = super::suite::solved(judge, &distinct(100, 1, &pool, &resources, draw)?)?;
         cases.sort_by_key(super::case::Case::bulk);
         let found =
             catchers(&catalogue, &cases, 1, &pool, |case, form| form.is_caught_by(judge, case));

@@ -33,7 +33,7 @@ use crate::system::failure::Outcome;
 use crate::{Direction, SearchError, Solver};
 use case::Case;
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// A problem's suite, mistakes and shrinking: what `judge`, `check`, `validate` and `gen --suite`
 /// need.
@@ -53,7 +53,7 @@ pub trait Judge: Sync {
     fn oriented(&self, board: &str, orientation: usize) -> String;
 
     /// Draw number `index` of the problem's [mixed] set.
-    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError>;
+    fn fresh(&self, seed: u64, index: u64, resources: &Resources) -> Result<String, SearchError>;
 
     /// Reads one board, and holds it to the problem's exact format and limits.
     fn check_format(&self, lines: &mut strict::Lines) -> Result<(), strict::Rejection>;

@@ -15,7 +15,7 @@ use crate::text::checksum;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 const SETTINGS_FILE: &str = "problem.yaml";
 /// The group that runs first.
@@ -94,15 +94,15 @@ impl Package {
         root: &Path,
         force: bool,
         trace: Option<&Path>,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Outcome {
-        let _locked = Folder::open(root, FileLayout::Kattis, 0, budgets)?;
+        let _locked = Folder::open(root, FileLayout::Kattis, 0, resources)?;
         self.check_folder(root, force, trace)?;
         for (path, text) in &self.files {
             files::save(&with_its_folder(root.join(path))?, text)?;
         }
         for ((stem, test), written) in self.tests.iter().zip(0..) {
-            require_time(budgets, format_args!("after {written} of {} tests", self.tests.len()))?;
+            require_time(resources, format_args!("after {written} of {} tests", self.tests.len()))?;
             test.save(&test_files(&with_its_folder(root.join(stem))?))?;
         }
         Ok(())

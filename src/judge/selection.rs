@@ -7,7 +7,7 @@ use super::suite::{self, Quick};
 use crate::system::failure::{Failure, Outcome, require_time};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 pub struct Selection {
     /// Chosen for the mistakes that they catch. Smallest first, as are the others.
@@ -28,15 +28,20 @@ pub struct Shortfall {
 impl Selection {
     /// First come the fewest quick tests that catch every mistake, then the heavy ones, the rest of
     /// the quick ones, and an even spread of the suite's other tests.
-    pub fn of(judge: &dyn Judge, count: usize, pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
+    pub fn of(
+        judge: &dyn Judge,
+        count: usize,
+        pool: &Pool,
+        resources: &Resources,
+    ) -> Outcome<Self> {
         let mut quick = Quick::of(judge)?;
         let mut shortfall = None;
         if let Some(room) = count.checked_sub(quick.small.len() + quick.heavy.len()) {
-            let mut rest = whole_suite(judge, pool, budgets)?;
+            let mut rest = whole_suite(judge, pool, resources)?;
             quick.remove_from(&mut rest);
             quick.heavy.extend(suite::spread(rest, room));
         } else {
-            let cover = Cover::of(judge, &quick.small, pool, budgets)?;
+            let cover = Cover::of(judge, &quick.small, pool, resources)?;
             shortfall = cover.shortfall(count);
             quick.heavy.truncate(count.saturating_sub(cover.needed));
             let kept = &cover.ranking[..count - quick.heavy.len()];
@@ -56,8 +61,8 @@ impl Selection {
     }
 }
 
-pub fn whole_suite(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Outcome<Vec<Case>> {
-    suite::tests(judge, pool, budgets)
+pub fn whole_suite(judge: &dyn Judge, pool: &Pool, resources: &Resources) -> Outcome<Vec<Case>> {
+    suite::tests(judge, pool, resources)
         .map_err(|error| Failure::stopped(error.budget(), "in making the suite"))
 }
 
@@ -71,11 +76,11 @@ struct Cover {
 }
 
 impl Cover {
-    fn of(judge: &dyn Judge, cases: &[Case], pool: &Pool, budgets: &Budgets) -> Outcome<Self> {
+    fn of(judge: &dyn Judge, cases: &[Case], pool: &Pool, resources: &Resources) -> Outcome<Self> {
         let catalogue = judge.mistakes();
         let try_forms = |forms: Vec<&Mistake>| -> Outcome<Vec<_>> {
             let try_form = |form: &&Mistake| {
-                require_time(budgets, "in choosing the tests")?;
+                require_time(resources, "in choosing the tests")?;
                 Ok((form.flaw, caught_by(judge, cases, form)))
             };
             pool.map(&forms, try_form).into_iter().collect()
@@ -95,7 +100,7 @@ impl Cover {
         }
         let first_catch = |form: &&Mistake| {
             let catches = |&place: &usize| form.is_caught_by(judge, &cases[cover.ranking[place]]);
-            budgets.check().ok().and_then(|()| hopeful[form.flaw].iter().copied().find(catches))
+            resources.check().ok().and_then(|()| hopeful[form.flaw].iter().copied().find(catches))
         };
         let mut missed = Vec::new();
         for (form, place) in variants.iter().zip(pool.map(&variants, first_catch)) {

@@ -66,7 +66,7 @@ pub fn shrink(runner: &TestRunner, case: &mut Case, attempt: &mut Attempt) -> Ou
     let judge = runner.judge;
     let clock = Stopwatch::start();
     let solver =
-        capacity::budgets(SOLVER_BYTES, Some(WALL_TIME)).solver(case::options(judge.problem()));
+        capacity::resources(SOLVER_BYTES, Some(WALL_TIME)).solver(case::options(judge.problem()));
     let mut time_left = runner.time_limit.min(MOST_TIME);
     let mut is_valid = strict::is_valid(judge, case.board());
     // After a success it goes on from the same place in the list, so that a round stays linear.

@@ -6,7 +6,7 @@ use super::case::{self, Case};
 use crate::SearchError;
 use crate::system::failure::Outcome;
 use std::collections::HashSet;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// The seed of the mixed set.
 const SEED: u64 = 0;
@@ -87,14 +87,18 @@ pub fn turned(judge: &dyn Judge, boards: &[String]) -> Outcome<Vec<Vec<Case>>> {
 }
 
 /// A problem's tests, smallest first. A budget may stop this, but never changes a test.
-pub fn tests(judge: &dyn Judge, pool: &Pool, budgets: &Budgets) -> Result<Vec<Case>, SearchError> {
+pub fn tests(
+    judge: &dyn Judge,
+    pool: &Pool,
+    resources: &Resources,
+) -> Result<Vec<Case>, SearchError> {
     let mut boards = pool.map(&chosen(judge), |board| orientations(judge, board)).concat();
-    boards.extend(fresh(judge, SEED, 0..judge.suite().breadth, pool, budgets)?);
+    boards.extend(fresh(judge, SEED, 0..judge.suite().breadth, pool, resources)?);
     boards.extend(judge.read(judge.suite().quick));
     let mut seen = HashSet::new();
     boards.retain(|board| seen.insert(board.clone()));
     let solve =
-        |board: &String| judge.solve(board, &budgets.solver(case::options(judge.problem())));
+        |board: &String| judge.solve(board, &resources.solver(case::options(judge.problem())));
     let mut cases: Vec<_> = pool.map(&boards, solve).into_iter().collect::<Result<_, _>>()?;
     cases.sort_by_key(Case::bulk);
     Ok(cases)
@@ -106,9 +110,9 @@ pub fn fresh(
     seed: u64,
     indices: std::ops::Range<u64>,
     pool: &Pool,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Vec<String>, SearchError> {
-    let drawn = pool.map(&Vec::from_iter(indices), |&index| judge.fresh(seed, index, budgets));
+    let drawn = pool.map(&Vec::from_iter(indices), |&index| judge.fresh(seed, index, resources));
     drawn.into_iter().collect()
 }
 

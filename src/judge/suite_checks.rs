@@ -6,12 +6,12 @@ use super::mistakes::{CATCHES, Mistake, by_flaw, catchers, typical};
 use super::suite::{self, QUICK_TESTS, Quick};
 use super::{Judge, strict};
 use std::collections::HashSet;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// The catalogue has each mistake in every direction, order and style of search.
 pub fn assert_all_caught(judge: &dyn Judge) {
     let pool = Pool::on_all_cores();
-    let cases = suite::tests(judge, &pool, &Budgets::unlimited()).unwrap();
+    let cases = suite::tests(judge, &pool, &Resources::unlimited()).unwrap();
     assert!(cases.iter().all(|case| strict::is_valid(judge, case.board())));
     assert!(cases.is_sorted_by_key(|case| case.size.cells()));
     let turned = suite::turned(judge, &suite::chosen(judge)).unwrap();
@@ -36,7 +36,7 @@ pub fn assert_mixed_sets_catch_most(judge: &dyn Judge) {
 
 /// A faulty solver that were wrong everywhere would be caught by any suite.
 pub fn assert_often_right(judge: &dyn Judge) {
-    let boards = suite::fresh(judge, 1, 64..264, &Pool::on_all_cores(), &Budgets::unlimited());
+    let boards = suite::fresh(judge, 1, 64..264, &Pool::on_all_cores(), &Resources::unlimited());
     let mut cases = suite::solved(judge, &boards.unwrap()).unwrap();
     cases.sort_by_key(Case::bulk);
     for mistake in typical(judge) {

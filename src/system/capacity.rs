@@ -3,7 +3,7 @@
 use super::{interrupt, platform};
 use std::sync::LazyLock;
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// A stack, an arena of the allocator, and batches of small boards.
 const THREAD_BYTES: u64 = 2 << 20;
@@ -12,9 +12,9 @@ pub fn cores() -> usize {
     platform::processors()
 }
 
-/// Budgets that Ctrl-C also ends. The clock starts now.
-pub fn budgets(bytes: usize, time: Option<Duration>) -> Budgets {
-    Budgets::new(bytes, time)
+/// Resources whose use Ctrl-C also ends. The clock starts now.
+pub fn resources(bytes: usize, time: Option<Duration>) -> Resources {
+    Resources::new(bytes, time)
         .releasing_with(platform::release_freed_memory)
         .interrupted_by(Some(&interrupt::REQUESTED))
 }

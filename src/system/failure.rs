@@ -1,7 +1,7 @@
 //! The ways in which a command ends other than with success, and their exit statuses.
 
 use crate::{BoardError, Budget, SearchError};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 use std::fmt::Display;
 use std::io;
@@ -24,8 +24,8 @@ pub enum Failure {
 }
 
 /// Fails if the time is up, saying what was going on.
-pub fn require_time(budgets: &Budgets, doing: impl Display) -> Outcome {
-    budgets.check().map_err(|budget| Failure::stopped(budget, doing))
+pub fn require_time(resources: &Resources, doing: impl Display) -> Outcome {
+    resources.check().map_err(|budget| Failure::stopped(budget, doing))
 }
 
 pub fn refuse<T>(message: impl Display) -> Outcome<T> {

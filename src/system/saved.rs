@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use std::io::Read;
 use std::path::Path;
 use tiltbench_engine::input::decoded;
-use tiltbench_engine::search::{Budget, Budgets, Lease};
+use tiltbench_engine::search::{Budget, Lease, Resources};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -33,12 +33,12 @@ impl Saved {
     }
 
     /// As [`open`](Self::open), but its text is added to `lease`.
-    pub fn open_within(path: &Path, budgets: &Budgets, lease: &mut Lease) -> Outcome<Self> {
+    pub fn open_within(path: &Path, resources: &Resources, lease: &mut Lease) -> Outcome<Self> {
         let name = files::name_of(path);
         let stopped = |budget| Failure::out_of(budget, format_args!("{name}: {budget}"));
-        budgets.check().map_err(stopped)?;
+        resources.check().map_err(stopped)?;
         // While the buffer grows, the old one and the new exist together.
-        let room = (budgets.bytes() - budgets.used_bytes()) as u64 / 3;
+        let room = (resources.bytes() - resources.used_bytes()) as u64 / 3;
         let bytes = interrupt::may_block(|| read_bytes(&name, files::open(path)?.bytes, room))?;
         if bytes.len() as u64 > room {
             return Err(stopped(Budget::Memory));

@@ -6,7 +6,7 @@ use tiltbench_engine::Random;
 use tiltbench_engine::search::visited_set::{
     KeyShape, PagePool, Share, SortedKeys, VisitedSet, prefetch,
 };
-use tiltbench_engine::search::{Budgets, Hasher};
+use tiltbench_engine::search::{Hasher, Resources};
 use tiltbench_engine::tiles::search::transposition_table::KeyStore;
 
 /// Far more than the caches hold. The set then takes about [`LARGE_BYTES`].
@@ -17,7 +17,7 @@ const BATCH: u64 = 60_000;
 
 fn table(criterion: &mut Criterion) {
     const KEYS: usize = 20_000;
-    let memory = Budgets::new(1 << 30, None);
+    let memory = Resources::new(1 << 30, None);
     let hasher = Hasher::default();
     let random = &mut Random::new(2, 0);
     for size in [4, 20] {
@@ -54,7 +54,7 @@ fn offer(set: &mut VisitedSet, first: u64, batch: &mut SortedKeys) -> usize {
 }
 
 fn visited_set(criterion: &mut Criterion) {
-    let memory = Budgets::new(1 << 30, None);
+    let memory = Resources::new(1 << 30, None);
     let mut batch = SortedKeys::new(memory.lease());
     let batches = || (0..LARGE_KEYS).step_by(BATCH as usize);
     let filled = |batch: &mut SortedKeys| {

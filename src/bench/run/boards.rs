@@ -217,8 +217,8 @@ pub fn generate<B: Game>(recipe: &Recipe, count: u64, settings: &RunSettings) ->
             "{count} boards do not fit the memory budget\n  help: lower --count, or use `sweep`"
         ));
     }
-    let budgets = capacity::budgets(settings.room_for_boards(), None);
-    let board = |index| match recipe.board(settings.seed, index, &budgets) {
+    let resources = capacity::resources(settings.room_for_boards(), None);
+    let board = |index| match recipe.board(settings.seed, index, &resources) {
         Ok(board) => board.ok_or_else(|| recipe.found_none(index)),
         Err(error) => {
             Err(Failure::stopped(error.budget(), format_args!("in making board number {index}")))

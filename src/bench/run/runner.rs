@@ -128,7 +128,7 @@ impl<'a> Runner<'a> {
             .techniques(variant.techniques)
             .moves(self.plan.finds_moves())
             .time_limit(limit);
-        capacity::budgets(self.search_bytes(variant), None).solver(options)
+        capacity::resources(self.search_bytes(variant), None).solver(options)
     }
 
     /// `None` if the system refuses some of its threads.

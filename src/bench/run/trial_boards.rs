@@ -26,7 +26,7 @@ fn recipe<B: Game>(plan: &WorkloadPlan, size: Size) -> Option<Recipe> {
 /// A board that leaves almost nothing to search.
 pub fn smallest<B: Game>(plan: &WorkloadPlan) -> Option<B> {
     let recipe = (1..=B::LARGEST.rows).find_map(|side| recipe::<B>(plan, Size::square(side)))?;
-    recipe.board(SEED, 0, &capacity::budgets(SEARCH_BYTES, None)).ok()?
+    recipe.board(SEED, 0, &capacity::resources(SEARCH_BYTES, None)).ok()?
 }
 
 /// Boards whose answers change if the search is one move shallower, or one deeper. On most random
@@ -49,13 +49,13 @@ fn search<B: Game>(
     found: &mut [Vec<(B, i64)>; 2],
 ) -> Result<(), SearchError> {
     let Depth::Moves(depth) = plan.depth else { return Ok(()) };
-    let budgets = capacity::budgets(SEARCH_BYTES, Some(TIME_FOR_A_SIZE));
+    let resources = capacity::resources(SEARCH_BYTES, Some(TIME_FOR_A_SIZE));
     let [own, others @ ..] = [depth, depth.saturating_sub(1), depth.saturating_add(1)]
-        .map(|depth| budgets.solver(one_thread(Depth::Moves(depth))));
+        .map(|depth| resources.solver(one_thread(Depth::Moves(depth))));
     for index in 0.. {
-        budgets.check()?;
+        resources.check()?;
         let is_done = found.iter().all(|boards| boards.len() == WANTED);
-        let Some(board) = recipe.board::<B>(SEED, index, &budgets)?.filter(|_| !is_done) else {
+        let Some(board) = recipe.board::<B>(SEED, index, &resources)?.filter(|_| !is_done) else {
             break;
         };
         let answer = plan.puzzle.number(own.solve(&board)?.answer);

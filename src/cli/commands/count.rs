@@ -137,11 +137,11 @@ fn count_one<B: Game + Searchable>(
     let solver = agree(cluster, flags.solver(args.puzzle, false))?;
     let most_piped = args.mpi.then_some(ranks::MOST_PIPED_BYTES);
     let read = || {
-        inputs::read_one::<B>(&args.files, solver.budgets(), "--checkpoint and --mpi", most_piped)
+        inputs::read_one::<B>(&args.files, solver.resources(), "--checkpoint and --mpi", most_piped)
     };
     let board = ranks::broadcast(cluster, agree(cluster, is_first.then(read).transpose())?);
     let open = |path: PathBuf| {
-        FileLog::checkpoint(&path, &board.to_string(), cluster, solver.budgets(), output::note)
+        FileLog::checkpoint(&path, &board.to_string(), cluster, solver.resources(), output::note)
     };
     let log = checkpoint.map(open).transpose()?;
 

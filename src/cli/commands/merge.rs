@@ -13,7 +13,7 @@ use crate::system::saved::Saved;
 use crate::tiles;
 use std::path::PathBuf;
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// Join the JSON results of all the shards of a solve, a sweep or a hunt
 #[derive(clap::Args)]
@@ -38,26 +38,27 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let memory = args.memory.bytes();
     let threads = capacity::threads_within(memory, capacity::cores(), 0);
-    let budgets = capacity::budgets(capacity::bytes_for_search(memory, threads), args.time_limit);
-    let mut lease = budgets.lease();
-    let files = args.files.iter().map(|path| Saved::open_within(path, &budgets, &mut lease));
+    let resources =
+        capacity::resources(capacity::bytes_for_search(memory, threads), args.time_limit);
+    let mut lease = resources.lease();
+    let files = args.files.iter().map(|path| Saved::open_within(path, &resources, &mut lease));
     let files = files.collect::<Outcome<Vec<_>>>()?;
     if files[0].kind == SolveResult::KIND {
-        let whole = merge::<tiles::Board, SolveResult>(&files, &budgets)?;
+        let whole = merge::<tiles::Board, SolveResult>(&files, &resources)?;
         // The proof may need their memory.
         drop((files, lease));
-        return reports::explore::solve(&whole.proved(threads, &budgets)?, args.format);
+        return reports::explore::solve(&whole.proved(threads, &resources)?, args.format);
     }
     match puzzles::find(&problem_of(&files[0])?) {
-        Some(problem) => for_puzzle!(problem, print_merged(&files, &budgets, args.format)),
+        Some(problem) => for_puzzle!(problem, print_merged(&files, &resources, args.format)),
         None => files[0].damaged("its puzzle is unknown"),
     }
 }
 
-fn print_merged<B: Hunt>(files: &[Saved], budgets: &Budgets, format: OutputFormat) -> Outcome {
+fn print_merged<B: Hunt>(files: &[Saved], resources: &Resources, format: OutputFormat) -> Outcome {
     if files[0].kind == HuntResult::KIND {
-        reports::explore::hunt(&merge::<B, _>(files, budgets)?, format)
+        reports::explore::hunt(&merge::<B, _>(files, resources)?, format)
     } else {
-        reports::explore::sweep::<B>(&merge::<B, _>(files, budgets)?, format)
+        reports::explore::sweep::<B>(&merge::<B, _>(files, resources)?, format)
     }
 }

@@ -76,8 +76,8 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
     let recipe = args.boards.recipe::<B>(args.puzzle, args.size, depth)?;
     merge::require_room(args.top, recipe.cells())?;
     let board_bytes = recipe.board_bytes::<B>();
-    let (threads, budgets) = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
-    let folder = args.out.reserve(args.top, search.trace.as_deref(), &budgets)?;
+    let (threads, resources) = search.allot(4 * board_bytes, 3 * args.top * board_bytes)?;
+    let folder = args.out.reserve(args.top, search.trace.as_deref(), &resources)?;
     let mut earlier = args.checkpoint.earlier()?;
     if let Some(saved) = earlier.as_mut().and_then(|it| it.settings_mut().get_mut("techniques")) {
         drop_ignored_flags::<B>(saved, depth);
@@ -103,9 +103,9 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
 
     let options = search.options(depth, threads);
     let options = if B::RANKS_BY_WORK { options.split(Split::Boards) } else { options };
-    let solver = budgets.solver(options.clone());
+    let solver = resources.solver(options.clone());
     totals
-        .score_again::<B>(&budgets.solver(options.threads(1)))
+        .score_again::<B>(&resources.solver(options.threads(1)))
         .map_err(|error| Failure::stopped(error.budget(), "in scoring the kept boards again"))?;
     let indices = shard.of(args.count);
     let all = indices.end - indices.start;
@@ -119,7 +119,7 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
         Some(Status { done: Some(done as f64 / all as f64), message })
     };
     interrupt::wind_down_first();
-    let work = || progress::during(status, || sweep.run::<B>(args.puzzle, &solver, &budgets));
+    let work = || progress::during(status, || sweep.run::<B>(args.puzzle, &solver, &resources));
     let (result, saved) = args.checkpoint.keeping(&settings, || sweep.totals(), work)?;
     let result = result?;
 
@@ -138,7 +138,7 @@ fn sweep<B: Hunt>(args: &Args) -> Outcome {
         let is_last_run = result.unfinished.is_none() || args.checkpoint.checkpoint.is_none();
         if let Some(folder) = folder.filter(|_| is_last_run) {
             let boards = result.totals.hardest.iter().map(|hard| hard.board.as_str());
-            out::write::<B>(&folder, args.puzzle, depth, boards, &budgets)?;
+            out::write::<B>(&folder, args.puzzle, depth, boards, &resources)?;
         }
         printed?;
         output::say(speed);

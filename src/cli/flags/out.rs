@@ -8,7 +8,7 @@ use crate::judge::export::{FileLayout, Folder};
 use crate::system::failure::{Failure, Outcome};
 use crate::text::units;
 use std::path::{Path, PathBuf};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 #[derive(clap::Args)]
 pub struct OutFlags {
@@ -30,11 +30,11 @@ impl OutFlags {
         &self,
         count: usize,
         trace: Option<&Path>,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Outcome<Option<Folder>> {
         let Some(root) = &self.out else { return Ok(None) };
         let count = count as u64;
-        let folder = Folder::open(root, self.layout, count, budgets)?;
+        let folder = Folder::open(root, self.layout, count, resources)?;
         folder.require_apart(0..count, trace)?;
         folder.check(0..count, self.force, |_| unreachable!("no other shard has tests"))?;
         Ok(Some(folder))
@@ -48,10 +48,10 @@ pub fn write<'a, B: Game>(
     problem: Problem,
     depth: Depth,
     found: impl Iterator<Item = &'a str>,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Outcome {
-    let budgets = budgets.with_time(None).interrupted_by(None);
-    let solver = budgets.solver(one_thread(depth).moves(problem.prints_moves()));
+    let resources = resources.with_time(None).interrupted_by(None);
+    let solver = resources.solver(one_thread(depth).moves(problem.prints_moves()));
     let mut count = 0;
     for board in found {
         let case = boards::solve::<B>(problem, board, &solver)

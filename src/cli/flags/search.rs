@@ -14,7 +14,7 @@ use clap::Args;
 use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::search::Techniques;
 
 /// The techniques of a search, apart from its engine.
@@ -42,7 +42,7 @@ impl TechniqueFlags {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Search")]
 pub struct MemoryFlag {
-    /// The most memory to use, such as 2G [default: half of what is free]
+    /// The most memory to use, such as 2G [default: half of what is free; on macOS, of all]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<u64>,
 }
@@ -125,7 +125,7 @@ impl SearchFlags {
 
     /// The threads that fit the memory, and their budgets. `each` is what a thread keeps of boards
     /// and results, in bytes, and `once` is what the command does. The clock starts now.
-    pub fn allot(&self, each: usize, once: usize) -> Outcome<(usize, Budgets)> {
+    pub fn allot(&self, each: usize, once: usize) -> Outcome<(usize, Resources)> {
         let memory = self.memory();
         let wanted = self.threads()?;
         let in_time =
@@ -144,7 +144,7 @@ impl SearchFlags {
         }
         let search_bytes = capacity::bytes_for_search(left, threads);
         require_room_for_table(self.table_size, search_bytes)?;
-        Ok((threads, capacity::budgets(search_bytes, self.time_limit)))
+        Ok((threads, capacity::resources(search_bytes, self.time_limit)))
     }
 
     /// The same flags, for one of several processes that share the cores or the memory.
@@ -165,8 +165,8 @@ impl SearchFlags {
 
     /// A solver for boards that are read, with the budgets. The clock starts now.
     pub fn solver(&self, name: Problem, moves: bool) -> Outcome<Solver> {
-        let (threads, budgets) = self.allot(0, 0)?;
-        Ok(budgets.solver(self.options(self.depth(name), threads).moves(moves)))
+        let (threads, resources) = self.allot(0, 0)?;
+        Ok(resources.solver(self.options(self.depth(name), threads).moves(moves)))
     }
 }
 

@@ -60,7 +60,8 @@ pub struct Blocks<'a, B> {
 
 impl<'a, B: Puzzle> Blocks<'a, B> {
     pub fn open(path: &Path, solver: Option<&'a Solver>) -> Self {
-        let share = solver.map_or(usize::MAX, |solver| solver.budgets().bytes() / solver.threads());
+        let share =
+            solver.map_or(usize::MAX, |solver| solver.resources().bytes() / solver.threads());
         let block_size = (share / BLOCKS_IN_BUDGET).clamp(BLOCK_SIZES[0], BLOCK_SIZES[1]);
         let regular = positioned::open_regular(path);
         let live = regular.is_none();

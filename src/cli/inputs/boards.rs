@@ -16,7 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 use tiltbench_engine::input::BoardRun;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// How long a wait for input goes without a look at the clock.
 const POLL: Duration = Duration::from_millis(50);
@@ -61,7 +61,7 @@ struct Open<'a, B> {
 pub struct InputBoards<'a, B> {
     unopened: std::slice::Iter<'a, PathBuf>,
     solver: Option<&'a Solver>,
-    budgets: &'a Budgets,
+    resources: &'a Resources,
     in_flight: &'a InFlight,
     /// A limit on standard input, where an MPI launcher passes it on.
     pub most_piped: Option<u64>,
@@ -76,14 +76,14 @@ impl<'a, B: Puzzle> InputBoards<'a, B> {
     pub fn new(
         files: &'a [PathBuf],
         solver: Option<&'a Solver>,
-        budgets: &'a Budgets,
+        resources: &'a Resources,
         in_flight: &'a InFlight,
     ) -> Self {
         let ready = VecDeque::new();
         Self {
             unopened: files.iter(),
             solver,
-            budgets,
+            resources,
             in_flight,
             most_piped: None,
             open: None,
@@ -139,7 +139,7 @@ impl<'a, B: Puzzle> InputBoards<'a, B> {
         let path = self.unopened.next()?;
         let blocks = Blocks::open(path, self.solver);
         let lacked_memory = Rc::default();
-        let ask = self.in_flight.room_for_reader(self.budgets, Rc::clone(&lacked_memory));
+        let ask = self.in_flight.room_for_reader(self.resources, Rc::clone(&lacked_memory));
         let reader = Reader::new(std::io::empty()).eager(blocks.live).asking_for_room(ask);
         let most_bytes = self.most_piped.filter(|_| blocks.live && path == Path::new("-"));
         Some(Open {

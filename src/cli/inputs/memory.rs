@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// What the reader, and each thread's batches, may hold as part of the program's own needs.
 const OWN_BYTES: usize = 1 << 20;
@@ -32,8 +32,8 @@ impl InFlight {
 
     /// The bytes past which no other batch may start. Their number is bounded elsewhere, so only
     /// large boards or results under a small budget ever reach this.
-    pub fn most_bytes(budgets: &Budgets, threads: usize) -> usize {
-        (threads * OWN_BYTES).max(budgets.bytes() / 32)
+    pub fn most_bytes(resources: &Resources, threads: usize) -> usize {
+        (threads * OWN_BYTES).max(resources.bytes() / 32)
     }
 
     pub fn wait_until_under(&self, bytes: usize) {
@@ -55,10 +55,10 @@ impl InFlight {
     /// earlier boards may hold that memory, so it waits for them first.
     pub fn room_for_reader<'a>(
         &'a self,
-        budgets: &Budgets,
+        resources: &Resources,
         was_refused: Rc<Cell<bool>>,
     ) -> impl FnMut(usize) -> bool + use<'a> {
-        let mut lease = budgets.lease();
+        let mut lease = resources.lease();
         move |bytes| {
             let bytes = bytes.saturating_sub(OWN_BYTES);
             lease.shrink(lease.bytes().saturating_sub(bytes));

@@ -26,9 +26,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::Context;
 use tiltbench_engine::search::Job;
+use tiltbench_engine::search::Resources;
 
 /// The most boards that are searched together, so that their solutions stay in the cache.
 const TOGETHER: usize = 1024;
@@ -47,8 +47,8 @@ pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
 /// All the boards of a file, unless they have more cells than `most_cells`.
 pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
     let files = [path.to_owned()];
-    let (budgets, in_flight) = (Budgets::new(most_cells, None), InFlight::default());
-    let mut boards = InputBoards::<B>::new(&files, None, &budgets, &in_flight);
+    let (resources, in_flight) = (Resources::new(most_cells, None), InFlight::default());
+    let mut boards = InputBoards::<B>::new(&files, None, &resources, &in_flight);
     let mut all = Vec::new();
     let mut total = 0;
     while boards.wait(|| Ok(()))
@@ -67,14 +67,14 @@ pub fn read_all<B: Puzzle>(path: &Path, most_cells: usize) -> Outcome<Vec<B>> {
 /// of standard input, unless that is a file.
 pub fn read_one<B: Puzzle>(
     files: &[PathBuf],
-    budgets: &Budgets,
+    resources: &Resources,
     flags: &str,
     most_piped: Option<u64>,
 ) -> Outcome<B> {
     let (files, in_flight) = (or_stdin(files), InFlight::default());
-    let mut boards = InputBoards::<B>::new(&files, None, budgets, &in_flight);
+    let mut boards = InputBoards::<B>::new(&files, None, resources, &in_flight);
     boards.most_piped = most_piped;
-    let mut next = || boards.wait(|| budgets.check()).then(|| boards.take_ready(1))?;
+    let mut next = || boards.wait(|| resources.check()).then(|| boards.take_ready(1))?;
     let first = next();
     if let Some(second) = next() {
         return refuse(format_args!("{}: {flags} take one board, not two", second.place()));
@@ -112,8 +112,8 @@ pub fn search_all<B: Puzzle>(
     interrupt::wind_down_within(WIND_DOWN);
     let files = or_stdin(files);
     let in_flight = InFlight::default();
-    let mut boards = InputBoards::new(&files, Some(solver), solver.budgets(), &in_flight);
-    let most_bytes = InFlight::most_bytes(solver.budgets(), solver.threads());
+    let mut boards = InputBoards::new(&files, Some(solver), solver.resources(), &in_flight);
+    let most_bytes = InFlight::most_bytes(solver.resources(), solver.threads());
     let gather = |most: usize, spare: Option<FileBatch<B>>, context: &Context| {
         in_flight.wait_until_under(most_bytes);
         boards.wait(|| context.check()).then(|| {
@@ -147,7 +147,7 @@ pub fn search_all<B: Puzzle>(
         Ok(())
     };
     let done = AtomicU64::new(0);
-    let mut overtime = Overtime::new(solver.budgets());
+    let mut overtime = Overtime::new(solver.resources());
     let mut printed = Ok(());
     let print = |batch: &FileBatch<B>| {
         let mut results = batch.results.borrow_mut();

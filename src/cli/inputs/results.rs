@@ -5,7 +5,7 @@ use crate::system::failure::Outcome;
 use crate::{Budget, Stats};
 use std::io::{BufWriter, Write};
 use std::time::{Duration, Instant};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// How long printing goes on after the time limit or Ctrl-C, so that the boards that were solved
 /// before it still get their drawings.
@@ -77,17 +77,17 @@ impl Results {
 
 /// Ends what is streamed, a little after the budgets have ended the searches.
 pub struct Overtime {
-    budgets: Budgets,
+    resources: Resources,
     since: Option<Instant>,
 }
 
 impl Overtime {
-    pub fn new(budgets: &Budgets) -> Self {
-        Self { budgets: budgets.clone(), since: None }
+    pub fn new(resources: &Resources) -> Self {
+        Self { resources: resources.clone(), since: None }
     }
 
     pub fn check(&mut self) -> Result<(), Budget> {
-        self.budgets.check().or_else(|budget| {
+        self.resources.check().or_else(|budget| {
             let is_over = self.since.get_or_insert_with(Instant::now).elapsed() > OVERTIME;
             if is_over { Err(budget) } else { Ok(()) }
         })

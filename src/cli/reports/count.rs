@@ -8,6 +8,7 @@ use crate::{Depth, Direction, Solver};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::time::Instant;
+use tiltbench_engine::input::write_line;
 
 /// A count may have a million levels, so they are written from where they lie.
 #[derive(Serialize)]
@@ -30,16 +31,6 @@ fn is_complete(levels: &[u64], depth: Depth) -> bool {
 fn fields(levels: &[u64], depth: Depth) -> Fields<'_> {
     let (total, complete) = (levels.iter().sum(), is_complete(levels, depth));
     Fields { complete, farthest: None, levels, states: total, total, widest: None }
-}
-
-/// Appends the levels' sizes, with a space between them and a line break after.
-pub fn write_line(levels: &[u64], out: &mut String) {
-    let mut digits = itoa::Buffer::new();
-    for (index, &states) in levels.iter().enumerate() {
-        out.extend((index > 0).then_some(' '));
-        out.push_str(digits.format(states));
-    }
-    out.push('\n');
 }
 
 pub fn write_levels(levels: &[u64], depth: Depth, format: OutputFormat, out: &mut String) {
@@ -97,7 +88,7 @@ pub fn progress(solver: &Solver) -> impl FnMut() -> Option<String> + Send {
             rate = (states - before) as f64 / since.elapsed().as_secs_f64();
             (since, before) = (Instant::now(), states);
         }
-        let memory = units::bytes(solver.budgets().used_bytes() as u64);
+        let memory = units::bytes(solver.resources().used_bytes() as u64);
         let [all, rate] = [states as f64, rate].map(units::quantity);
         (states > 0).then(|| format!("level {level}, {all} states, {rate} a second, {memory}"))
     }

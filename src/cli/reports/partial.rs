@@ -42,8 +42,8 @@ pub fn result<B: Puzzle + Game>(
     let unfinished = error.budget();
     let progress = match *known {
         Known::AtLeast(found) => {
-            let budgets = solver.budgets().with_time(Some(OVERTIME)).interrupted_by(None);
-            let solver = budgets.solver(solver.options().clone());
+            let resources = solver.resources().with_time(Some(OVERTIME)).interrupted_by(None);
+            let solver = resources.solver(solver.options().clone());
             Progress::Bracket(board.bracket(found, hints, solver.session::<B>().context())?)
         }
         Known::NoWayWithin(no_way_within) => Progress::NoWay { no_way_within },
@@ -63,7 +63,7 @@ pub fn result<B: Puzzle + Game>(
         Progress::NoWay { no_way_within } => {
             text += &format!("no way within {no_way_within} moves\n")
         }
-        Progress::Levels { levels, .. } => super::count::write_line(levels, &mut text),
+        Progress::Levels { levels, .. } => tiltbench_engine::input::write_line(levels, &mut text),
     }
     Some(text)
 }

@@ -19,7 +19,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::levels::{Cluster, Level, LevelLog, Stop};
-use tiltbench_engine::search::{Budgets, Lease};
+use tiltbench_engine::search::{Lease, Resources};
 use writer::{Progress, Writer};
 
 /// A temporary log stays in memory up to this size.
@@ -39,7 +39,7 @@ pub struct FileLog {
     writer: Writer,
     name: String,
     levels: usize,
-    budgets: Budgets,
+    resources: Resources,
     /// For the file's index, which has an entry for each level.
     lease: Lease,
     is_checkpoint: bool,
@@ -50,24 +50,24 @@ pub struct FileLog {
 }
 
 impl FileLog {
-    fn new(file: LevelFile, name: String, budgets: &Budgets, note: Note) -> Self {
+    fn new(file: LevelFile, name: String, resources: &Resources, note: Note) -> Self {
         Self {
             levels: file.levels(),
             is_checkpoint: file.has_commits(),
             writer: Writer::new(file),
             name,
-            budgets: budgets.clone(),
-            lease: budgets.lease(),
+            resources: resources.clone(),
+            lease: resources.lease(),
             note,
             has_noted_a_wait: false,
             ended: None,
         }
     }
 
-    pub(super) fn temporary(folder: &Path, budgets: &Budgets, note: Note) -> Self {
+    pub(super) fn temporary(folder: &Path, resources: &Resources, note: Note) -> Self {
         let name = format!("a temporary file in {}", files::name_of(folder));
         let file = LevelFile::bare(tempfile::spooled_tempfile_in(SPOOLED_BYTES, folder));
-        Self::new(file, name, budgets, note)
+        Self::new(file, name, resources, note)
     }
 
     /// This process's checkpoint, which is made if there is none yet, and locked. No file changes
@@ -76,7 +76,7 @@ impl FileLog {
         path: &Path,
         board: &str,
         cluster: Cluster,
-        budgets: &Budgets,
+        resources: &Resources,
         note: Note,
     ) -> Outcome<Self> {
         let share = cluster.share();
@@ -93,7 +93,7 @@ impl FileLog {
             Ok(read()?.expect("it has been saved"))
         };
         let file = agree(cluster, earlier.map_or_else(create, Ok))?;
-        Ok(Self::new(file, locked.name(), budgets, note))
+        Ok(Self::new(file, locked.name(), resources, note))
     }
 
     /// Waits for the writer. Returns false if the log has ended, by now or before.
@@ -107,7 +107,7 @@ impl FileLog {
                 self.ended = Some(Stop::Failed(why));
             } else if has_come {
                 return true;
-            } else if let Err(budget) = self.budgets.check() {
+            } else if let Err(budget) = self.resources.check() {
                 let is_late =
                     start.elapsed() > *deadline.get_or_insert(start.elapsed() + LAST_WAIT);
                 self.ended = is_late.then_some(Stop::Budget(budget));
@@ -153,7 +153,7 @@ impl LevelLog for FileLog {
         self.pay_for_index()?;
 
         // The next level may take several times the memory of this one, so the backlog leaves it room.
-        let has_room = self.budgets.used_bytes() <= self.budgets.bytes() / 4;
+        let has_room = self.resources.used_bytes() <= self.resources.bytes() / 4;
         if !self.wait(|writer| has_room && writer.waiting() < MOST_WAITING || writer.is_idle()) {
             return Ok(());
         }
@@ -167,7 +167,7 @@ impl LevelLog for FileLog {
             self.writer.queue(level);
         } else {
             // A copy shares the level's blocks, so it costs nothing while the search waits for it.
-            let mut copy = Level::new(level.states, Budgets::unlimited().lease());
+            let mut copy = Level::new(level.states, Resources::unlimited().lease());
             for (kind, blocks) in level.keys().iter().enumerate() {
                 copy.append(kind, blocks.iter().cloned())?;
             }

@@ -4,7 +4,7 @@ use crate::Budget;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::search::levels::{Level, LevelLog, Stop};
 
 const SAVED: &[u8] = include_bytes!("../../../tests/saved/count-v1-crowd.checkpoint");
@@ -61,7 +61,7 @@ fn read_whole(bytes: &[u8]) -> io::Result<Vec<(u64, u64)>> {
     let (mut file, _) = LevelFile::open(OnDisk(Cursor::new(bytes.into()), Arc::default()))?;
     let numbers = 0..file.levels();
     let read = |number| {
-        let level = file.read(number, Budgets::unlimited().lease())?.unwrap();
+        let level = file.read(number, Resources::unlimited().lease())?.unwrap();
         Ok((level.states, level.keys()[0][0][0]))
     };
     numbers.map(read).collect()
@@ -75,16 +75,16 @@ fn first_levels(count: u64) -> Vec<(u64, u64)> {
     Vec::from_iter((0..count).map(|number| (number, number << 20)))
 }
 
-fn checkpoint_on(disk: &Arc<Disk>, budgets: &Budgets) -> FileLog {
+fn checkpoint_on(disk: &Arc<Disk>, resources: &Resources) -> FileLog {
     let empty = level_file::empty(&Identity { rank: 0, ranks: 1, board: String::new() });
     let (file, _) = LevelFile::open(OnDisk(Cursor::new(empty), Arc::clone(disk))).unwrap();
-    FileLog::new(file, "the file".into(), budgets, drop)
+    FileLog::new(file, "the file".into(), resources, drop)
 }
 
 /// Each level takes about a 32nd of the memory.
-fn write_levels(log: &mut FileLog, numbers: std::ops::Range<u64>, budgets: &Budgets) {
+fn write_levels(log: &mut FileLog, numbers: std::ops::Range<u64>, resources: &Resources) {
     for number in numbers {
-        let mut level = Level::new(number, budgets.lease());
+        let mut level = Level::new(number, resources.lease());
         level.append(0, [vec![number << 20; MEMORY / 32 / 8].into()]).unwrap();
         log.write(number as usize, &level).unwrap();
     }
@@ -106,26 +106,26 @@ fn every_changed_byte_and_every_cut_is_noticed() {
 
 #[test]
 fn a_disk_that_stalls_while_memory_is_plenty_loses_no_level() {
-    let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, None));
-    let mut log = checkpoint_on(&disk, &budgets);
+    let (disk, resources) = (Arc::<Disk>::default(), Resources::new(MEMORY, None));
+    let mut log = checkpoint_on(&disk, &resources);
     let stall = disk.stall.lock();
-    write_levels(&mut log, 0..6, &budgets);
+    write_levels(&mut log, 0..6, &resources);
     drop(stall);
     assert_eq!(log.close(), Ok(()));
-    assert_eq!((saved_on(&disk), budgets.used_bytes()), (first_levels(6), 0));
+    assert_eq!((saved_on(&disk), resources.used_bytes()), (first_levels(6), 0));
 }
 
 #[test]
 fn a_disk_that_stalls_while_memory_is_short_holds_up_the_search_and_loses_no_level() {
     // The last budget has no room for a copy of a level.
     for memory in [MEMORY, MEMORY / 20] {
-        let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(memory, None));
-        let mut log = checkpoint_on(&disk, &budgets);
+        let (disk, resources) = (Arc::<Disk>::default(), Resources::new(memory, None));
+        let mut log = checkpoint_on(&disk, &resources);
         let stall = disk.stall.lock();
         std::thread::scope(|scope| {
-            let search = scope.spawn(|| write_levels(&mut log, 0..100, &budgets));
+            let search = scope.spawn(|| write_levels(&mut log, 0..100, &resources));
             std::thread::sleep(4 * POLL_INTERVAL);
-            assert!(!search.is_finished() && budgets.peak_bytes() < MEMORY / 3);
+            assert!(!search.is_finished() && resources.peak_bytes() < MEMORY / 3);
             drop(stall);
         });
         assert_eq!((log.close(), saved_on(&disk)), (Ok(()), first_levels(100)));
@@ -134,30 +134,30 @@ fn a_disk_that_stalls_while_memory_is_short_holds_up_the_search_and_loses_no_lev
 
 #[test]
 fn a_disk_that_stalls_past_the_time_limit_is_a_budget_that_ran_out() {
-    let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY, Some(Duration::ZERO)));
-    let mut log = checkpoint_on(&disk, &budgets);
+    let (disk, resources) = (Arc::<Disk>::default(), Resources::new(MEMORY, Some(Duration::ZERO)));
+    let mut log = checkpoint_on(&disk, &resources);
     let _stall = disk.stall.lock();
-    write_levels(&mut log, 0..3, &budgets);
+    write_levels(&mut log, 0..3, &resources);
     assert_eq!(log.close(), Err(Stop::Budget(Budget::Time)));
 }
 
 #[test]
 fn levels_that_are_needed_again_are_all_kept_in_little_memory() {
-    let (disk, budgets) = (Arc::<Disk>::default(), Budgets::new(MEMORY / 8, None));
-    let mut log = checkpoint_on(&disk, &budgets);
-    write_levels(&mut log, 0..50, &budgets);
+    let (disk, resources) = (Arc::<Disk>::default(), Resources::new(MEMORY / 8, None));
+    let mut log = checkpoint_on(&disk, &resources);
+    write_levels(&mut log, 0..50, &resources);
     // As when another rank had saved fewer.
-    write_levels(&mut log, 20..30, &budgets);
-    assert_eq!(log.read(29, budgets.lease()).unwrap().states, 29);
+    write_levels(&mut log, 20..30, &resources);
+    assert_eq!(log.read(29, resources.lease()).unwrap().states, 29);
     assert_eq!((log.close(), saved_on(&disk)), (Ok(()), first_levels(30)));
 }
 
 #[test]
 fn a_full_disk_is_a_failure_and_keeps_the_whole_levels() {
     let disk = Arc::new(Disk { room: Some(40_000), ..Disk::default() });
-    let budgets = Budgets::unlimited();
-    let mut log = checkpoint_on(&disk, &budgets);
-    write_levels(&mut log, 0..10, &budgets);
+    let resources = Resources::unlimited();
+    let mut log = checkpoint_on(&disk, &resources);
+    write_levels(&mut log, 0..10, &resources);
     assert!(matches!(log.close(), Err(Stop::Failed(why)) if why.contains("cannot write the file")));
     // Level 0 takes a byte for each of its 4,096 words, and the others take three.
     assert_eq!(saved_on(&disk), first_levels(3));

@@ -81,21 +81,21 @@ impl BoardMaker<'_> {
     /// `None` if there is no such board to be had soon.
     pub fn make<B: Hunt>(&self, source: NextBoard<B>, random: &mut Random) -> Option<B> {
         let recipe = &self.recipe;
-        let budgets = capacity::budgets(usize::MAX, Some(PROFILE_TIME));
+        let resources = capacity::resources(usize::MAX, Some(PROFILE_TIME));
         let finish = |mutator: Mutator<B>| {
             B::from_canvas(&mutator.canvas)
                 .filter(|board| strict::is_valid(self.judge, &board.to_string()))
         };
         match source {
             NextBoard::Given(board) => Some(board),
-            NextBoard::Random(index) => recipe.board(self.seed, index, &budgets).ok()?,
+            NextBoard::Random(index) => recipe.board(self.seed, index, &resources).ok()?,
             NextBoard::Profile(profile) => {
                 let recipe = recipe.clone().with_profile(profile);
                 recipe.check::<B>(self.judge.problem()).ok()?;
-                B::generate(&recipe, random, &budgets).ok()?
+                B::generate(&recipe, random, &resources).ok()?
             }
             NextBoard::OneValue(value) => {
-                let canvas = B::generate(recipe, random, &budgets).ok()??.canvas();
+                let canvas = B::generate(recipe, random, &resources).ok()??.canvas();
                 let mut mutator = Mutator::<B> { canvas, recipe, random };
                 mutator.fill_some(&mutator.free_cells(), value, ONE_VALUE_SHARE);
                 finish(mutator)

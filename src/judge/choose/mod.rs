@@ -11,7 +11,7 @@ use super::{mixed, suite};
 use crate::system::failure::{Outcome, refuse};
 use crate::system::files;
 use std::path::Path;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// Candidates drawn at a time, and how often at most.
 const ROUND: u64 = 300;
@@ -77,7 +77,7 @@ pub fn catching(judge: &dyn Judge, extremes: &str) -> Outcome<Vec<String>> {
             return Ok(kept);
         }
         let indices = round * ROUND..(round + 1) * ROUND;
-        let boards = suite::fresh(judge, SEED, indices, &pool, &Budgets::unlimited())?;
+        let boards = suite::fresh(judge, SEED, indices, &pool, &Resources::unlimited())?;
         for cases in suite::turned(judge, &boards)? {
             let is_known = cases.iter().any(|case| known.contains(&case.test.input));
             if is_known || !judge.suits_faulty_solvers(&cases[0]) {

@@ -9,7 +9,7 @@ use crate::judge::suite::{self, HEAVY_TESTS, QUICK_TESTS};
 use crate::system::failure::Outcome;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 /// What it is worth to tell two solvers apart once more, against the time before.
 const DIMINISHING: f32 = 0.6;
@@ -30,7 +30,7 @@ pub fn quick(
     is_light: impl Fn(&Case, u64) -> bool,
 ) -> Outcome<Vec<String>> {
     let pool = Pool::on_all_cores();
-    let cases = suite::tests(judge, &pool, &Budgets::unlimited())?;
+    let cases = suite::tests(judge, &pool, &Resources::unlimited())?;
     let mut weighed = pool.map(&cases, |case| (case, work(case)));
     let heavy = heaviest(weighed.clone());
     weighed.retain(|(case, _)| heavy.iter().all(|heavy| heavy.board() != case.board()));

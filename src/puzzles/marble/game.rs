@@ -8,13 +8,14 @@ use crate::game::workload::{Class, Task, WorkloadPlan};
 use crate::game::{Canvas, Game, Problem, Recipe, Size, Standing};
 use crate::system::failure::Outcome;
 use crate::{Direction, Random, SearchError};
-use tiltbench_engine::search::{Budgets, Techniques};
+use tiltbench_engine::search::{Resources, Techniques};
 
 impl Game for Board {
     const PROBLEMS: &[Problem] = &[FREE, POSSIBLE, FEWEST, MOVES, UNLIMITED];
     const LARGEST: Size = Size::square(10);
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = false;
+    const COUNT_HAS_KERNELS: bool = false;
     const CELL_BYTES: usize = 2;
 
     type Cell = Cell;
@@ -70,9 +71,9 @@ impl Game for Board {
     fn generate(
         recipe: &Recipe,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError> {
-        profiles::generate(recipe, random, budgets)
+        profiles::generate(recipe, random, resources)
     }
 
     fn standard(class: Class) -> Vec<WorkloadPlan> {

@@ -20,6 +20,8 @@ pub enum Objective {
     StatesAtLimit,
 }
 
+crate::game::words!(Objective: Tilts "tilts", States "states", StatesAtLimit "states-at-limit");
+
 /// Any hotter, and good layouts melt; any colder, and the walk stays with the first it finds.
 const TUNING: Tuning = Tuning { again: 0.45, replace_every: 32, margin: 4, heat: 2.5 };
 

@@ -14,7 +14,7 @@ use crate::judge::suite::Suite;
 use crate::judge::{Judge, boards, mixed};
 use crate::system::failure::Outcome;
 use crate::{Depth, Direction, Options, SearchError, Solver};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 pub struct MarbleJudge(pub Problem);
 
@@ -35,8 +35,8 @@ impl Judge for MarbleJudge {
         boards::oriented::<Board>(board, orientation)
     }
 
-    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError> {
-        mixed::draw::<Board>(self.0, seed, index, budgets)
+    fn fresh(&self, seed: u64, index: u64, resources: &Resources) -> Result<String, SearchError> {
+        mixed::draw::<Board>(self.0, seed, index, resources)
     }
 
     fn check_format(&self, lines: &mut Lines) -> Result<(), Rejection> {

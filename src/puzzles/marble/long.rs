@@ -9,7 +9,7 @@ use crate::game::{Canvas, Game};
 use crate::game::{Recipe, one_thread};
 use crate::{Depth, Kernel, Options, Random, SearchError, Session};
 use tiltbench_engine::marble::search::all_starts::{self, Start, Starts};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The steps of annealing for a long board. A given answer may take several walks, each twice as
 /// long as the last.
@@ -33,7 +33,7 @@ const PROMISED: Tuning = Tuning { again: 0.45, replace_every: 32, margin: 4, hea
 pub fn board(
     recipe: &Recipe,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Option<Board>, SearchError> {
     let wanted = recipe.answer.map(|answer| answer as u64);
     let is_enough = |tilts: u64| wanted.is_some_and(|wanted| tilts >= wanted);
@@ -44,7 +44,7 @@ pub fn board(
     let mut best = None;
     let mut most_tilts = 0;
     for steps in (0..walks).map(|walk| ((WALK_STEPS << walk) / cost).max(4)) {
-        let solver = budgets.solver(one_at_a_time());
+        let solver = resources.solver(one_at_a_time());
         let longest = Longest::new(recipe, &PROMISED, solver.session(), suits_all_starts(recipe));
         let mut walk = Walk::new(longest, random)?;
         for step in 0..steps {
@@ -65,7 +65,7 @@ pub fn board(
     else {
         return Ok(None);
     };
-    let moves = budgets.solver(one_at_a_time().moves(true)).solve(&board)?.moves;
+    let moves = resources.solver(one_at_a_time().moves(true)).solve(&board)?.moves;
     let mut skipped = moves.into_iter().flatten().take(surplus as usize);
     let later = skipped.try_fold(board, |board, way| board.tilt(way));
     // With several reds, some may have dropped on the way.

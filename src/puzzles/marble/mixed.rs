@@ -14,7 +14,7 @@ use crate::judge::boards;
 use crate::judge::mixed::Mixed;
 use crate::{Depth, Random, SearchError};
 use std::ops::RangeInclusive;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The longest way that is known within the problems' limits: 113 tilts.
 const LONGEST: &str = "10 10\n##########\n#####..#B#\n###.....R#\n#....#.###\n#..##....#\n\
@@ -81,7 +81,7 @@ impl Mixed for Board {
         keeps_size: bool,
         index: u64,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError> {
         let aim = AIMS[index as usize % AIMS.len()];
         if !keeps_size
@@ -92,7 +92,7 @@ impl Mixed for Board {
             match index {
                 49 | 74 => return Ok(Some(boards::parse(RARE[usize::from(index == 74)]))),
                 _ if aim == Long && index % 50 < 25 => {
-                    return along_the_longest(index < 25, random, budgets).map(Some);
+                    return along_the_longest(index < 25, random, resources).map(Some);
                 }
                 _ => {}
             }
@@ -108,17 +108,17 @@ impl Mixed for Board {
         if aim == Long
             && given.answer.is_none()
             && given.density.is_none()
-            && let Some(board) = long::board(&recipe, random, budgets)?
+            && let Some(board) = long::board(&recipe, random, resources)?
         {
             return Ok(Some(board));
         }
         let wanted = given.answer.unwrap_or(wanted_answer(&recipe, aim, index, random));
-        let board = climb(&recipe, wanted, aim, random, budgets)?;
-        let answer = budgets.solver(long::one_at_a_time()).solve(&board)?.answer;
+        let board = climb(&recipe, wanted, aim, random, resources)?;
+        let answer = resources.solver(long::one_at_a_time()).solve(&board)?.answer;
         if given.answer.is_none_or(|wanted| wanted == FREE.number(answer)) {
             return Ok(Some(board));
         }
-        profiles::generate(given, random, budgets)
+        profiles::generate(given, random, resources)
     }
 }
 
@@ -170,10 +170,10 @@ fn size(aim: Aim, index: u64, random: &mut Random) -> Size {
 fn along_the_longest(
     is_at_start: bool,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Board, SearchError> {
     let board = boards::parse::<Board>(LONGEST).oriented(random.below(8));
-    let moves = budgets.solver(long::one_at_a_time().moves(true)).solve(&board)?.moves;
+    let moves = resources.solver(long::one_at_a_time().moves(true)).solve(&board)?.moves;
     let moves = moves.expect("it has a way");
     let played = &moves[..if is_at_start { 0 } else { random.below(moves.len() / 2) }];
     Ok(played.iter().fold(board, |board, &way| board.tilt(way).expect("the way loses no marble")))
@@ -185,15 +185,15 @@ fn climb(
     wanted: i64,
     aim: Aim,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Board, SearchError> {
     let depth = Depth::Moves(wanted.unsigned_abs());
-    let solvers = [long::one_at_a_time(), one_thread(depth)].map(|it| budgets.solver(it));
+    let solvers = [long::one_at_a_time(), one_thread(depth)].map(|it| resources.solver(it));
     let [mut solving, mut counting] = solvers.each_ref().map(|solver| solver.session());
     let counts_states = matches!(aim, Wide | Widest | Narrow | Thin);
     // How far the answer is off, and then the states, such that less is better.
     let mut distance = |board: &Board| {
-        budgets.check()?;
+        resources.check()?;
         let off = match solving.solve(board)?.answer {
             Some(_) if wanted < 0 => 2,
             Some(tilts) => wanted.abs_diff(tilts as i64),

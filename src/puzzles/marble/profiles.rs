@@ -6,7 +6,7 @@ use crate::game::{Canvas, Problem, Profiles};
 use crate::game::{Game, Recipe, Size};
 use crate::system::failure::{Outcome, refuse};
 use crate::{Random, SearchError};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Profile {
@@ -27,6 +27,11 @@ pub enum Profile {
     /// Marble: a very long shortest way
     Long,
 }
+
+crate::game::words!(Profile:
+    Uniform "uniform", Open "open", Maze "maze", Corridors "corridors", InLine "in-line",
+    BlueByHole "blue-by-hole", Unsolvable "unsolvable", Long "long",
+);
 
 static PROFILES: Profiles<Profile> = Profiles::new();
 
@@ -59,7 +64,7 @@ pub fn check(recipe: &Recipe, problem: Problem) -> Outcome {
 pub fn generate(
     recipe: &Recipe,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Option<Board>, SearchError> {
     let profile = PROFILES.of(recipe);
     if profile == Profile::Uniform && recipe.answer.is_none() {
@@ -69,15 +74,15 @@ pub fn generate(
         return Ok(None);
     }
     if profile == Profile::Long {
-        return long::board(recipe, random, budgets);
+        return long::board(recipe, random, resources);
     }
     let wanted = recipe.answer.or((profile == Profile::Unsolvable).then_some(-1));
-    let solver = budgets.solver(long::one_at_a_time());
+    let solver = resources.solver(long::one_at_a_time());
     let mut session = solver.session();
     // Where annealing can take over, rare answers are left to it.
     let may_anneal = profile == Profile::Uniform && recipe.density.is_none() && wanted > Some(0);
     for _ in 0..(EFFORT / recipe.cells()).max(20) * if may_anneal { 1 } else { 100 } {
-        budgets.check()?;
+        resources.check()?;
         let Some(board) = draw(recipe, random) else { continue };
         if wanted.is_none()
             || wanted == Some(session.solve(&board)?.answer.map_or(-1, |tilts| tilts as i64))
@@ -85,7 +90,7 @@ pub fn generate(
             return Ok(Some(board));
         }
     }
-    if may_anneal { long::board(recipe, random, budgets) } else { Ok(None) }
+    if may_anneal { long::board(recipe, random, resources) } else { Ok(None) }
 }
 
 /// The longest way that a small board can have, as `hunt --exhaustive` proves. A board is also one

@@ -8,7 +8,7 @@ use crate::game::workload::{Class, Task, WorkloadPlan};
 use crate::game::{Bracket, Canvas, Game, Problem, Recipe, Size, Standing};
 use crate::system::failure::Outcome;
 use crate::{Direction, Random, SearchError};
-use tiltbench_engine::search::{Budgets, Context, PathHint, Techniques};
+use tiltbench_engine::search::{Context, PathHint, Resources, Techniques};
 use tiltbench_engine::tiles::search::TileSearch;
 
 impl Game for Board {
@@ -16,6 +16,7 @@ impl Game for Board {
     const LARGEST: Size = Size::square(20);
     type Profile = Profile;
     const IS_BRANCH_AND_BOUND: bool = true;
+    const COUNT_HAS_KERNELS: bool = true;
     const CELL_BYTES: usize = 5;
 
     type Cell = u64;
@@ -60,9 +61,9 @@ impl Game for Board {
     fn generate(
         recipe: &Recipe,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError> {
-        profiles::generate(recipe, random, budgets)
+        profiles::generate(recipe, random, resources)
     }
 
     fn standard(class: Class) -> Vec<WorkloadPlan> {

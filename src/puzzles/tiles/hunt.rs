@@ -18,6 +18,8 @@ pub enum Objective {
     Moves,
 }
 
+crate::game::words!(Objective: Nodes "nodes", Moves "moves");
+
 struct Tiles<'a> {
     recipe: &'a Recipe,
     objective: Objective,

@@ -15,7 +15,7 @@ use crate::judge::{Judge, boards, mixed};
 use crate::system::failure::Outcome;
 use crate::{Direction, SearchError, Solver};
 use std::time::Duration;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 pub struct TilesJudge(pub Problem);
 
@@ -36,8 +36,8 @@ impl Judge for TilesJudge {
         boards::oriented::<Board>(board, orientation)
     }
 
-    fn fresh(&self, seed: u64, index: u64, budgets: &Budgets) -> Result<String, SearchError> {
-        mixed::draw::<Board>(self.0, seed, index, budgets)
+    fn fresh(&self, seed: u64, index: u64, resources: &Resources) -> Result<String, SearchError> {
+        mixed::draw::<Board>(self.0, seed, index, resources)
     }
 
     fn check_format(&self, lines: &mut Lines) -> Result<(), Rejection> {

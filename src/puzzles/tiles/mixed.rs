@@ -14,7 +14,7 @@ use crate::judge::mistakes::opposite;
 use crate::judge::mixed::Mixed;
 use crate::{Depth, Random, SearchError};
 use std::ops::RangeInclusive;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The cells that may be drawn in looking for one board of a profile.
 const EFFORT: usize = 8000;
@@ -54,7 +54,7 @@ impl Mixed for Board {
         keeps_size: bool,
         index: u64,
         random: &mut Random,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<Self>, SearchError> {
         let (round, place) = (index as usize / 10, index % 10);
         let largest = Self::LARGEST.rows;
@@ -85,7 +85,7 @@ impl Mixed for Board {
                 let side = if keeps_size { given.size.rows } else { 4 + usize::from(place == 9) };
                 if is_free && side <= 6 && given.depth.is_some_and(|depth| depth <= 10) {
                     let recipe = Recipe { size: Size::square(side), ..given.clone() };
-                    return one_way(&recipe, random, budgets).map(Some);
+                    return one_way(&recipe, random, resources).map(Some);
                 }
                 (side, Profile::ExactDepth)
             }
@@ -95,8 +95,8 @@ impl Mixed for Board {
         for profile in [profile, Profile::Runs, Profile::Uniform] {
             let recipe = Recipe { size, ..given.clone() }.with_profile(profile);
             if profiles::check(&recipe, problems::FREE).is_ok()
-                && let Some(board) = profiles::generate_within(EFFORT, &recipe, random, budgets)?
-                && (!is_for_judging || is_quick_enough(&board, profile, budgets)?)
+                && let Some(board) = profiles::generate_within(EFFORT, &recipe, random, resources)?
+                && (!is_for_judging || is_quick_enough(&board, profile, resources)?)
             {
                 return Ok(Some(board));
             }
@@ -105,7 +105,7 @@ impl Mixed for Board {
         let sides = if keeps_size { &[given.size.rows][..] } else { &[5, 2, 10, largest] };
         let of_side = |&side: &usize| {
             let recipe = Recipe { size: Size::square(side), ..given.clone() };
-            profiles::generate(&recipe, random, budgets).transpose()
+            profiles::generate(&recipe, random, resources).transpose()
         };
         sides.iter().find_map(of_side).transpose()
     }
@@ -131,12 +131,16 @@ fn block(recipe: &Recipe, side: usize, doublings: u32, random: &mut Random) -> B
 ///
 /// The solver gives the first best way in alphabetical order. Half a turn of the board reverses the
 /// order of the four letters, and so gives the last. Every best way starts as these two both do.
-fn one_way(recipe: &Recipe, random: &mut Random, budgets: &Budgets) -> Result<Board, SearchError> {
+fn one_way(
+    recipe: &Recipe,
+    random: &mut Random,
+    resources: &Resources,
+) -> Result<Board, SearchError> {
     let depth = recipe.depth.unwrap_or(0) as usize;
-    let solver = budgets.solver(one_thread(recipe.depth()).moves(true));
+    let solver = resources.solver(one_thread(recipe.depth()).moves(true));
     let mut session = solver.session();
     let mut score = |board: &Board, least: usize| {
-        budgets.check()?;
+        resources.check()?;
         let first = session.solve(board)?.moves.unwrap_or_default();
         if 3 * first.len() < least {
             return Ok::<_, SearchError>(0);
@@ -177,18 +181,19 @@ fn one_way(recipe: &Recipe, random: &mut Random, budgets: &Budgets) -> Result<Bo
 fn is_quick_enough(
     board: &Board,
     profile: Profile,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<bool, SearchError> {
     if board.size() <= 5 || profile == Profile::Frozen {
         return Ok(true);
     }
     let depth = problems::HARD.depth;
-    let answer = budgets.solver(one_thread(depth)).solve(board)?.answer;
-    Ok(answer >= Some(8 * board.largest()) && cell_moves(board, depth, budgets)? <= MOST_CELL_MOVES)
+    let answer = resources.solver(one_thread(depth)).solve(board)?.answer;
+    Ok(answer >= Some(8 * board.largest())
+        && cell_moves(board, depth, resources)? <= MOST_CELL_MOVES)
 }
 
 /// The work of the textbook search.
-pub fn cell_moves(board: &Board, depth: Depth, budgets: &Budgets) -> Result<u64, SearchError> {
-    let nodes = budgets.solver(one_thread(depth)).session().textbook_nodes(board)?;
+pub fn cell_moves(board: &Board, depth: Depth, resources: &Resources) -> Result<u64, SearchError> {
+    let nodes = resources.solver(one_thread(depth)).session().textbook_nodes(board)?;
     Ok(nodes * Size::of(board).cells() as u64)
 }

@@ -5,7 +5,7 @@ use crate::game::{Canvas, Problem, Profiles};
 use crate::game::{Game, Recipe, one_thread};
 use crate::system::failure::{Outcome, refuse};
 use crate::{Depth, Random, SearchError};
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Profile {
@@ -30,6 +30,11 @@ pub enum Profile {
     /// 2048: one large tile among small ones, so that the usual bound cuts nothing
     Slow,
 }
+
+crate::game::words!(Profile:
+    Uniform "uniform", Sparse "sparse", Dense "dense", Runs "runs", Frozen "frozen",
+    Largest "largest", Edge "edge", ExactDepth "exact-depth", OneMore "one-more", Slow "slow",
+);
 
 static PROFILES: Profiles<Profile> = Profiles::new();
 
@@ -88,9 +93,9 @@ pub fn check(recipe: &Recipe, problem: Problem) -> Outcome {
 pub fn generate(
     recipe: &Recipe,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Option<Board>, SearchError> {
-    generate_within(EFFORT, recipe, random, budgets)
+    generate_within(EFFORT, recipe, random, resources)
 }
 
 /// It gives up after drawing about so many cells.
@@ -98,7 +103,7 @@ pub fn generate_within(
     effort: usize,
     recipe: &Recipe,
     random: &mut Random,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Result<Option<Board>, SearchError> {
     let profile = PROFILES.of(recipe);
     let is_picky = matches!(profile, Profile::Edge | Profile::ExactDepth | Profile::OneMore);
@@ -110,7 +115,7 @@ pub fn generate_within(
         (Profile::OneMore, Some(depth)) => Depth::Moves(depth.saturating_add(1)),
         _ => recipe.depth(),
     };
-    let solvers = [recipe.depth(), other].map(|depth| budgets.solver(one_thread(depth)));
+    let solvers = [recipe.depth(), other].map(|depth| resources.solver(one_thread(depth)));
     let [mut at_depth, mut at_other] = solvers.each_ref().map(|solver| solver.session());
     let mut suits = |board: &Board| {
         let wanted = recipe.answer.map(|answer| answer as u64);
@@ -131,7 +136,7 @@ pub fn generate_within(
             })
     };
     for _ in 0..(effort / recipe.cells()).min(50_000) {
-        budgets.check()?;
+        resources.check()?;
         if let Some(board) = draw(recipe, random)
             && suits(&board)?
         {

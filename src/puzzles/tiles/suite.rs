@@ -23,8 +23,8 @@ pub fn choose(
     use crate::judge::{boards, case};
     let problem = judge.problem();
     let work = |case: &case::Case| {
-        let budgets = tiltbench_engine::search::Budgets::unlimited();
-        super::mixed::cell_moves(&boards::parse(case.board()), problem.depth, &budgets)
+        let resources = tiltbench_engine::search::Resources::unlimited();
+        super::mixed::cell_moves(&boards::parse(case.board()), problem.depth, &resources)
             .unwrap_or(u64::MAX)
     };
     // Every diagnosis runs the faulty solvers on the quick tests, so they must be light.

@@ -81,6 +81,19 @@ pub fn write_number(number: u64, end: u8, out: &mut Vec<u8>) {
     out.extend(itoa::Buffer::new().format(number).bytes().chain([end]));
 }
 
+/// Appends a line of numbers. A small search takes little longer than printing its result, so this
+/// is here, where the code is built for speed.
+pub fn write_line(numbers: &[u64], out: &mut String) {
+    let mut digits = itoa::Buffer::new();
+    for (index, &number) in numbers.iter().enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        digits.format(number).bytes().for_each(|digit| out.push(char::from(digit & 0x7f)));
+    }
+    out.push('\n');
+}
+
 /// Shows a board in the exact format.
 pub fn print(board: &impl Format, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
     let mut text = Vec::new();

@@ -26,7 +26,7 @@ mod table;
 mod tidy;
 
 pub use block::{BoardRun, InputBlock};
-pub use clean::{BoardSpan, line_break, print, write_number};
+pub use clean::{BoardSpan, line_break, print, write_line, write_number};
 pub(crate) use clean::{CleanRows, one_board};
 pub use error::ReadError;
 pub use format::Format;

@@ -1,7 +1,7 @@
 //! The time and the memory that some work may use, and why it stopped.
 //!
 //! Whatever grows with a search holds a [`Lease`] for its bytes, and every long loop asks
-//! [`Budgets::check`] whether it may go on.
+//! [`Resources::check`] whether it may go on.
 
 use super::results::{Known, SearchError, Stats};
 use std::fmt;
@@ -41,7 +41,7 @@ impl fmt::Display for Budget {
 
 /// A deadline and an amount of memory. Clones draw on the same memory.
 #[derive(Clone, Debug)]
-pub struct Budgets {
+pub struct Resources {
     memory: Arc<Memory>,
     deadline: Option<Instant>,
     interrupt: Option<&'static AtomicBool>,
@@ -76,7 +76,7 @@ impl Memory {
     }
 }
 
-impl Budgets {
+impl Resources {
     /// The clock starts now.
     pub fn new(bytes: usize, time: Option<Duration>) -> Self {
         let memory = Arc::new(Memory { limit: bytes, ..Memory::default() });
@@ -190,7 +190,7 @@ impl Lease {
         if bytes > self.bytes { self.grow(bytes + bytes / 8 - self.bytes) } else { Ok(()) }
     }
 
-    /// Grows as a [spare lease](Budgets::spare_lease) would.
+    /// Grows as a [spare lease](Resources::spare_lease) would.
     pub fn grow_sparingly(&mut self, bytes: usize) -> Result<(), Budget> {
         self.grow_within(bytes, self.memory.limit / 2)
     }

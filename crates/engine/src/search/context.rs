@@ -2,7 +2,7 @@
 
 use super::budget::{check_deadline, deadline_in};
 
-use super::{Budget, Budgets, Known, Lease, Options, SearchError, Solver, Split, Stats};
+use super::{Budget, Known, Lease, Options, Resources, SearchError, Solver, Split, Stats};
 use crate::Direction;
 use rayon::ThreadPool;
 
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
     /// Whether the search may go on.
     #[inline]
     pub fn check(&self) -> Result<(), Budget> {
-        self.solver.budgets.check()?;
+        self.solver.resources.check()?;
         if self.is_cancelled() { Err(Budget::Time) } else { check_deadline(self.deadline) }
     }
 
@@ -81,16 +81,16 @@ impl<'a> Context<'a> {
         self.options
     }
 
-    pub fn budgets(&self) -> &'a Budgets {
-        &self.solver.budgets
+    pub fn resources(&self) -> &'a Resources {
+        &self.solver.resources
     }
 
     pub fn lease(&self) -> Lease {
-        self.solver.budgets.lease()
+        self.solver.resources.lease()
     }
 
     pub(crate) fn spare_lease(&self) -> Lease {
-        self.solver.budgets.spare_lease()
+        self.solver.resources.spare_lease()
     }
 
     pub(crate) fn hasher(&self) -> Hasher {

@@ -31,7 +31,7 @@ mod stream;
 pub mod trace;
 pub mod visited_set;
 
-pub use budget::{Budget, Budgets, Lease};
+pub use budget::{Budget, Lease, Resources};
 pub use context::{Context, Hasher};
 pub use graph::State;
 pub use options::{Depth, Engine, Kernel, Options, Split, Techniques};

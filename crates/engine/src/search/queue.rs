@@ -45,7 +45,7 @@ pub struct Queue<'a> {
     listed: usize,
     room: usize,
     credited: u64,
-    allowance: Allowance,
+    lease: BufferLease,
 }
 
 /// A look-up that must read a second slot is a mispredicted branch, so a small table stays sparse.
@@ -88,7 +88,7 @@ impl<'a> Queue<'a> {
             listed: 0,
             room: 0,
             credited: 0,
-            allowance: Allowance::default(),
+            lease: BufferLease::default(),
         };
         queue.offer(start, link)?;
         queue.end_level();
@@ -152,7 +152,7 @@ impl<'a> Queue<'a> {
         if 4 * self.states < 3 * self.room {
             return Ok(());
         }
-        let Self { buffers, width, states, allowance, context, .. } = self;
+        let Self { buffers, width, states, lease, context, .. } = self;
         let mut slots = buffers.slots.len().max(FIRST_SLOTS);
         if self.room == states_in(slots) {
             slots *= if slots < CACHED_SLOTS { 4 } else { 2 };
@@ -164,7 +164,7 @@ impl<'a> Queue<'a> {
         if slots > MOST_SLOTS {
             return Err(Budget::Memory);
         }
-        allowance.cover(context, bytes)?;
+        lease.cover(context, bytes)?;
         lengthen(&mut buffers.keys, room * *width, 0)?;
         lengthen(&mut buffers.links, room, 0)?;
         self.room = room;
@@ -261,9 +261,9 @@ pub fn level_sizes(ends: &[u32]) -> Vec<u64> {
 
 /// Pays for buffers that a thread keeps from search to search.
 #[derive(Default)]
-pub struct Allowance(Option<Lease>);
+pub struct BufferLease(Option<Lease>);
 
-impl Allowance {
+impl BufferLease {
     /// Buffers of up to so many bytes count as part of the thread, like its stack.
     const FREE_BYTES: usize = 1 << 15;
     const MOST_KEPT_BYTES: usize = 8 << 20;
@@ -279,7 +279,7 @@ impl Allowance {
     /// Nothing pays for them between searches, so they must be a sliver of the budget.
     #[inline]
     pub fn may_keep(context: &Context, bytes: usize) -> bool {
-        let sliver = || context.budgets().bytes() / context.threads() / 128;
+        let sliver = || context.resources().bytes() / context.threads() / 128;
         bytes <= Self::FREE_BYTES || bytes <= sliver().min(Self::MOST_KEPT_BYTES)
     }
 }
@@ -298,7 +298,7 @@ impl Drop for Queue<'_> {
         let Buffers { keys, links, slots, level_ends } = &self.buffers;
         let bytes =
             8 * keys.capacity() + 4 * (links.capacity() + slots.capacity() + level_ends.capacity());
-        if Allowance::may_keep(self.context, bytes) {
+        if BufferLease::may_keep(self.context, bytes) {
             KEPT.set(std::mem::take(&mut self.buffers));
         }
     }

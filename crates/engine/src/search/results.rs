@@ -66,14 +66,25 @@ pub struct SearchKind {
     pub name: &'static str,
     /// Whether [`Options::memo`](crate::Options::memo) changes what this search does.
     pub reads_memo: bool,
+    /// Whether boards share vector lanes, so that one alone would take several times as long.
+    pub shares_lanes: bool,
 }
 
 impl SearchKind {
-    pub(crate) const NAIVE: Self = Self { name: "naive DFS", reads_memo: false };
-    pub(crate) const PLAIN_DEPTH_FIRST: Self = Self { name: "plain DFS", reads_memo: true };
-    pub(crate) const PLAIN_BREADTH_FIRST: Self = Self { name: "plain BFS", reads_memo: true };
+    pub const PRUNED_DEPTH_FIRST: Self = Self::alone("pruned DFS", true);
+    pub(crate) const NAIVE: Self = Self::alone("naive DFS", false);
+    pub(crate) const PLAIN_DEPTH_FIRST: Self = Self::alone("plain DFS", true);
+    pub(crate) const PLAIN_BREADTH_FIRST: Self = Self::alone("plain BFS", true);
     /// It always has its visited set.
-    pub(crate) const BREADTH_FIRST: Self = Self { name: "fast BFS", reads_memo: false };
+    pub(crate) const BREADTH_FIRST: Self = Self::alone("fast BFS", false);
+
+    pub(crate) const fn alone(name: &'static str, reads_memo: bool) -> Self {
+        Self { name, reads_memo, shares_lanes: false }
+    }
+
+    pub(crate) const fn in_lanes(name: &'static str, reads_memo: bool) -> Self {
+        Self { name, reads_memo, shares_lanes: true }
+    }
 }
 
 /// Why a search has no proved answer.

@@ -1,7 +1,7 @@
 //! The entry point of every search.
 
 use super::plain::breadth_first;
-use super::{Budgets, Context, Pool, SearchKind};
+use super::{Context, Pool, Resources, SearchKind};
 use crate::{Census, Depth, Engine, Known, Options, Puzzle, SearchError, Solution};
 use crossbeam_utils::CachePadded;
 use std::marker::PhantomData;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 #[derive(Debug)]
 pub struct Solver {
     pub(super) options: Options,
-    pub(super) budgets: Budgets,
+    pub(super) resources: Resources,
     pub(super) pool: Pool,
     /// Batches of boards that are queued or running.
     pub(super) batches: AtomicUsize,
@@ -23,13 +23,13 @@ pub struct Solver {
     pub(super) counted: [AtomicU64; 2],
 }
 
-impl Budgets {
+impl Resources {
     /// A solver that draws on these budgets, in place of [`Options::memory`].
     pub fn solver(&self, options: Options) -> Solver {
         let pool = options.threads.map_or_else(Pool::on_all_cores, |count| Pool::new(count.get()));
         Solver {
             options,
-            budgets: self.clone(),
+            resources: self.clone(),
             batches: AtomicUsize::new(0),
             counted: Default::default(),
             nodes_by_thread: (0..pool.threads()).map(|_| CachePadded::default()).collect(),
@@ -41,7 +41,7 @@ impl Budgets {
 impl Solver {
     /// A solver with these options.
     pub fn new(options: Options) -> Self {
-        Budgets::new(options.memory, None).solver(options)
+        Resources::new(options.memory, None).solver(options)
     }
 
     /// The exact answer for a board.
@@ -92,8 +92,8 @@ impl Solver {
     }
 
     #[doc(hidden)]
-    pub fn budgets(&self) -> &Budgets {
-        &self.budgets
+    pub fn resources(&self) -> &Resources {
+        &self.resources
     }
 
     #[doc(hidden)]
@@ -119,7 +119,7 @@ impl Solver {
 
     /// The most bytes of the memory budget that were ever in use at once.
     pub fn peak_memory(&self) -> usize {
-        self.budgets.peak_bytes()
+        self.resources.peak_bytes()
     }
 
     #[inline]

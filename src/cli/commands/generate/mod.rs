@@ -18,7 +18,7 @@ use spread::{Lists, Spread};
 use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
-use tiltbench_engine::search::{Budgets, Context, Job, Pool, Techniques};
+use tiltbench_engine::search::{Context, Job, Pool, Resources, Techniques};
 
 /// About the most that the boards of one batch take.
 const BATCH_BYTES: usize = 1 << 18;
@@ -96,13 +96,13 @@ fn generate<B: Mixed>(args: &Args) -> Outcome {
         return refuse(format_args!("a mixed set has at most {} boards", export::MAX_TESTS));
     }
     let board_bytes = spread.board_bytes::<B>();
-    let (threads, budgets) = args.search.allot(4 * board_bytes, 0)?;
+    let (threads, resources) = args.search.allot(4 * board_bytes, 0)?;
     let options = args.search.options(depth, threads).moves(args.puzzle.prints_moves());
     let seed = args.seed.for_shard(args.shard)?;
     // Whether a draw is a repeat depends on all before it, so every shard makes the whole set.
     let mixed_set = spread.is_mixed.then(|| {
-        mixed::distinct(whole as usize, board_bytes, &Pool::new(threads), &budgets, |index| {
-            let board = spread.board::<B>(seed, index, &budgets);
+        mixed::distinct(whole as usize, board_bytes, &Pool::new(threads), &resources, |index| {
+            let board = spread.board::<B>(seed, index, &resources);
             let stopped =
                 |error: SearchError| Failure::stopped(error.budget(), "in making the mixed set");
             board.map_err(stopped)?.ok_or_else(|| spread.recipe(index).found_none(index))
@@ -110,8 +110,8 @@ fn generate<B: Mixed>(args: &Args) -> Outcome {
     });
     let mixed_set = mixed_set.transpose()?;
     let with_answers = args.files.out.is_some();
-    let maker = Maker { problem: args.puzzle, spread, mixed_set, seed, with_answers, budgets };
-    let solver = maker.budgets.solver(options);
+    let maker = Maker { problem: args.puzzle, spread, mixed_set, seed, with_answers, resources };
+    let solver = maker.resources.solver(options);
     match &args.files.out {
         Some(root) => write(args, &maker, &solver, root, indices)?,
         None => maker.make_all(&solver, indices, |batch| output::print(&batch.text))?,
@@ -127,7 +127,7 @@ fn write<B: Mixed>(
     root: &Path,
     indices: Range<u64>,
 ) -> Outcome {
-    let folder = Folder::open(root, args.files.layout, args.count.unwrap_or(1), &maker.budgets)?;
+    let folder = Folder::open(root, args.files.layout, args.count.unwrap_or(1), &maker.resources)?;
     folder.require_apart(indices.clone(), args.search.trace.as_deref())?;
     folder.check(indices.clone(), args.files.force, |index| {
         let mut batch = NumberedBoards { indices: index..index + 1, ..NumberedBoards::default() };
@@ -139,7 +139,10 @@ fn write<B: Mixed>(
     let mut different = HashSet::new();
     maker.make_all(solver, indices, |batch| {
         batch.tests.iter().try_for_each(|&(index, ref test)| {
-            require_time(&maker.budgets, format_args!("after {} of {count} tests", index - first))?;
+            require_time(
+                &maker.resources,
+                format_args!("after {} of {count} tests", index - first),
+            )?;
             different.insert(checksum([&test.input]));
             folder.write(index, test)
         })
@@ -160,7 +163,7 @@ struct Maker<B> {
     mixed_set: Option<Vec<B>>,
     seed: u64,
     with_answers: bool,
-    budgets: Budgets,
+    resources: Resources,
 }
 
 /// Boards with consecutive numbers, which one thread makes.
@@ -195,11 +198,11 @@ impl<B: Mixed> Maker<B> {
         session: &mut Session<B>,
         batch: &mut NumberedBoards,
     ) -> Result<(), SearchError> {
-        self.budgets.check()?;
+        self.resources.check()?;
         for index in batch.indices.clone() {
             let board = match &self.mixed_set {
                 Some(set) => set.get(index as usize).cloned(),
-                None => self.spread.board(self.seed, index, &self.budgets)?,
+                None => self.spread.board(self.seed, index, &self.resources)?,
             };
             let Some(board) = board else {
                 batch.is_stuck = true;

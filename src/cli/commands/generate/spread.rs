@@ -8,7 +8,7 @@ use crate::system::failure::{Outcome, refuse};
 use crate::{Random, SearchError};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::sync::OnceLock;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The most combinations of a size, an answer and a profile.
 const MAX_RECIPES: usize = 10_000;
@@ -128,11 +128,13 @@ impl Spread {
         &self,
         seed: u64,
         index: u64,
-        budgets: &Budgets,
+        resources: &Resources,
     ) -> Result<Option<B>, SearchError> {
         let make = |recipe: &Recipe| match self.is_mixed {
-            true => B::mixed(recipe, self.is_sized, index, &mut Random::new(seed, index), budgets),
-            false => recipe.board(seed, index, budgets),
+            true => {
+                B::mixed(recipe, self.is_sized, index, &mut Random::new(seed, index), resources)
+            }
+            false => recipe.board(seed, index, resources),
         };
         if let [Some(only)] = &self.recipes[..] {
             return make(only);

@@ -12,7 +12,7 @@ use crate::puzzles::judge_of;
 use crate::system::failure::{Outcome, refuse, require_time};
 use crate::text::units;
 use std::path::Path;
-use tiltbench_engine::search::{Budgets, Pool};
+use tiltbench_engine::search::{Pool, Resources};
 
 pub fn run(args: &Args, root: &Path) -> Outcome {
     if !args.puzzle.is_judged() {
@@ -30,15 +30,15 @@ pub fn run(args: &Args, root: &Path) -> Outcome {
     if args.seed.seed.is_some() {
         output::note("a problem's suite is fixed, so --seed changes nothing");
     }
-    let (threads, budgets) = args.search.allot(0, 0)?;
+    let (threads, resources) = args.search.allot(0, 0)?;
     let pool = &Pool::new(threads);
     let judge = &*judge_of(args.puzzle);
     if args.package {
-        return write_package(judge, args, root, pool, &budgets);
+        return write_package(judge, args, root, pool, &resources);
     }
     let cases = match args.count {
         Some(_) => {
-            let selection = select(judge, args, pool, &budgets)?;
+            let selection = select(judge, args, pool, &resources)?;
             if let Some(Shortfall { caught, catalogued, needed }) = selection.shortfall {
                 output::note(format_args!(
                     "these tests catch every form of {caught} of the {catalogued} catalogued mistakes; --count {needed} catches all"
@@ -46,23 +46,28 @@ pub fn run(args: &Args, root: &Path) -> Outcome {
             }
             selection.smallest_first()
         }
-        None => selection::whole_suite(judge, pool, &budgets)?,
+        None => selection::whole_suite(judge, pool, &resources)?,
     };
     let count = cases.len() as u64;
-    let folder = Folder::open(root, args.files.layout, count, &budgets)?;
+    let folder = Folder::open(root, args.files.layout, count, &resources)?;
     folder.require_apart(0..count, args.search.trace.as_deref())?;
     folder.check(0..count, args.files.force, |index| Ok(cases[index as usize].test.clone()))?;
     for (case, index) in cases.iter().zip(0..) {
-        require_time(&budgets, format_args!("after {index} of {count} tests"))?;
+        require_time(&resources, format_args!("after {index} of {count} tests"))?;
         folder.write(index, &case.test)?;
     }
     note_written(&folder, count);
     Ok(())
 }
 
-fn select(judge: &dyn Judge, args: &Args, pool: &Pool, budgets: &Budgets) -> Outcome<Selection> {
+fn select(
+    judge: &dyn Judge,
+    args: &Args,
+    pool: &Pool,
+    resources: &Resources,
+) -> Outcome<Selection> {
     let count = args.count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
-    let selection = Selection::of(judge, count, pool, budgets)?;
+    let selection = Selection::of(judge, count, pool, resources)?;
     let all = selection.catchers.len() + selection.others.len();
     if args.count.is_some() && all < count {
         output::note(format_args!("the suite has only {}", units::counted(all as u64, "test")));
@@ -75,10 +80,10 @@ fn write_package(
     args: &Args,
     root: &Path,
     pool: &Pool,
-    budgets: &Budgets,
+    resources: &Resources,
 ) -> Outcome {
-    let package = Package::new(judge, &select(judge, args, pool, budgets)?)?;
-    package.write(root, args.files.force, args.search.trace.as_deref(), budgets)?;
+    let package = Package::new(judge, &select(judge, args, pool, resources)?)?;
+    package.write(root, args.files.force, args.search.trace.as_deref(), resources)?;
     let tests = units::counted(package.test_count(), "test");
     output::note(format_args!(
         "wrote a package with {tests}, samples included, to {}",

@@ -27,9 +27,9 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     }
     let boards = BoardFlags::from(&args.pieces);
     let recipe = boards.recipe::<B>(problem, args.size, problem.depth)?;
-    let (threads, budgets) = args.search.allot(0, 0)?;
+    let (threads, resources) = args.search.allot(0, 0)?;
     let pool = Pool::new(threads);
-    let folder = args.out.reserve(args.top, None, &budgets)?;
+    let folder = args.out.reserve(args.top, None, &resources)?;
     let submission = match args.lang {
         Some(_) if program.is_file() => Submission::Source(program.to_owned(), Vec::new()),
         _ => Submission::named(program),
@@ -69,7 +69,7 @@ pub fn hunt<B: Hunt>(args: &Args, program: &Path) -> Outcome {
     reports::explore::note_if_fewer(result.best.len(), args.top);
     if let Some(folder) = folder {
         let boards = result.best.iter().map(|slow| slow.board.as_str());
-        out::write::<B>(&folder, problem, problem.depth, boards, &budgets)?;
+        out::write::<B>(&folder, problem, problem.depth, boards, &resources)?;
     }
     printed?;
     if !result.complete {

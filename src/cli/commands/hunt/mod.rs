@@ -74,13 +74,14 @@ fn hunt<B: Hunt>(args: &Args) -> Outcome {
     let plan = &chains.plan;
     // A board is kept as cells to change, as a board, and as text. A thread has several in hand.
     let board_bytes = plan.recipe.cells() * size_of::<B::Cell>() + plan.recipe.board_bytes::<B>();
-    let (threads, budgets) =
+    let (threads, resources) =
         args.search.allot((3 + plan.top) * board_bytes, 2 * plan.candidates() * board_bytes)?;
-    let folder = args.out.reserve(plan.top, args.search.trace.as_deref(), &budgets)?;
+    let folder = args.out.reserve(plan.top, args.search.trace.as_deref(), &resources)?;
     let settings = checkpoint::settings("hunt", plan, chains.shard);
     let mut spent = Duration::ZERO;
     if let Some(earlier) = &earlier {
-        let seconds = earlier.state::<HuntState>(&settings)?.restore(&chains, earlier, &budgets)?;
+        let seconds =
+            earlier.state::<HuntState>(&settings)?.restore(&chains, earlier, &resources)?;
         spent = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         checkpoint::note_resumed(earlier, &units::counted(chains.steps(), "step"));
     }
@@ -93,15 +94,16 @@ fn hunt<B: Hunt>(args: &Args) -> Outcome {
     } else {
         Some(length.saturating_sub(spent))
     };
-    let budgets = budgets.with_time(time);
+    let resources = resources.with_time(time);
     let options =
         args.search.options(plan.recipe.depth(), 1).moves(B::needs_moves(plan.objective()));
     let started = Instant::now();
     let seconds = || spent.saturating_add(started.elapsed()).as_secs_f64();
     let status = || Some(status(&chains, seconds() / length.as_secs_f64()));
     interrupt::wind_down_first();
-    let work =
-        || progress::during(status, || hunt::run(&chains, &Pool::new(threads), &options, &budgets));
+    let work = || {
+        progress::during(status, || hunt::run(&chains, &Pool::new(threads), &options, &resources))
+    };
     let (hunted, saved) =
         args.checkpoint.keeping(&settings, || HuntState::of(&chains, seconds()), work)?;
     let hunted = hunted?;
@@ -112,7 +114,7 @@ fn hunt<B: Hunt>(args: &Args) -> Outcome {
         let boards = hunted.result.best.iter().map(|found| found.board.as_str());
         let is_judged = args.puzzle.is_judged();
         let depth = if is_judged { args.search.depth(args.puzzle) } else { plan.recipe.depth() };
-        out::write::<B>(&folder, args.puzzle, depth, boards, &budgets)?;
+        out::write::<B>(&folder, args.puzzle, depth, boards, &resources)?;
     }
     printed.and(saved)?;
     conclude(&chains, &hunted)

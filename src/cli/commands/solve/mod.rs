@@ -135,7 +135,7 @@ fn solve_shard(args: &Args) -> Outcome {
         own_stats,
         &mut results,
     );
-    results.print(&mut totals, &mut Overtime::new(&searched.budgets))
+    results.print(&mut totals, &mut Overtime::new(&searched.resources))
 }
 
 impl Args {

@@ -14,10 +14,10 @@ use crate::text::units;
 use crate::tiles::Board;
 use crate::{Engine, Stats};
 use std::path::PathBuf;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// The name of the search that a shard runs.
-pub const SEARCH: &str = "pruned DFS";
+pub const SEARCH: &str = tiltbench_engine::search::SearchKind::PRUNED_DEPTH_FIRST.name;
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Many machines")]
@@ -34,7 +34,7 @@ pub struct ShardFlags {
 pub struct Searched {
     pub board: Board,
     pub threads: usize,
-    pub budgets: Budgets,
+    pub resources: Resources,
     pub stats: Stats,
     /// It has the answer unless it is a shard's.
     pub result: Outcome<SolveResult>,
@@ -62,13 +62,13 @@ impl ShardFlags {
         }
         let depth = search.depth(problem);
         check_settings::<Board>(search.techniques(), depth, Task::Solve)?;
-        let (threads, budgets) = search.allot(0, 0)?;
-        let board = inputs::read_one::<Board>(files, &budgets, "--shard and --at-least", None)?;
+        let (threads, resources) = search.allot(0, 0)?;
+        let board = inputs::read_one::<Board>(files, &resources, "--shard and --at-least", None)?;
         let plan = SolvePlan::new(&board, depth, moves);
         self.at_least.map_or(Ok(()), |tile| plan.check_floor(tile))?;
 
         let shard_search =
-            ShardSearch::new(&board, search.options(depth, threads).moves(moves), &budgets);
+            ShardSearch::new(&board, search.options(depth, threads).moves(moves), &resources);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         interrupt::wind_down_within(inputs::WIND_DOWN);
         let work = || shard_search.search(shard, self.at_least.unwrap_or(0));
@@ -79,10 +79,10 @@ impl ShardFlags {
             .map(|way| SolveResult::new(plan, shard, self.at_least, &way, stats.nodes))
             .map_err(|error| Failure::search(place, &error));
         if self.shard.is_none() {
-            result = result.and_then(|whole| whole.proved(threads, &budgets));
+            result = result.and_then(|whole| whole.proved(threads, &resources));
             stats.nodes = result.as_ref().map_or(stats.nodes, |whole| whole.nodes);
         }
-        Ok(Searched { board, threads, budgets, stats, result })
+        Ok(Searched { board, threads, resources, stats, result })
     }
 }
 

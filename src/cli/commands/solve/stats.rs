@@ -5,15 +5,11 @@ use crate::text::units;
 use crate::{Puzzle, Solution, Solver, Stats};
 use std::time::Duration;
 
-/// The searches in which boards share vector lanes. One alone would take several times as long.
-const SHARED_SEARCHES: [&str; 2] = ["batched", "vector lanes"];
-
 /// The search of the first board, and how many of the first boards it takes together.
 pub fn searched_together<B: Puzzle>(solver: &Solver, boards: &[B]) -> (&'static str, usize) {
-    let search = solver.solve_search(&boards[0]).name;
-    let is_alike = |board: &&B| solver.solve_search(*board).name == search;
-    let is_shared = SHARED_SEARCHES.contains(&search);
-    (search, 1 + if is_shared { boards[1..].iter().take_while(is_alike).count() } else { 0 })
+    let search = solver.solve_search(&boards[0]);
+    let joins = |board: &&B| search.shares_lanes && solver.solve_search(*board) == search;
+    (search.name, 1 + boards[1..].iter().take_while(joins).count())
 }
 
 /// Divides the time of one search among its boards, by their nodes. Each counts one more, for

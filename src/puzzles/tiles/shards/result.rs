@@ -12,7 +12,7 @@ use crate::{Depth, Direction, Options};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use tiltbench_engine::input::only_board;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 
 /// What all the shards of a search have in common.
 #[derive(Clone, Serialize, Deserialize)]
@@ -101,11 +101,14 @@ impl SolveResult {
 
     /// The answer of a whole search. Its shards have shown that nothing beats both their tile and
     /// `at_least`. If the latter is the greater, a way to it has yet to be found.
-    pub fn proved(mut self, threads: usize, budgets: &Budgets) -> Outcome<Self> {
+    pub fn proved(mut self, threads: usize, resources: &Resources) -> Outcome<Self> {
         if let Some(floor) = self.at_least.take().filter(|&floor| floor > self.tile) {
             let board = self.plan.board();
-            let shard_search =
-                ShardSearch::new(&board, Options::new(self.plan.depth()).threads(threads), budgets);
+            let shard_search = ShardSearch::new(
+                &board,
+                Options::new(self.plan.depth()).threads(threads),
+                resources,
+            );
             // Shards that look for the shortest way have looked for this tile too.
             let way = if self.plan.moves { Ok(None) } else { shard_search.way_to(floor) };
             let place = format_args!("in proving --at-least {floor}");
@@ -134,7 +137,7 @@ impl ShardResult for SolveResult {
         serde_json::json!(SolvePlan { board: checksum([&self.plan.board]), ..self.plan.clone() })
     }
 
-    fn fault<B: Hunt>(&self, _: &Budgets) -> Outcome<Option<&'static str>> {
+    fn fault<B: Hunt>(&self, _: &Resources) -> Outcome<Option<&'static str>> {
         let Ok(board) = only_board::<Board>(&self.plan.board) else {
             return Ok(Some("its board is no board"));
         };

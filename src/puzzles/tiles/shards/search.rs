@@ -7,14 +7,14 @@ use crate::{Budget, Direction, Feed, Known, Options, SearchError, Session, Stats
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use tiltbench_engine::search::Budgets;
 use tiltbench_engine::search::PathHint;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::tiles::search::TileSearch;
 
 pub struct ShardSearch<'a> {
     board: &'a Board,
     options: Options,
-    budgets: &'a Budgets,
+    resources: &'a Resources,
     progress: Mutex<ShardProgress>,
 }
 
@@ -29,10 +29,10 @@ pub struct ShardProgress {
 }
 
 impl<'a> ShardSearch<'a> {
-    pub fn new(board: &'a Board, options: Options, budgets: &'a Budgets) -> Self {
+    pub fn new(board: &'a Board, options: Options, resources: &'a Resources) -> Self {
         let progress =
             Mutex::new(ShardProgress { tile: board.largest(), ..ShardProgress::default() });
-        Self { board, options, budgets, progress }
+        Self { board, options, resources, progress }
     }
 
     pub fn progress(&self) -> MutexGuard<'_, ShardProgress> {
@@ -42,7 +42,7 @@ impl<'a> ShardSearch<'a> {
     /// A way to the shard's largest tile, unless that is no more than `at_least`. If the options
     /// ask for moves, it is the first of the shortest, and a tile equal to `at_least` counts.
     pub fn search(&self, shard: Shard, at_least: u64) -> Result<Vec<Direction>, SearchError> {
-        let solver = self.budgets.solver(self.options.clone());
+        let solver = self.resources.solver(self.options.clone());
         let cut =
             Prefixes::new(self.board, self.depth(), shard, solver.session::<Board>().context());
         let cut = cut.map_err(|budget| self.stopped(budget))?;
@@ -103,7 +103,7 @@ impl<'a> ShardSearch<'a> {
         let mut likeliest: Vec<_> = prefixes.iter().collect();
         likeliest.sort_by_cached_key(|it| it.board.tiles().filter(|&tile| tile != 0).count());
         let feed = likeliest.into_iter().map(|prefix| Feed::Item(prefix, 0));
-        let solver = self.budgets.solver(self.options.clone());
+        let solver = self.resources.solver(self.options.clone());
         solver.stream(feed, search, keep).map_err(|(_, error)| error)?;
         Ok(best)
     }
@@ -117,7 +117,7 @@ impl<'a> ShardSearch<'a> {
                 .filter_map(move |it| Some((it, length.checked_sub(it.moves.len() as u64)?)))
         });
         let mut first = None;
-        let searched = self.budgets.solver(self.options.clone()).stream(
+        let searched = self.resources.solver(self.options.clone()).stream(
             tries.map(|it| Feed::Item(it, 0)),
             |session, &(prefix, left)| {
                 self.ask_in(session, |it| it.reach(&prefix.board, left, tile))
@@ -134,7 +134,7 @@ impl<'a> ShardSearch<'a> {
         &self,
         question: impl FnOnce(&mut TileSearch) -> Result<T, Budget>,
     ) -> Result<T, SearchError> {
-        self.ask_in(&self.budgets.solver(self.options.clone()).session(), question)
+        self.ask_in(&self.resources.solver(self.options.clone()).session(), question)
     }
 
     fn ask_in<T>(

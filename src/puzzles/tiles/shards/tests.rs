@@ -7,7 +7,7 @@ use crate::system::failure::{Failure, Outcome};
 use crate::tiles::{Board, Generator};
 use crate::{Depth, Engine, Options, Random, Solver, Split};
 use proptest::prelude::*;
-use tiltbench_engine::search::Budgets;
+use tiltbench_engine::search::Resources;
 use tiltbench_engine::tiles::search::TileSearch;
 
 fn random_board(size: usize, largest: u64, seed: u64) -> Board {
@@ -21,17 +21,18 @@ fn merged(
     count: u64,
     at_least: Option<u64>,
 ) -> Outcome<SolveResult> {
-    let budgets = Budgets::unlimited();
+    let resources = Resources::unlimited();
     let plan = SolvePlan::new(board, options.depth, options.moves);
     let search = |index| {
         let shard = Shard { index, count };
         let at_least = at_least.filter(|_| index % 2 == 1 || count < 4);
-        let way =
-            ShardSearch::new(board, options.clone(), &budgets).search(shard, at_least.unwrap_or(0));
+        let way = ShardSearch::new(board, options.clone(), &resources)
+            .search(shard, at_least.unwrap_or(0));
         SolveResult::new(plan.clone(), shard, at_least, &way.unwrap(), 0)
     };
-    let whole = SolveResult::join::<Board>((0..count).map(search).collect()).proved(1, &budgets)?;
-    assert_eq!(whole.fault::<Board>(&budgets)?, None);
+    let whole =
+        SolveResult::join::<Board>((0..count).map(search).collect()).proved(1, &resources)?;
+    assert_eq!(whole.fault::<Board>(&resources)?, None);
     Ok(whole)
 }
 

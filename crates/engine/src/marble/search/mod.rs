@@ -76,11 +76,9 @@ impl Puzzle for Board {
 
     fn fast_search(&self, context: &Context) -> SearchKind {
         match small_search(context).filter(|_| small::fits(self)) {
-            Some(settings) => {
-                SearchKind { name: "vector lanes", reads_memo: settings.reads_memo() }
-            }
+            Some(settings) => SearchKind::in_lanes("vector lanes", settings.reads_memo()),
             _ if context.options().techniques.memo => SearchKind::BREADTH_FIRST,
-            _ => SearchKind { name: "deepening DFS", reads_memo: false },
+            _ => SearchKind::alone("deepening DFS", false),
         }
     }
 

@@ -199,7 +199,7 @@ fn a_panic_reaches_the_caller_and_the_solver_still_works() {
         for fatal in [5, 40_000] {
             let panic = catch_unwind(AssertUnwindSafe(|| solver.count_states(1, tree(fatal))));
             assert_eq!(panic.unwrap_err().downcast_ref(), Some(&fatal));
-            assert_eq!(solver.budgets().used_bytes(), 0);
+            assert_eq!(solver.resources().used_bytes(), 0);
             assert_eq!(solver.count_states(1, tree(0)).unwrap().levels[16], 1 << 16);
         }
     }

@@ -49,7 +49,7 @@ impl<'a> Round<'a> {
             sizes: Sizes {
                 threads: context.most_threads(),
                 width: space.node_shape().words(),
-                memory: context.budgets().bytes(),
+                memory: context.resources().bytes(),
             },
             sets: shapes.into_iter().flatten().map(set).collect(),
             workers: Workers::new(context, Worker::new),

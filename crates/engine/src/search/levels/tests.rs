@@ -1,6 +1,6 @@
 use super::{Cluster, Count, Level, LevelLog, Network, Searchable, Stop};
 use crate::search::agreement::{naive, plain, replay, seeded};
-use crate::search::{Budgets, Lease};
+use crate::search::{Lease, Resources};
 use crate::{Budget, Depth, Direction, Options, Puzzle, Random, Solver, Split, marble, tiles};
 use proptest::prelude::*;
 use std::collections::HashSet;
@@ -206,7 +206,7 @@ impl LevelLog for Outside {
     }
 
     fn write(&mut self, number: usize, level: &Level) -> Result<(), Stop> {
-        self.0.write(number, &copy_of(level, Budgets::unlimited().lease())?)
+        self.0.write(number, &copy_of(level, Resources::unlimited().lease())?)
     }
 
     fn read(&mut self, number: usize, lease: Lease) -> Result<Level, Stop> {

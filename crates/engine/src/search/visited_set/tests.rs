@@ -3,18 +3,18 @@ use super::pages::{HUGE_PAGE_BYTES, PAGE_BYTES};
 use super::{KeyShape, PagePool, Share, SortedKeys, Store, VisitedSet};
 use crate::Random;
 use crate::search::agreement::seeded;
-use crate::search::{Budget, Budgets, Hasher};
+use crate::search::{Budget, Hasher, Resources};
 use proptest::prelude::*;
 use std::collections::HashSet;
 
-fn empty_set(shape: KeyShape, memory: &Budgets) -> VisitedSet {
+fn empty_set(shape: KeyShape, memory: &Resources) -> VisitedSet {
     VisitedSet::new(shape, Share::ALL, &PagePool::new(memory.lease(), 1), Hasher::default())
 }
 
 /// The keys that were new.
 fn offer(set: &mut VisitedSet, keys: &[u64], parts: usize) -> Result<Vec<u64>, Budget> {
     set.divide_if_large(keys.len(), parts)?;
-    let mut batch = SortedKeys::new(Budgets::unlimited().lease());
+    let mut batch = SortedKeys::new(Resources::unlimited().lease());
     set.sort(keys, &mut batch)?;
     let mut new = Vec::new();
     for (at, part) in set.parts_mut().iter_mut().enumerate() {
@@ -68,7 +68,7 @@ proptest! {
         let positions = Vec::from_iter((0..15_000).map(|_| word(random) >> (64 - bits)).chain([0]));
         let twins = positions.iter().flat_map(|&it| [it, it ^ 1 << 31]);
         let keys = Vec::from_iter(twins.map(|position| unmix(position << (64 - bits), bits)));
-        assert_exact(&mut empty_set(KeyShape::Short { bits }, &Budgets::unlimited()), &keys, parts, random);
+        assert_exact(&mut empty_set(KeyShape::Short { bits }, &Resources::unlimited()), &keys, parts, random);
     }
 
     /// The keys are mostly zeros, so many differ in one word only.
@@ -81,7 +81,7 @@ proptest! {
         }
         let mut hasher = Hasher::default();
         hasher.is_constant = is_constant;
-        let pool = PagePool::new(Budgets::unlimited().lease(), 1);
+        let pool = PagePool::new(Resources::unlimited().lease(), 1);
         assert_exact(&mut VisitedSet::new(KeyShape::Long { words }, Share::ALL, &pool, hasher), &keys, parts, random);
     }
 
@@ -92,7 +92,7 @@ proptest! {
         let keys = (0..30_000).map(|_| key(random.below(rows), random.below(columns)));
         let keys = Vec::from_iter(keys.chain([0, key(rows - 1, columns - 1)]));
         let shape = KeyShape::grid(rows as u32, columns as u32);
-        assert_exact(&mut empty_set(shape, &Budgets::unlimited()), &keys, parts, random);
+        assert_exact(&mut empty_set(shape, &Resources::unlimited()), &keys, parts, random);
     }
 }
 
@@ -100,13 +100,13 @@ proptest! {
 #[test]
 fn a_narrow_page_that_overflows_loses_nothing() {
     let keys = Vec::from_iter((0..3000).map(|position| unmix(position << 34, 30)));
-    let mut set = empty_set(KeyShape::Short { bits: 30 }, &Budgets::unlimited());
+    let mut set = empty_set(KeyShape::Short { bits: 30 }, &Resources::unlimited());
     assert_exact(&mut set, &keys, 1, &mut Random::new(1, 0));
 }
 
 #[test]
 fn only_the_parts_that_are_full_enough_become_bitmaps() {
-    let memory = Budgets::unlimited();
+    let memory = Resources::unlimited();
     let mut set = empty_set(KeyShape::grid(1 << 15, 1 << 15), &memory);
     let dense = (0..100_000).map(|column| column * 3);
     let sparse = (0..1 << 15).map(|row| row << 15);
@@ -120,7 +120,7 @@ fn only_the_parts_that_are_full_enough_become_bitmaps() {
 #[test]
 fn a_large_set_takes_less_than_a_word_for_a_key_of_forty_bits() {
     const KEYS: u64 = 12_000_000;
-    let memory = Budgets::unlimited();
+    let memory = Resources::unlimited();
     let mut set = empty_set(KeyShape::Short { bits: 40 }, &memory);
     for first in (0..KEYS).step_by(100_000) {
         let keys = Vec::from_iter((first..first + 100_000).map(|number| number * 90_001));
@@ -136,7 +136,7 @@ fn a_large_set_takes_less_than_a_word_for_a_key_of_forty_bits() {
 /// As with the parts of a set for many threads.
 #[test]
 fn many_small_tables_lie_in_whole_huge_pages() {
-    let pool = PagePool::new(Budgets::unlimited().lease(), 1);
+    let pool = PagePool::new(Resources::unlimited().lease(), 1);
     let mut tables = Vec::from_iter((0..1024).map(|_| pool.take(3).unwrap()));
     let mut pages_in = std::collections::HashMap::new();
     for table in &mut tables {
@@ -154,7 +154,7 @@ fn many_small_tables_lie_in_whole_huge_pages() {
 fn a_set_fills_its_budget_and_gives_it_all_back() {
     const BUDGET: usize = 4 << 20;
     for shape in [KeyShape::Short { bits: 60 }, KeyShape::Long { words: 5 }] {
-        let memory = Budgets::new(BUDGET, None);
+        let memory = Resources::new(BUDGET, None);
         let mut set = empty_set(shape, &memory);
         let keys = |first: u64| {
             Vec::from_iter((first..first + 1000).flat_map(|key| vec![key; shape.words()]))
@@ -197,7 +197,7 @@ proptest! {
         let mut labels = vec![0; keys.len()];
         shape.positions(&keys, &mut labels, |position| part_of(position, shares, parts) as u32);
 
-        let mut batch = SortedKeys::new(Budgets::unlimited().lease());
+        let mut batch = SortedKeys::new(Resources::unlimited().lease());
         batch.sort(&keys, shape, shares, parts).unwrap();
         for part in 0..parts {
             let own = keys.iter().zip(&labels).filter(|it| *it.1 as usize == part);
@@ -208,7 +208,7 @@ proptest! {
 
 #[test]
 fn a_part_of_a_grid_brings_each_row_together() {
-    let memory = Budgets::unlimited();
+    let memory = Resources::unlimited();
     let mut set = empty_set(KeyShape::grid(1000, 256), &memory);
     set.divide_if_large(usize::MAX, 7).unwrap();
     // Part 2 of 7 has rows 286 to 428.

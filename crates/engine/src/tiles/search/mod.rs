@@ -74,9 +74,9 @@ impl Puzzle for Board {
     fn fast_search(&self, context: &Context) -> SearchKind {
         let is_shallow = context.options().depth.limit() <= group::SHALLOW;
         match group::suits(self.size(), context) {
-            true if is_shallow => SearchKind { name: "batched", reads_memo: false },
-            true => SearchKind { name: "batched + DFS", reads_memo: true },
-            false => SearchKind { name: "pruned DFS", reads_memo: true },
+            true if is_shallow => SearchKind::in_lanes("batched", false),
+            true => SearchKind::in_lanes("batched + DFS", true),
+            false => SearchKind::PRUNED_DEPTH_FIRST,
         }
     }
 

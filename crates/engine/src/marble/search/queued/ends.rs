@@ -4,7 +4,7 @@
 //! of all cells would, the table is built. So a short search of a large board never pays for one.
 
 use crate::marble::{Board, HOLE, WALL};
-use crate::search::queue::{Allowance, lengthen};
+use crate::search::queue::{BufferLease, lengthen};
 use crate::search::{Budget, Context};
 use std::cell::Cell;
 use std::hint::select_unpredictable;
@@ -44,7 +44,7 @@ pub struct Ends<'a> {
     has_table: bool,
     may_keep: bool,
     walked: usize,
-    allowance: Allowance,
+    lease: BufferLease,
 }
 
 /// The stops once the table is built.
@@ -99,7 +99,7 @@ impl<'a> Ends<'a> {
             has_table: false,
             may_keep: true,
             walked: CELL_COST * SMALL_CELLS,
-            allowance: Allowance::default(),
+            lease: BufferLease::default(),
         }
     }
 
@@ -150,12 +150,12 @@ impl<'a> Ends<'a> {
             select_unpredictable((symbol == WALL) | (symbol == HOLE), own, neighbours)
         };
         let cells = symbols.len();
-        if cells * size_of::<Entry>() > context.budgets().bytes() / 4 {
+        if cells * size_of::<Entry>() > context.resources().bytes() / 4 {
             return Err(Budget::Memory);
         }
-        self.allowance.cover(context, cells * size_of::<Entry>())?;
+        self.lease.cover(context, cells * size_of::<Entry>())?;
         lengthen(&mut self.table, cells, Entry::default())?;
-        self.may_keep = Allowance::may_keep(context, size_of_val(&self.table[..]));
+        self.may_keep = BufferLease::may_keep(context, size_of_val(&self.table[..]));
         let table = Cell::from_mut(self.table[..cells].as_flattened_mut().as_flattened_mut());
         let table = table.as_slice_of_cells().as_chunks::<4>().0;
         let [down, up, left, right] = [0, 1, 2, 3];

@@ -5,7 +5,7 @@ use super::ends::{DROPPED, Ends, Stops};
 use super::{Outcome, Searched, link, other_axis};
 use crate::marble::Board;
 use crate::search::Context;
-use crate::search::queue::{Allowance, lengthen, level_sizes};
+use crate::search::queue::{BufferLease, lengthen, level_sizes};
 use crate::{Budget, Stats};
 use std::cell::Cell;
 use std::hint::select_unpredictable;
@@ -51,7 +51,7 @@ pub struct Search<'a> {
     context: &'a Context<'a>,
     ends: Ends<'a>,
     buffers: Buffers,
-    allowance: Allowance,
+    lease: BufferLease,
     /// Of the blue marble's cell in a state. With none, that marble is 0 and so not there.
     blue_bits: u32,
     progress: Progress,
@@ -174,10 +174,11 @@ impl<'a> Search<'a> {
     pub fn new(board: &'a Board, marbles: &[u32], context: &'a Context) -> Result<Self, Budget> {
         let of_colour =
             |colour| marbles.iter().find(|&&it| it & 1 == colour).map_or(0, |it| it & !1);
-        let blue_bits = if marbles.len() == 1 { 0 } else { board.symbols().len().ilog2() + 1 };
+        let blue_bits =
+            if marbles.len() == 1 { 0 } else { (board.symbols().len() - 1).ilog2() + 1 };
         let (ends, buffers) = (Ends::new(board), KEPT.take());
-        let (allowance, progress) = Default::default();
-        let mut search = Self { context, ends, buffers, allowance, blue_bits, progress };
+        let (lease, progress) = Default::default();
+        let mut search = Self { context, ends, buffers, lease, blue_bits, progress };
         search.make_room()?;
         let Buffers { states, level_ends, visited } = &mut search.buffers;
         visit(
@@ -197,8 +198,11 @@ impl<'a> Search<'a> {
         let levels = (self.progress.level + STRIDE + 2).next_power_of_two();
         let bytes = (self.ends.cells() << self.blue_bits).div_ceil(8);
         // A list exists twice while it moves.
-        self.allowance.cover(self.context, bytes + (8 * room + 4 * levels) * 3 / 2)?;
-        lengthen(&mut self.buffers.visited, bytes, 0)?;
+        self.lease.cover(self.context, bytes + (8 * room + 4 * levels) * 3 / 2)?;
+        if self.buffers.visited.len() < bytes {
+            // The system clears only the pages that a search touches.
+            self.buffers.visited = bytemuck::try_zeroed_vec(bytes).map_err(|()| Budget::Memory)?;
+        }
         lengthen(&mut self.buffers.level_ends, levels, 0)?;
         lengthen(&mut self.buffers.states, room, [0; 2])
     }
@@ -269,7 +273,7 @@ impl Drop for Search<'_> {
     fn drop(&mut self) {
         let Buffers { states, level_ends, visited } = &mut self.buffers;
         let bytes = size_of_val(&states[..]) + size_of_val(&level_ends[..]) + visited.len();
-        if Allowance::may_keep(self.context, bytes) {
+        if BufferLease::may_keep(self.context, bytes) {
             // Clearing a cache line takes about as long as clearing one state's byte.
             let (states, used) =
                 (&states[..self.progress.tail], (self.ends.cells() << self.blue_bits).div_ceil(8));
