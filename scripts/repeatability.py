@@ -112,7 +112,7 @@ def score_cell(results: list[Result], quiet: list[Result], score: str) -> str:
     parts = [f"{len(results) - len(given)} withheld"] if len(given) < len(results) else []
     if given and usual:
         values, middle = [it[score] for it in given], statistics.median(usual)
-        parts.append(f"{min(values) / middle - 1:+.1%} to {max(values) / middle - 1:+.1%}")
+        parts.append(" to ".join(f"{end / middle - 1:+.1%}" for end in sorted({min(values), max(values)})))
         if results is quiet and len(values) > 1:
             deviation = statistics.stdev(values) / statistics.mean(values)
             holding = sum(low <= middle <= high for low, high in (it[f"{score}_interval"] for it in given))

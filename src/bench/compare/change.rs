@@ -13,6 +13,8 @@ const MOST_UNCHANGED: f64 = 0.1;
 const SURE_SHARE: f64 = 0.6;
 /// Cores whose latency differs by this factor between two runs were placed otherwise.
 const MOVED: f64 = 1.5;
+/// Other work on so many more cores, during all of a row's samples, takes some of its caches and power.
+const BUSIER: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -80,9 +82,15 @@ impl Change {
                 let rounds = old.samples.len().min(new.samples.len());
                 let latencies = old.core_latency().zip(new.core_latency());
                 let apart = latencies.map_or(1.0, |(old, new)| new / old);
+                let least_beside = |row: &Measurement| {
+                    row.kept().filter_map(|it| it.other_work_cores).reduce(f64::min).unwrap_or(0.0)
+                };
+                let busier = least_beside(new) - least_beside(old);
                 match Self::of_ratio(after.over(before), threshold, rounds) {
                     // The same samples are one measurement, and no noise lies between them.
                     Self::TooNoisy(_) if old.times() == new.times() => Self::Same,
+                    Self::Slower | Self::Regression if busier > BUSIER => Self::Disturbed,
+                    Self::Faster if busier < -BUSIER => Self::Disturbed,
                     Self::Slower | Self::Regression if apart > MOVED => Self::CoresMoved,
                     Self::Faster if apart < 1.0 / MOVED => Self::CoresMoved,
                     change => change,
@@ -184,6 +192,15 @@ mod tests {
             [15, 16, 20].map(with_disturbed),
             [Change::Same, Change::Disturbed, Change::Disturbed]
         );
+    }
+
+    #[test]
+    fn a_row_that_never_had_the_machine_to_itself_is_no_regression() {
+        let mut slower = row([1.2; 9]);
+        slower.samples.iter_mut().for_each(|it| it.other_work_cores = Some(1.0));
+        assert_eq!(Change::between(&row([1.0; 9]), &slower, 0.1), Change::Disturbed);
+        slower.samples[0].other_work_cores = Some(0.0);
+        assert_eq!(Change::between(&row([1.0; 9]), &slower, 0.1), Change::Regression);
     }
 
     #[test]
