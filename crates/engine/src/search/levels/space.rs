@@ -30,7 +30,7 @@ pub trait Space: Sync {
     /// `None` if every node is a state.
     fn state_shape(&self) -> Option<KeyShape>;
 
-    /// About how many children a node has, if that may be more than [`USUAL_BRANCHING`].
+    /// About how many children a node has, if that may be more than the usual four.
     fn branching(&self) -> usize {
         USUAL_BRANCHING
     }

@@ -3,7 +3,7 @@
 //! A batch has the same lanes on every kernel, and so a search has the same nodes. It keeps them in
 //! [slabs](super::slab) as wide as the kernel's vectors, each whole in memory, so that a narrower
 //! kernel has as much less in its cache at a time, and skips the slabs with nothing to do.
-//! A batch of a few positions keeps them in [grids](super::lane_grids) instead.
+//! A batch of a few positions keeps them in grids instead: see `lane_grids`.
 
 use super::grid::{Grid, LANES, ROW_GROUP};
 use super::kernel::{Demand, LaneScan, Picks, SlideKernel};
