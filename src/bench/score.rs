@@ -12,8 +12,9 @@ pub const ENGINE_VERSION: u64 = 3;
 /// The score of a machine on which the geometric mean of the times is the class's par time.
 const PAR: f64 = 1000.0;
 
-/// The further margin of a score on several threads, whose cores may lie otherwise in another run.
-const PLACEMENT: f64 = 0.04;
+/// The further margin of a score. A machine's speed drifts from run to run, and its cores may lie
+/// otherwise, which moves all workloads together.
+const DRIFT: f64 = 0.04;
 
 /// `workloads` are all of the class. `threads` is all that the machine has.
 pub fn score(class: Class, workloads: &[Workload], threads: usize) -> Option<Score> {
@@ -26,11 +27,7 @@ pub fn score(class: Class, workloads: &[Workload], threads: usize) -> Option<Sco
             withheld.push(threads);
             return None;
         }
-        Some(of_times(&times, class.par_seconds()).widened(if threads > 1 {
-            PLACEMENT
-        } else {
-            0.0
-        }))
+        Some(of_times(&times, class.par_seconds()).widened(DRIFT))
     });
     withheld.dedup();
     (single.or(multi).is_some() || !withheld.is_empty()).then(|| Score {
