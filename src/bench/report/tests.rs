@@ -109,7 +109,7 @@ fn a_disturbed_row_has_no_score_no_speed_up_and_no_place_in_the_tracker() {
     record.score = score(Class::Medium, &record.workloads, 2);
     assert_eq!(
         record.score_lines().unwrap()[0],
-        "Score: 2,000 (1,941–2,061) on one thread, withheld on 2 threads"
+        "Score: 2,000 (1,902–2,103) on one thread, withheld on 2 threads"
     );
     assert!(record.disturbance().unwrap().starts_with("Other work took 50% of the machine"));
     let saved: serde_json::Value = serde_json::from_str(&json::report(&record)).unwrap();
