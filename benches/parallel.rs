@@ -8,13 +8,15 @@ fn measure<B: Puzzle>(
     criterion: &mut Criterion,
     name: &str,
     depth: u64,
+    count: u64,
     board: impl Fn(&mut Random) -> B,
 ) {
     let cores = std::thread::available_parallelism().map_or(2, usize::from).max(2);
     let mut group = criterion.benchmark_group(format!("parallel/{name}"));
     group.sample_size(10).warm_up_time(Duration::from_millis(200));
     group.measurement_time(Duration::from_secs(1));
-    for (engine, count) in [(Engine::Plain, 100), (Engine::Fast, 10_000)] {
+    // Under a millisecond of work starts no threads, so the fast engine needs far more boards.
+    for (engine, count) in [(Engine::Plain, count), (Engine::Fast, 100 * count)] {
         let boards: Vec<_> = (0..count).map(|index| board(&mut Random::new(1, index))).collect();
         group.throughput(Throughput::Elements(count));
         for (threads, split) in [(1, Split::Boards), (cores, Split::Root), (cores, Split::Boards)] {
@@ -32,9 +34,9 @@ fn measure<B: Puzzle>(
 
 fn both_puzzles(criterion: &mut Criterion) {
     let tiles = tiles::Generator::new(6).unwrap();
-    measure(criterion, "2048", 7, |random| tiles.board(random));
+    measure(criterion, "2048", 7, 100, |random| tiles.board(random));
     let marbles = marble::Generator::new(10, 10, [1, 1, 1]).unwrap();
-    measure(criterion, "marble", 10, |random| marbles.board(random));
+    measure(criterion, "marble", 10, 1000, |random| marbles.board(random));
 }
 
 criterion_group!(benches, both_puzzles);

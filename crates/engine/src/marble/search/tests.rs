@@ -22,7 +22,7 @@ fn boards(kinds: &[Kind], count: usize) -> impl Strategy<Value = Vec<marble::Boa
 }
 
 /// These have few enough states to be searched to the end.
-const KINDS: [Kind; 16] = [
+const KINDS: [Kind; 17] = [
     (3, 5, [1, 1, 1]),
     (6, 3, [1, 1, 1]),
     (4, 4, [1, 1, 1]),
@@ -39,6 +39,7 @@ const KINDS: [Kind; 16] = [
     (9, 8, [2, 0, 2]),
     (7, 6, [4, 1, 2]),
     (6, 6, [3, 3, 1]),
+    (6, 6, [4, 3, 1]),
 ];
 
 /// States of one word, of two, of three, and of many.

@@ -14,12 +14,17 @@ use std::ops::Range;
 /// The flag of a link to a state from which all four tilts are tried.
 const BOTH_AXES: u32 = 4;
 /// Up to so many marbles have code of their own, and a key of one word.
-const FEW: usize = 6;
+const FEW: usize = 8;
 
 /// The most states in a level that this search expands quicker than a large one. A tilt here takes
 /// time for each pair of marbles, and a large search of just two marks its states in a bitmap.
-fn widest_level(marbles: usize) -> usize {
-    if marbles <= 2 { 1 << 10 } else { ((1 << 18) / marbles.pow(3)).max(16) }
+fn widest_level(marbles: usize, width: usize) -> usize {
+    match (marbles, width) {
+        (..=2, _) => 1 << 10,
+        (..=FEW, 1) => (1 << 18) / marbles.pow(3),
+        // The code for any number of marbles only saves a tiny search the large one's set-up.
+        _ => 16,
+    }
 }
 
 /// How marbles lie in the words of a key.
@@ -115,7 +120,7 @@ impl<'a> Search<'a> {
         const ANY: usize = Board::MAX_MARBLES;
         let Self { context, ends, player } = self;
         let Layout { marbles, width, .. } = player.layout;
-        let widest = widest_level(marbles);
+        let widest = widest_level(marbles, width);
         let mut level = 0..1;
         while !level.is_empty() && player.queue.moves() < context.depth_limit() {
             if player.queue.is_outgrown(level.len(), widest) {
@@ -129,6 +134,8 @@ impl<'a> Search<'a> {
                 (3, _, Some(table)) => player.expand::<3>(states, table),
                 (4, 1, Some(table)) => player.expand::<4>(states, table),
                 (5, 1, Some(table)) => player.expand::<5>(states, table),
+                (6, 1, Some(table)) => player.expand::<6>(states, table),
+                (7, 1, Some(table)) => player.expand::<7>(states, table),
                 (FEW, 1, Some(table)) => player.expand::<FEW>(states, table),
                 (..=12, ..) => player.expand::<12>(states, &mut *ends),
                 _ => player.expand::<ANY>(states, &mut *ends),

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 
 /// With a blue marble, the bits of more cells would leave the cache.
-const MOST_CELLS: usize = 72 * 72;
+const MOST_CELLS: usize = 64 * 64;
 /// The most states that are expanded between two looks at the clock and at the room that is left.
 const STRIDE: usize = 256;
 
