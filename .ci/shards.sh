@@ -41,11 +41,12 @@ SLURM_ARRAY_TASK_ID=1 scripts/shards-slurm.sh "$scratch/array" 2 "${solve[@]}" -
 "$real" merge "$scratch"/array/*.json | cmp - "$scratch/one"
 echo "The shards of a solve give the moves of one machine."
 
-# The largest board is far past what a command line takes. This ssh runs its command here.
+# The largest board is far past what a command line takes. This ssh runs its command here,
+# for a user whose login shell could not run ours.
 cat >"$scratch/ssh" <<'SSH'
 #!/usr/bin/env bash
 while [[ $1 != -- ]]; do shift; done
-exec bash -c "${*:2}"
+SHELL=/bin/false exec bash -c "${*:2}"
 SSH
 chmod +x "$scratch/ssh"
 echo "1/$scratch/ssh elsewhere" >"$scratch/hosts"

@@ -94,6 +94,8 @@ for word in "${words[@]}"; do
     previous=$word
 done
 command+=" --format json --shard $index/$shards"
+# The quoting is bash's. parallel would take each host's $SHELL, which may be another or be unset.
+export PARALLEL_SHELL=bash
 if ! for ((shard = 0; shard < shards; shard++)); do printf '%s\n' "$board"; done |
     parallel --jobs "$jobs" ${hosts[@]+"${hosts[@]}"} --joblog jobs.log --resume-failed \
         --pipe -N 1 --block $((${#board} + 4096)) --results "shard-$index.result" "$command" >/dev/null; then
