@@ -5,7 +5,7 @@
 //! | --- | --- |
 //! | the top-level moves fan out over the threads | `search/fan_out.rs` |
 //! | a 2048 position looked up | `tiles/search/transposition_table/` |
-//! | a marble state marked as visited | `search/visited_set/`, or for boards up to 10×10 `marble/search/small/` |
+//! | a marble state marked as visited | `search/queue.rs` at first, `search/visited_set/` in a large search, or for boards up to 10×10 `marble/search/small/` |
 //! | the rules, cell by cell | `tiles/board.rs` and `marble/board.rs` |
 
 mod direction;

@@ -3,7 +3,7 @@
 //! Most searches end within microseconds, long before the [level search](super::levels) would repay
 //! its set-up. So they begin on one thread, in buffers that the thread keeps from search to search.
 //! The states are listed in the order in which they were reached, and a hash table holds their
-//! numbers. A search that [outgrows](Queue::is_outgrown) this goes on level by level.
+//! numbers. A search that [outgrows](Queue::goes_on) this goes on level by level.
 
 use super::{Budget, Context, Lease, Stats};
 use std::cell::Cell;
@@ -72,6 +72,12 @@ impl<'a> Queue<'a> {
     #[inline]
     pub fn suits(context: &Context) -> bool {
         context.helpers(false).is_none()
+    }
+
+    /// A queue for a search that can do without, if that suits the options and the memory.
+    #[inline]
+    pub fn if_it_suits(context: &'a Context, start: &[u64]) -> Option<Self> {
+        Self::suits(context).then(|| Self::new(context, start, 0).ok())?
     }
 
     /// A queue whose level 0 is the start.
@@ -204,11 +210,17 @@ impl<'a> Queue<'a> {
         Stats { nodes, table_probes, table_hits: table_probes + 1 - states, cuts: 0 }
     }
 
-    /// Whether the level search should take over from a level of so many states. It is the quicker
-    /// one on a level of more than `widest`, which fills its vectors and can be shared.
+    /// Whether the search goes on from the newest level, which has so many states.
+    ///
+    /// The level search is the quicker one on a level of more than `widest`, which fills its vectors
+    /// and can be shared. The queue then has no room for the search, as when its memory runs out.
     #[inline]
-    pub fn is_outgrown(&self, level: usize, widest: usize) -> bool {
-        level > widest || (level > NARROW_STATES && self.states * self.width > LARGE_WORDS)
+    pub fn goes_on(&self, level: usize, widest: usize) -> Result<bool, Budget> {
+        if level == 0 || self.moves() >= self.context.depth_limit() {
+            return Ok(false);
+        }
+        let is_large = level > NARROW_STATES && self.states * self.width > LARGE_WORDS;
+        if level > widest || is_large { Err(Budget::Memory) } else { Ok(true) }
     }
 
     /// The keys of some states, end to end. The width is passed so that it can be a constant.

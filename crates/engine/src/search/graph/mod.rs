@@ -127,10 +127,11 @@ fn begin<'a, S: State, I: IntoIterator<Item = S>>(
     context: &'a Context,
     known: fn(&Queue) -> Known,
 ) -> Result<Beginning<'a, S>, SearchError> {
-    let queue = Queue::suits(context).then(|| Queue::new(context, &graph.start, 0).ok());
-    let Some(mut queue) = queue.flatten() else { return Ok(Beginning::Outgrown(Begun::default())) };
+    let Some(mut queue) = Queue::if_it_suits(context, &graph.start) else {
+        return Ok(Beginning::Outgrown(Begun::default()));
+    };
     let mut stats = Stats::default();
-    let outcome = search(graph, context, &mut queue, &mut stats);
+    let outcome = search(graph, &mut queue, &mut stats);
     let stats = queue.finish(stats.nodes, stats.table_probes);
     match outcome {
         Ok(goal) => Ok(Beginning::Ended { queue, goal, stats }),
@@ -144,17 +145,13 @@ fn begin<'a, S: State, I: IntoIterator<Item = S>>(
 /// Outgrowing the queue is reported as a lack of memory.
 fn search<S: State, I: IntoIterator<Item = S>>(
     graph: &Graph<S, impl Fn(&S) -> I, impl Fn(&S) -> bool>,
-    context: &Context,
     queue: &mut Queue,
     stats: &mut Stats,
 ) -> Result<Option<(usize, S)>, Budget> {
     let width = S::Packed::WIDTH;
     let mut key = smallvec::SmallVec::<[u64; 4]>::from_elem(0, width);
     let (key, mut level) = (&mut key[..width], 0..1);
-    while !level.is_empty() && queue.moves() < context.depth_limit() {
-        if queue.is_outgrown(level.len(), levels::widest_in_a_queue(width)) {
-            return Err(Budget::Memory);
-        }
+    while queue.goes_on(level.len(), levels::widest_in_a_queue(width))? {
         for number in level {
             for next in (graph.successors)(&state_of(queue.keys(number..number + 1, width))) {
                 queue.advance_to(stats.nodes)?;

@@ -39,6 +39,7 @@ impl Begun {
                 NODES,
                 keys.chunks(BLOCK_WORDS.div_ceil(8 * width) * width).map(Block::from),
             )?;
+            // A copy also pays for its place in a list of levels.
             level.try_clone()
         };
         let levels = match budget {
@@ -59,8 +60,8 @@ pub(super) fn count_in_a_queue(
     space: &dyn Space,
     context: &Context,
 ) -> Result<ControlFlow<Census, Begun>, SearchError> {
-    let suits = space.state_shape().is_none() && Queue::suits(context);
-    let queue = suits.then(|| Queue::new(context, &space.start()[NODES], 0).ok());
+    let queue =
+        space.state_shape().is_none().then(|| Queue::if_it_suits(context, &space.start()[NODES]));
     let Some(mut queue) = queue.flatten() else {
         return Ok(ControlFlow::Continue(Begun::default()));
     };
@@ -68,10 +69,7 @@ pub(super) fn count_in_a_queue(
     let mut children = Children::new(context.lease());
     let (mut level, mut table_probes) = (0..1, 0);
     let mut search = || {
-        while !level.is_empty() && queue.moves() < context.depth_limit() {
-            if queue.is_outgrown(level.len(), widest_in_a_queue(width)) {
-                return Err(Budget::Memory);
-            }
+        while queue.goes_on(level.len(), widest_in_a_queue(width))? {
             queue.advance_to(children.moves_tried)?;
             let pass = Expansion { context, is_first: level.start == 0, with_states: false };
             let nodes = queue.keys(level.clone(), width);

@@ -122,10 +122,7 @@ impl<'a> Search<'a> {
         let Layout { marbles, width, .. } = player.layout;
         let widest = widest_level(marbles, width);
         let mut level = 0..1;
-        while !level.is_empty() && player.queue.moves() < context.depth_limit() {
-            if player.queue.is_outgrown(level.len(), widest) {
-                return Err(Budget::Memory);
-            }
+        while player.queue.goes_on(level.len(), widest)? {
             player.queue.advance_to(stats.nodes)?;
             ends.build_table_if_it_pays(context);
             let states = level.clone();
