@@ -5,8 +5,9 @@
     scripts/repeatability.py table target/release/tiltbench runs
 
 `measure` adds default runs to a folder: ten on the quiet machine and three beside each load, in about
-eight minutes. `--earlier PROGRAM` runs another build after each. `table` prints what they show, as
-Markdown. `pin` measures the times that make each class score as `medium` does.
+a quarter of an hour. After each, `--earlier PROGRAM` runs an earlier release, and `--slower PROGRAM` a
+build that was made slower on purpose. `table` prints what they show, as Markdown. `pin` measures the
+times that make each class score as `medium` does.
 """
 
 from __future__ import annotations
@@ -20,7 +21,6 @@ import os
 import random
 import statistics
 import subprocess
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -32,7 +32,8 @@ Result = dict[str, Any]
 # The usual number of runs beside each load.
 LOADS = {"quiet": 10, "bursts": 3, "one": 3, "steady": 3}
 SCORES = ["single", "multi"]
-SLOWDOWN = 1.15
+# Those beside which a slowdown should be found.
+MILD_LOADS = ["quiet", "bursts"]
 
 
 def spin(seed: float, origin: float, rests: bool) -> None:
@@ -78,10 +79,12 @@ def read(path: Path) -> Result:
     return result
 
 
-def measure(program: str, folder: Path, earlier: str | None, loads: list[str]) -> None:
+def measure(builds: dict[str, str | None], folder: Path, loads: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for load in loads or [load for load, runs in LOADS.items() for _ in range(runs)]:
-        for build, command in [("this", program)] + ([("earlier", earlier)] if earlier else []):
+        for build, command in builds.items():
+            if not command or (build == "slower" and load not in MILD_LOADS):
+                continue
             with beside(load):
                 result = bench(command, [])
             path = folder / f"{build}-{load}-{len(saved(folder, build, load)):03}.json"
@@ -94,16 +97,6 @@ def verdicts(program: str, old: Path, new: Path) -> list[str]:
     compared = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     rows = (row for workload in compared["workloads"] for row in workload["rows"])
     return [row["results"][1]["verdict"] for row in rows]
-
-
-def slowed(path: Path, folder: Path) -> Path:
-    """The same run, with every sample longer by the slowdown."""
-    result = read(path)
-    for workload in result["workloads"]:
-        for sample in (sample for row in workload["rows"] for sample in row["samples"]):
-            sample["seconds"] *= SLOWDOWN
-    (folder / path.name).write_text(json.dumps(result))
-    return folder / path.name
 
 
 def score_cell(results: list[Result], quiet: list[Result], score: str) -> str:
@@ -141,12 +134,9 @@ def table(program: str, folder: Path) -> None:
     print("\n| `compare` | Pairs | With a regression | Rows |\n" + "| --- " * 4 + "|")
     every = [path for load in LOADS for path in saved(folder, "this", load)]
     print(pairs_row("A build against itself", program, list(itertools.permutations(every, 2))))
-    with tempfile.TemporaryDirectory() as scratch:
-        for load in ["quiet", "bursts"]:
-            slower = [slowed(path, Path(scratch)) for path in saved(folder, "this", load)]
-            crossed = itertools.product(saved(folder, "this", "quiet"), slower)
-            pairs = [(old, new) for old, new in crossed if old.name != new.name]
-            print(pairs_row(f"Times × {SLOWDOWN}, {load}", program, pairs))
+    for load in MILD_LOADS:
+        if pairs := list(itertools.product(saved(folder, "this", "quiet"), saved(folder, "slower", load))):
+            print(pairs_row(f"Against the slower build, {load}", program, pairs))
 
 
 def pin(program: str, classes: list[str]) -> None:
@@ -173,12 +163,14 @@ def main() -> None:
         command.add_argument("program")
     for command in [measuring, tabling]:
         command.add_argument("folder", type=Path)
-    measuring.add_argument("--earlier", metavar="PROGRAM")
+    for build in ["--earlier", "--slower"]:
+        measuring.add_argument(build, metavar="PROGRAM")
     measuring.add_argument("--loads", nargs="+", choices=LOADS, default=[], help="a run for each")
     pinning.add_argument("--classes", nargs="+", default=["small", "large", "huge"])
     given = parser.parse_args()
     if given.command == "measure":
-        measure(given.program, given.folder, given.earlier, given.loads)
+        builds = {"this": given.program, "earlier": given.earlier, "slower": given.slower}
+        measure(builds, given.folder, given.loads)
     elif given.command == "table":
         table(given.program, given.folder)
     else:

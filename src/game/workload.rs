@@ -14,9 +14,9 @@ pub const SEED: u64 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Class {
-    /// About 7 s, for CI
+    /// About 10 s, for CI
     Small,
-    /// About 15 s on two cores
+    /// About 40 s on two cores
     Medium,
     /// Eight times the work of medium, for 16 cores
     Large,
@@ -40,9 +40,10 @@ impl Class {
         self.pick([0.0082, 0.025, 0.178, 1.46])
     }
 
-    /// How long the rounds take on two cores, unless the fewest take longer.
+    /// How long the rounds take on two cores, unless the fewest take longer. A shared host can be
+    /// slow for tens of seconds, so a shorter run may have no sample at its usual speed.
     pub fn rounds_time(self) -> Duration {
-        Duration::from_secs(self.pick([6, 15, 40, 40]))
+        Duration::from_secs(self.pick([10, 40, 40, 40]))
     }
 
     /// The longest pass, on a slow machine.

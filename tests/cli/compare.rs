@@ -104,6 +104,24 @@ fn a_disturbed_row_gets_no_verdict_and_its_run_is_named_by_its_label() {
 }
 
 #[test]
+fn a_slower_clock_is_named_and_is_no_regression_on_one_machine() {
+    let at_clock = |clock: f64| {
+        with_samples(NEWEST, |samples| {
+            for sample in samples {
+                scale(sample, "seconds", 1.0 / clock);
+                sample["multiply_latency_seconds"] = (1e-9 / clock).into();
+            }
+        })
+    };
+    let [usual, slowed] = [1.0, 0.5].map(at_clock);
+    let printed = compare(&[&usual, &slowed], "").fails(3, "clock changed").out;
+    assert!(printed.replace('\n', " ").contains("up to 50% slower during 1"), "{printed}");
+    let elsewhere = edited(&slowed, |record| record["machine"]["cpu"] = "Another".into());
+    compare(&[&usual, &elsewhere], "").fails(1, "a regression");
+    compare(&[&usual, &at_clock(-1.0)], "").fails(2, "not a positive number");
+}
+
+#[test]
 fn rows_that_did_other_work_are_not_judged() {
     for (field, other) in
         [("input_checksum", json("\"0\"")), ("boards", json("20")), ("depth", json("4"))]

@@ -13,6 +13,8 @@ const MOST_UNCHANGED: f64 = 0.1;
 const SURE_SHARE: f64 = 0.6;
 /// Cores whose latency differs by this factor between two runs were placed otherwise.
 const MOVED: f64 = 1.5;
+/// Clock speeds that differ by less than this factor are the same, within the error of measuring them.
+const CLOCK_CHANGED: f64 = 1.02;
 /// Other work on so many more cores, during all of a row's samples, takes some of its caches and power.
 const BUSIER: f64 = 0.5;
 
@@ -30,6 +32,8 @@ pub enum Change {
     Disturbed,
     /// The cores lay further apart in the run that was slower.
     CoresMoved,
+    /// The clock speeds differ by enough to decide the verdict.
+    ClockChanged,
     /// A program that gave right answers gives a wrong one.
     NowWrong,
     OtherWork,
@@ -39,6 +43,66 @@ pub enum Change {
     FinishesOnlyNow,
     /// It was stopped too early to tell how much slower it is.
     NoLongerFinishes,
+}
+
+/// A row of two runs.
+pub struct Pair<'a> {
+    pub old: &'a Measurement,
+    pub new: &'a Measurement,
+    /// Otherwise their clock speeds and cores are part of what is compared.
+    pub is_one_machine: bool,
+}
+
+impl Pair<'_> {
+    /// The new time over the old.
+    pub fn ratio(&self) -> Option<Estimate> {
+        Some(self.new.trusted_time()?.over(self.old.trusted_time()?))
+    }
+
+    /// The machine's new clock speed over its old one, if that has changed.
+    pub fn clock_ratio(&self) -> Option<f64> {
+        let clock_free = self.new.clock_free_time()?.over(self.old.clock_free_time()?);
+        let ratio = clock_free.median / self.ratio()?.median;
+        (self.is_one_machine && ratio.max(ratio.recip()) > CLOCK_CHANGED).then_some(ratio)
+    }
+
+    /// `threshold` is the share by which a row may be slower.
+    pub fn change(&self, threshold: f64) -> Change {
+        let Self { old, new, .. } = self;
+        match (old.time(), new.time(), &new.unfinished) {
+            _ if new.is_wrong() && !old.is_wrong() => Change::NowWrong,
+            (None, None, _) => Change::FinishedInNeither,
+            (None, Some(_), _) => Change::FinishesOnlyNow,
+            (Some(old), None, stopped) => {
+                let allowed = 2.0 * (1.0 + threshold) * old.median;
+                let is_far_slower = stopped.as_ref().is_some_and(|it| it.seconds > allowed);
+                if is_far_slower { Change::Regression } else { Change::NoLongerFinishes }
+            }
+            _ => self.ratio().map_or(Change::Disturbed, |it| self.change_in_time(it, threshold)),
+        }
+    }
+
+    fn change_in_time(&self, ratio: Estimate, threshold: f64) -> Change {
+        let Self { old, new, is_one_machine } = *self;
+        let rounds = old.samples.len().min(new.samples.len());
+        let [as_timed, at_one_clock] = [1.0, self.clock_ratio().unwrap_or(1.0)]
+            .map(|factor| Change::of_ratio(ratio.scaled(factor), threshold, rounds));
+        let latencies = old.core_latency().zip(new.core_latency()).filter(|_| is_one_machine);
+        let apart = latencies.map_or(1.0, |(old, new)| new / old);
+        let least_beside = |row: &Measurement| {
+            row.kept().filter_map(|it| it.other_work_cores).reduce(f64::min).unwrap_or(0.0)
+        };
+        let busier = least_beside(new) - least_beside(old);
+        match as_timed.allowing_for_clock(at_one_clock) {
+            // The same samples are one measurement, and no noise lies between them.
+            Change::TooNoisy(_) if old.times() == new.times() => Change::Same,
+            Change::Slower | Change::Regression if busier > BUSIER => Change::Disturbed,
+            Change::Faster if busier < -BUSIER => Change::Disturbed,
+            Change::Slower | Change::Regression if apart > MOVED => Change::CoresMoved,
+            Change::Faster if apart < 1.0 / MOVED => Change::CoresMoved,
+            change => change,
+        }
+    }
 }
 
 impl Change {
@@ -53,6 +117,7 @@ impl Change {
             Self::TooFewRounds => "too few rounds",
             Self::Disturbed => "disturbed",
             Self::CoresMoved => "cores moved",
+            Self::ClockChanged => "clock changed",
             Self::OtherWork => "other boards",
             Self::OnlyInOld => "only in the old run",
             Self::OnlyInNew => "only in the new run",
@@ -66,36 +131,18 @@ impl Change {
         matches!(self, Self::Faster | Self::Slower | Self::Regression | Self::Same | Self::NowWrong)
     }
 
-    /// `threshold` is the share by which a row may be slower.
-    pub fn between(old: &Measurement, new: &Measurement, threshold: f64) -> Self {
-        match (old.time(), new.time(), &new.unfinished) {
-            _ if new.is_wrong() && !old.is_wrong() => Self::NowWrong,
-            (None, None, _) => Self::FinishedInNeither,
-            (None, Some(_), _) => Self::FinishesOnlyNow,
-            (Some(old), None, stopped) => {
-                let allowed = 2.0 * (1.0 + threshold) * old.median;
-                let is_far_slower = stopped.as_ref().is_some_and(|it| it.seconds > allowed);
-                if is_far_slower { Self::Regression } else { Self::NoLongerFinishes }
+    /// From the verdict on the times, and the one that they would get at one clock speed. Waiting for
+    /// memory does not follow the clock, so the code's own change lies between the two.
+    fn allowing_for_clock(self, at_one_clock: Self) -> Self {
+        match (self, at_one_clock) {
+            _ if self == at_one_clock => self,
+            // It is surely slower, although the clock is faster.
+            (Self::Slower, Self::Regression) => Self::Regression,
+            (Self::Faster | Self::Slower, Self::Same) => Self::Same,
+            (Self::Faster | Self::Slower | Self::Regression, _) | (_, Self::Regression) => {
+                Self::ClockChanged
             }
-            _ if old.is_disturbed() || new.is_disturbed() => Self::Disturbed,
-            (Some(before), Some(after), _) => {
-                let rounds = old.samples.len().min(new.samples.len());
-                let latencies = old.core_latency().zip(new.core_latency());
-                let apart = latencies.map_or(1.0, |(old, new)| new / old);
-                let least_beside = |row: &Measurement| {
-                    row.kept().filter_map(|it| it.other_work_cores).reduce(f64::min).unwrap_or(0.0)
-                };
-                let busier = least_beside(new) - least_beside(old);
-                match Self::of_ratio(after.over(before), threshold, rounds) {
-                    // The same samples are one measurement, and no noise lies between them.
-                    Self::TooNoisy(_) if old.times() == new.times() => Self::Same,
-                    Self::Slower | Self::Regression if busier > BUSIER => Self::Disturbed,
-                    Self::Faster if busier < -BUSIER => Self::Disturbed,
-                    Self::Slower | Self::Regression if apart > MOVED => Self::CoresMoved,
-                    Self::Faster if apart < 1.0 / MOVED => Self::CoresMoved,
-                    change => change,
-                }
-            }
+            _ => self,
         }
     }
 
@@ -136,6 +183,10 @@ mod tests {
     use crate::bench::statistics::tests::simulated_run;
     use tiltbench_engine::search::Techniques;
 
+    fn between(old: &Measurement, new: &Measurement, threshold: f64) -> Change {
+        Pair { old, new, is_one_machine: true }.change(threshold)
+    }
+
     fn row(times: impl IntoIterator<Item = f64>) -> Measurement {
         let sample = |seconds| Sample { seconds, ..Sample::default() };
         Measurement {
@@ -155,7 +206,7 @@ mod tests {
             (1.3, Change::Regression),
         ];
         for (seconds, verdict) in verdicts {
-            assert_eq!(Change::between(&row([1.0; 9]), &row([seconds; 9]), 0.1), verdict);
+            assert_eq!(between(&row([1.0; 9]), &row([seconds; 9]), 0.1), verdict);
         }
     }
 
@@ -166,7 +217,7 @@ mod tests {
             let mut pair = |_| {
                 let old = row(simulated_run(random, 50, 0.05));
                 let new = simulated_run(random, 50, 0.5);
-                Change::between(&old, &row(new.iter().map(|time| time * factor)), 0.1)
+                between(&old, &row(new.iter().map(|time| time * factor)), 0.1)
             };
             Vec::from_iter((0..1000).map(&mut pair))
         };
@@ -186,7 +237,7 @@ mod tests {
             for sample in &mut row.samples[..count] {
                 (sample.seconds, sample.disturbed) = (2.0, true);
             }
-            Change::between(&self::row([1.0; 20]), &row, 0.1)
+            between(&self::row([1.0; 20]), &row, 0.1)
         };
         assert_eq!(
             [15, 16, 20].map(with_disturbed),
@@ -198,9 +249,9 @@ mod tests {
     fn a_row_that_never_had_the_machine_to_itself_is_no_regression() {
         let mut slower = row([1.2; 9]);
         slower.samples.iter_mut().for_each(|it| it.other_work_cores = Some(1.0));
-        assert_eq!(Change::between(&row([1.0; 9]), &slower, 0.1), Change::Disturbed);
+        assert_eq!(between(&row([1.0; 9]), &slower, 0.1), Change::Disturbed);
         slower.samples[0].other_work_cores = Some(0.0);
-        assert_eq!(Change::between(&row([1.0; 9]), &slower, 0.1), Change::Regression);
+        assert_eq!(between(&row([1.0; 9]), &slower, 0.1), Change::Regression);
     }
 
     #[test]
@@ -213,9 +264,38 @@ mod tests {
             row
         };
         let changes = [(1.3, 200.0), (0.7, 40.0), (1.3, 40.0), (1.3, 110.0)]
-            .map(|(seconds, apart)| Change::between(&at(1.0, 100.0), &at(seconds, apart), 0.1));
+            .map(|(seconds, apart)| between(&at(1.0, 100.0), &at(seconds, apart), 0.1));
         assert_eq!(changes[..2], [Change::CoresMoved; 2]);
         assert_eq!(changes[2..], [Change::Regression; 2]);
+        let elsewhere = Pair { old: &at(1.0, 100.0), new: &at(1.3, 200.0), is_one_machine: false };
+        assert_eq!(elsewhere.change(0.1), Change::Regression);
+    }
+
+    #[test]
+    fn a_change_of_clock_speed_neither_raises_an_alarm_nor_hides_a_regression() {
+        let at = |cycles: f64, clock: f64| {
+            let mut row = row([cycles / clock; 9]);
+            row.samples.iter_mut().for_each(|it| it.multiply_latency_seconds = Some(1e-9 / clock));
+            row
+        };
+        let old = &at(1.0, 1.0);
+        let cases = [
+            (1.0, 0.8, Change::ClockChanged),
+            (1.0, 1.25, Change::Same),
+            (1.0, 0.94, Change::Same),
+            (1.15, 0.8, Change::Regression),
+            (1.15, 1.08, Change::Regression),
+            (1.15, 1.15, Change::ClockChanged),
+            (1.07, 1.25, Change::ClockChanged),
+            (0.8, 1.1, Change::Faster),
+        ];
+        for (cycles, clock, verdict) in cases {
+            let pair = Pair { old, new: &at(cycles, clock), is_one_machine: true };
+            assert_eq!(pair.change(0.1), verdict, "{cycles} at {clock}");
+            assert!((pair.clock_ratio().unwrap() - clock).abs() < 1e-9);
+        }
+        let elsewhere = Pair { old, new: &at(1.0, 0.8), is_one_machine: false };
+        assert_eq!((elsewhere.change(0.1), elsewhere.clock_ratio()), (Change::Regression, None));
     }
 
     #[test]
@@ -225,7 +305,7 @@ mod tests {
             row((0..rounds).map(|round| seconds * 1.5f64.powf(round as f64 / rounds as f64)))
         };
         for (seconds, settled) in [(0.88, Change::Faster), (1.005, Change::Same)] {
-            let with = |rounds| Change::between(&noisy(1.0, rounds), &noisy(seconds, rounds), 0.1);
+            let with = |rounds| between(&noisy(1.0, rounds), &noisy(seconds, rounds), 0.1);
             let Change::TooNoisy(Some(rounds)) = with(6) else { panic!("{:?}", with(6)) };
             assert!(with(rounds) == settled && rounds <= 30, "{rounds}");
         }

@@ -7,7 +7,7 @@ mod views;
 
 pub use pairing::{Criteria, compare};
 
-use super::record::{FORMAT_VERSION, KIND, MAX_ROUNDS, Measurement, Record};
+use super::record::{FORMAT_VERSION, KIND, MAX_ROUNDS, Measurement, Record, Sample};
 use super::statistics::Estimate;
 use crate::system::failure::Outcome;
 use crate::system::saved::Saved;
@@ -25,6 +25,8 @@ struct RowResult {
     seconds: Option<f64>,
     /// Its time over the first run's.
     ratio: Option<Estimate>,
+    /// The same for the clock speed, if that has changed on one machine.
+    clock_ratio: Option<f64>,
     /// `None` in the first run, and where neither run has the variant.
     change: Option<Change>,
 }
@@ -87,7 +89,8 @@ pub fn open(file: &Saved) -> Outcome<Record> {
     let is_miscounted = |row: &Measurement| {
         row.samples.len() > MAX_ROUNDS || row.samples.is_empty() != row.unfinished.is_some()
     };
-    if !samples().all(|sample| is_sane(sample.seconds)) {
+    let times = |sample: &Sample| [Some(sample.seconds), sample.multiply_latency_seconds];
+    if !samples().flat_map(times).flatten().all(is_sane) {
         return file.damaged("a sample's time is not a positive number");
     }
     if !scores().all(|score| [score.median, score.low, score.high].into_iter().all(is_sane)) {

@@ -1,6 +1,6 @@
 //! Which workloads and rows of several runs belong together.
 
-use super::change::Change;
+use super::change::{Change, Pair};
 use super::machines;
 use super::{ComparedRow, ComparedWorkload, Comparison, RowResult, SavedRun};
 use crate::bench::record::{Measurement, Role, Stopped, Variant, Workload};
@@ -156,10 +156,10 @@ impl Comparison<'_> {
                 .iter()
                 .map(|workload| (*workload)?.rows.iter().find(|row| row.variant.name == *name))
                 .collect();
-            let later = rows.iter().zip(versions).skip(1).map(|(&row, workload)| {
-                let pair = versions[0].zip(*workload);
+            let later = (1..versions.len()).map(|run| {
+                let pair = versions[0].zip(versions[run]);
                 let is_other_work = pair.is_some_and(|(old, new)| !criteria.is_same_work(old, new));
-                self.result(rows[0], row, is_other_work)
+                self.result(run, [rows[0], rows[run]], is_other_work)
             });
             let first = RowResult {
                 seconds: rows[0].and_then(Measurement::seconds),
@@ -175,23 +175,28 @@ impl Comparison<'_> {
         ComparedWorkload { name, rows: variants.into_iter().map(line).collect() }
     }
 
+    /// A row of a later run, against the first run's.
     fn result(
         &self,
-        old: Option<&Measurement>,
-        new: Option<&Measurement>,
+        run: usize,
+        [old, new]: [Option<&Measurement>; 2],
         is_other_work: bool,
     ) -> RowResult {
-        let change = match (old, new) {
-            (None, None) => None,
-            (Some(_), None) => Some(Change::OnlyInOld),
-            (None, Some(_)) => Some(Change::OnlyInNew),
-            (Some(_), Some(_)) if is_other_work => Some(Change::OtherWork),
-            (Some(old), Some(new)) => Some(Change::between(old, new, self.threshold)),
-        };
+        let is_one_machine =
+            machines::are_one(&self.runs[0].record.machine, &self.runs[run].record.machine);
         let pair = old.zip(new).filter(|_| !is_other_work);
+        let pair = pair.map(|(old, new)| Pair { old, new, is_one_machine });
+        let change = match (&pair, old, new) {
+            (Some(pair), ..) => Some(pair.change(self.threshold)),
+            (_, Some(_), Some(_)) => Some(Change::OtherWork),
+            (_, Some(_), None) => Some(Change::OnlyInOld),
+            (_, None, Some(_)) => Some(Change::OnlyInNew),
+            (_, None, None) => None,
+        };
         RowResult {
             seconds: new.and_then(Measurement::seconds),
-            ratio: pair.and_then(|(old, new)| Some(new.trusted_time()?.over(old.trusted_time()?))),
+            ratio: pair.as_ref().and_then(Pair::ratio),
+            clock_ratio: pair.as_ref().and_then(Pair::clock_ratio),
             change,
         }
     }

@@ -4,7 +4,7 @@ use super::change::Change;
 use super::{ComparedRow, ComparedWorkload, Comparison, RowResult, SavedRun};
 use crate::bench::names;
 use crate::bench::record::{Record, Score};
-use crate::bench::report::table::{Table, change, change_with_interval, or_dash};
+use crate::bench::report::table::{Table, change, change_with_interval, or_dash, percent};
 use crate::bench::statistics::{Estimate, LEAST_SAMPLES};
 use crate::text::units;
 use serde_json::{Value, json};
@@ -151,6 +151,7 @@ impl Comparison<'_> {
             0 => format!("Of {judged} judged, none got slower by more than {threshold}."),
             slower => format!("Of {judged} judged, {slower} got slower by more than {threshold}."),
         }];
+        sentences.extend((1..self.runs.len()).filter_map(|run| self.clock_change(run)));
         let wrong = self.count(|change| change == Change::NowWrong);
         sentences.extend(
             (wrong > 0).then(|| format!("A program now gives a wrong answer, in {}.", rows(wrong))),
@@ -171,6 +172,8 @@ impl Comparison<'_> {
         unjudged(|it| it == Change::Disturbed, "Disturbed", self.who_was_disturbed());
         let advice = "the system placed the threads further apart in the slower run".into();
         unjudged(|it| it == Change::CoresMoved, "Cores moved", advice);
+        let advice = "the verdict depends on the clock speed, so measure both sides again".into();
+        unjudged(|it| it == Change::ClockChanged, "Clock changed", advice);
         let advice = format!("an interval needs {LEAST_SAMPLES} undisturbed ones on each side");
         unjudged(|it| it == Change::TooFewRounds, "Too few rounds", advice);
         let advice = format!("measure both sides again with about --rounds {rounds}");
@@ -182,6 +185,18 @@ impl Comparison<'_> {
                 .then(|| format!("Missing, unfinished or on other boards: {}.", rows(missing))),
         );
         sentences.join(" ")
+    }
+
+    fn clock_change(&self, run: usize) -> Option<String> {
+        let rows = self.workloads.iter().flat_map(|workload| &workload.rows);
+        let ratios = rows.filter_map(|row| row.results[run].clock_ratio);
+        let ratio = ratios.max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()))?;
+        Some(format!(
+            "The processor's clock was up to {} {} during {}; the verdicts allow for that.",
+            percent((ratio - 1.0).abs()),
+            if ratio > 1.0 { "faster" } else { "slower" },
+            self.names[run]
+        ))
     }
 
     fn who_was_disturbed(&self) -> String {
@@ -202,6 +217,7 @@ impl Comparison<'_> {
                 "seconds": it.seconds,
                 "ratio": it.ratio.map(|ratio| ratio.median),
                 "ratio_interval": it.interval().map(|ratio| [ratio.low, ratio.high]),
+                "clock_ratio": it.clock_ratio,
                 "verdict": it.change.map(Change::words),
                 "rounds_needed": it.rounds_needed(),
             })

@@ -1,17 +1,33 @@
-//! How far apart the cores are.
+//! The clock speed, and how far apart the cores are.
 //!
-//! A virtual machine's host may move its cores between chips, and leave them there for minutes. No
-//! time is lost that a clock would show, but searches that share tables slow down.
+//! A processor lowers its clock speed when it is hot or its other cores are busy, and a virtual
+//! machine's host may move its cores between chips. Either can last for minutes, and slows a search
+//! although no thread waits.
 
+use std::hint::black_box;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::Pool;
 
-/// The hand-overs in a lap. The quickest lap counts.
-const LAP: u32 = 32;
+/// The quickest of so many laps counts.
 const LAPS: u32 = 8;
+/// The multiplications in a lap, or the hand-overs between two cores.
+const MULTIPLICATIONS: u32 = 1 << 14;
+const HAND_OVERS: u32 = 32;
 /// A thread whose partner has no core gives up after this long.
 const PATIENCE: Duration = Duration::from_micros(500);
+
+/// The mean seconds of a multiplication on the pool's threads. Each needs the result of the last, so
+/// it takes a fixed number of cycles, and leaves the rest of the core idle.
+pub fn of_multiplying(pool: &Pool) -> f64 {
+    let lap = |_| {
+        let started = Instant::now();
+        black_box((0..MULTIPLICATIONS).fold(black_box(3u64), |it, _| it.wrapping_mul(it)));
+        started.elapsed().as_secs_f64() / f64::from(MULTIPLICATIONS)
+    };
+    let quickest = pool.on_each_thread(|_| (0..LAPS).map(lap).fold(f64::MAX, f64::min));
+    quickest.iter().sum::<f64>() / quickest.len() as f64
+}
 
 /// The seconds that a write takes to pass between two of the pool's threads, which count in turns.
 pub fn between_cores(pool: &Pool) -> Option<f64> {
@@ -19,15 +35,15 @@ pub fn between_cores(pool: &Pool) -> Option<f64> {
     let count_from = |first: u32| {
         let started = Instant::now();
         let mut marks = Vec::with_capacity(LAPS as usize + 1);
-        for turn in (first..=LAP * LAPS).step_by(2) {
+        for turn in (first..=HAND_OVERS * LAPS).step_by(2) {
             while (0..1000).all(|_| counter.load(Relaxed) != turn) {
                 (started.elapsed() < PATIENCE).then_some(())?;
             }
             counter.store(turn + 1, Relaxed);
-            marks.extend(turn.is_multiple_of(LAP).then(Instant::now));
+            marks.extend(turn.is_multiple_of(HAND_OVERS).then(Instant::now));
         }
         let quickest = marks.windows(2).map(|lap| lap[1] - lap[0]).min()?;
-        Some(quickest.as_secs_f64() / f64::from(LAP))
+        Some(quickest.as_secs_f64() / f64::from(HAND_OVERS))
     };
     pool.on_each_thread(|thread| if thread < 2 { count_from(thread as u32) } else { None })[0]
 }

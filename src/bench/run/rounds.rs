@@ -15,7 +15,7 @@ const FEWEST_ROUNDS: usize = 3;
 /// Disturbed samples are made up for until a row has so many others, or the rounds have taken so
 /// many times their time.
 const ENOUGH_SAMPLES: usize = 30;
-const MOST_OVERTIME: f64 = 1.6;
+const MOST_OVERTIME: f64 = 1.35;
 /// No table outlives a search, so in a pass this long a cold start is lost in the noise.
 const NEEDS_NO_WARM_UP: f64 = 0.05;
 /// The part of the progress that the warm-up stands for.

@@ -17,6 +17,7 @@ use crate::game::workload::{self, Task, WorkloadPlan};
 use crate::system::failure::{Failure, Outcome};
 use crate::system::{capacity, interrupt, platform};
 use crate::{Options, Solver, Stats};
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 use tiltbench_engine::search::Pool;
 use tiltbench_engine::search::trace::{self, Trace, TraceSettings};
@@ -246,6 +247,7 @@ impl<'a> Runner<'a> {
                 pass
             };
             let (total, times) = ThreadTimes::during(solver.pool(), || (0..runs).map(run).sum());
+            sample.multiply_latency_seconds = Some(latency::of_multiplying(solver.pool()));
             if (2..=self.cores).contains(&variant.threads) {
                 sample.core_latency_seconds = latency::between_cores(solver.pool());
             }
@@ -354,7 +356,8 @@ impl<'a> Runner<'a> {
         let refused = || {
             (Pass { stopped: Some(Reason::ThreadsRefused), ..Pass::default() }, Sample::default())
         };
-        let (mut pass, sample) = self.passes(variant, limit, passes)?.unwrap_or_else(refused);
+        let measured = at_stack_offset(round.unwrap_or(0), &|| self.passes(variant, limit, passes));
+        let (mut pass, sample) = measured?.unwrap_or_else(refused);
         if let (Some(race), Role::OtherProcess, None) = (&self.race, variant.role, round)
             && !pass.has_failed()
         {
@@ -386,6 +389,21 @@ impl<'a> Runner<'a> {
         }
         Ok(sampled)
     }
+}
+
+/// Runs `work` at a place on the stack that depends on the round. The system starts each process's
+/// stack at a random place, and at some a search on this thread is several percent slower. So a
+/// run tries many places, instead of being lucky or unlucky throughout.
+fn at_stack_offset<T>(round: usize, work: &dyn Fn() -> T) -> T {
+    #[inline(never)]
+    fn below<T>(frames: usize, work: &dyn Fn() -> T) -> T {
+        let filler = [0u8; 48];
+        let result = if frames == 0 { work() } else { below(frames - 1, work) };
+        black_box(&filler);
+        result
+    }
+    // 64 frames cover a page, and neighbouring rounds lie far apart in it.
+    below(round * 25 % 64, work)
 }
 
 /// Another program that is wrong only loses its row. If we are wrong, no figure can be trusted.
