@@ -52,6 +52,12 @@ impl Plan {
         more.min(MAX_CELLS / self.recipe.cells()).max(self.top)
     }
 
+    /// The chains in a group. A chain may yield just one board that differs from the others, so a
+    /// hunt by the clock starts with a short one for each. With steps, the seed fixes the chains.
+    fn group(&self) -> u64 {
+        if self.is_repeatable() { GROUP } else { GROUP.max(self.top as u64) }
+    }
+
     pub fn objective<O: Word>(&self) -> O {
         O::from_word(&self.objective).expect("the plan was checked")
     }
@@ -94,7 +100,7 @@ pub struct Chains<B: Game> {
     progress: Mutex<HuntProgress>,
 }
 
-/// Chains come in groups of this many. Each group's are twice as long as the last's, up to a limit,
+/// Chains come in groups of this many at the least. Each group's are twice as long as the last's, up to a limit,
 /// so that a short hunt cools down several times, and a long one cools slowly.
 const GROUP: u64 = 2;
 const DOUBLINGS: u64 = 7;
@@ -133,8 +139,9 @@ impl<B: Hunt> Chains<B> {
                 (piece.saturating_mul(way.piece), way.piece, (way.steps)(&self.plan.recipe).ok())
             }
             None => {
-                let length = |chain: u64| B::SHORTEST_CHAIN << (chain / GROUP).min(DOUBLINGS);
-                let growing = piece.min(GROUP * DOUBLINGS);
+                let group = self.plan.group();
+                let length = |chain: u64| B::SHORTEST_CHAIN << (chain / group).min(DOUBLINGS);
+                let growing = piece.min(group * DOUBLINGS);
                 let grown = (piece - growing).saturating_mul(length(piece));
                 (
                     grown.saturating_add((0..growing).map(length).sum()),
@@ -221,7 +228,8 @@ impl<B: Hunt> Chains<B> {
             .boards
             .into_iter()
             .for_each(|(score, canvas)| self.candidates.insert(score, || canvas));
-        Ok(length)
+        // A checkpoint of version 0.3 may have a chain that was longer.
+        Ok(length.max(taken))
     }
 
     /// Going on without a board would let the memory decide a result that must repeat.
