@@ -25,6 +25,8 @@ pub enum Change {
     /// Slower by more than the threshold.
     Regression,
     Same,
+    /// Its time changed, but no more than the clock speed did.
+    OnlyClock,
     /// The interval holds both no change and one that matters. So many rounds would settle it, if any would.
     TooNoisy(Option<usize>),
     TooFewRounds,
@@ -33,7 +35,7 @@ pub enum Change {
     /// The cores lay further apart in the run that was slower.
     CoresMoved,
     /// The clock speeds differ by enough to decide the verdict.
-    ClockChanged,
+    DependsOnClock,
     /// A program that gave right answers gives a wrong one.
     NowWrong,
     OtherWork,
@@ -112,12 +114,13 @@ impl Change {
             Self::Slower => "slower",
             Self::Regression => "slower: a regression",
             Self::Same => "no change",
+            Self::OnlyClock => "only the clock changed",
             Self::TooNoisy(_) => "too noisy to tell",
             Self::NowWrong => "now wrong",
             Self::TooFewRounds => "too few rounds",
             Self::Disturbed => "disturbed",
             Self::CoresMoved => "cores moved",
-            Self::ClockChanged => "clock changed",
+            Self::DependsOnClock => "depends on the clock",
             Self::OtherWork => "other boards",
             Self::OnlyInOld => "only in the old run",
             Self::OnlyInNew => "only in the new run",
@@ -128,7 +131,8 @@ impl Change {
     }
 
     pub fn is_judged(self) -> bool {
-        matches!(self, Self::Faster | Self::Slower | Self::Regression | Self::Same | Self::NowWrong)
+        use Change::*;
+        matches!(self, Faster | Slower | Regression | Same | OnlyClock | NowWrong)
     }
 
     /// From the verdict on the times, and the one that they would get at one clock speed. Waiting for
@@ -138,9 +142,9 @@ impl Change {
             _ if self == at_one_clock => self,
             // It is surely slower, although the clock is faster.
             (Self::Slower, Self::Regression) => Self::Regression,
-            (Self::Faster | Self::Slower, Self::Same) => Self::Same,
+            (Self::Faster | Self::Slower, Self::Same) => Self::OnlyClock,
             (Self::Faster | Self::Slower | Self::Regression, _) | (_, Self::Regression) => {
-                Self::ClockChanged
+                Self::DependsOnClock
             }
             _ => self,
         }
@@ -280,13 +284,13 @@ mod tests {
         };
         let old = &at(1.0, 1.0);
         let cases = [
-            (1.0, 0.8, Change::ClockChanged),
-            (1.0, 1.25, Change::Same),
-            (1.0, 0.94, Change::Same),
+            (1.0, 0.8, Change::DependsOnClock),
+            (1.0, 1.25, Change::OnlyClock),
+            (1.0, 0.94, Change::OnlyClock),
             (1.15, 0.8, Change::Regression),
             (1.15, 1.08, Change::Regression),
-            (1.15, 1.15, Change::ClockChanged),
-            (1.07, 1.25, Change::ClockChanged),
+            (1.15, 1.15, Change::DependsOnClock),
+            (1.07, 1.25, Change::DependsOnClock),
             (0.8, 1.1, Change::Faster),
         ];
         for (cycles, clock, verdict) in cases {

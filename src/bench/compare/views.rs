@@ -31,10 +31,11 @@ impl RowResult {
         }
     }
 
-    fn in_full(&self) -> Vec<String> {
+    fn in_full(&self, with_clock: bool) -> Vec<String> {
         let median = || or_dash(self.ratio, |ratio| change(ratio.median));
         let mut cells = vec![self.time()];
         cells.push(self.interval().map_or_else(median, change_with_interval));
+        cells.extend(with_clock.then(|| or_dash(self.clock_ratio, change)));
         cells.push(or_dash(self.change, |change| change.words().into()));
         cells
     }
@@ -128,14 +129,15 @@ impl Comparison<'_> {
         } else {
             table.headings.extend(["old", "new"].map(Into::into));
         }
+        let with_clock = self.clock_change(1).is_some();
         if self.runs.len() == 2 {
-            table.headings.extend(["change (95%)", "verdict"].map(Into::into));
+            let headings = [Some("change (95%)"), with_clock.then_some("clock"), Some("verdict")];
+            table.headings.extend(headings.into_iter().flatten().map(Into::into));
         }
         for ComparedRow { short_name, results, .. } in &workload.rows {
             match &results[..] {
-                [old, new] => {
-                    table.add(short_name, std::iter::once(old.time()).chain(new.in_full()))
-                }
+                [old, new] => table
+                    .add(short_name, std::iter::once(old.time()).chain(new.in_full(with_clock))),
                 _ => table.add(short_name, results.iter().map(RowResult::in_brief)),
             }
         }
@@ -172,8 +174,8 @@ impl Comparison<'_> {
         unjudged(|it| it == Change::Disturbed, "Disturbed", self.who_was_disturbed());
         let advice = "the system placed the threads further apart in the slower run".into();
         unjudged(|it| it == Change::CoresMoved, "Cores moved", advice);
-        let advice = "the verdict depends on the clock speed, so measure both sides again".into();
-        unjudged(|it| it == Change::ClockChanged, "Clock changed", advice);
+        let advice = "measure both sides again".into();
+        unjudged(|it| it == Change::DependsOnClock, "Depends on the clock", advice);
         let advice = format!("an interval needs {LEAST_SAMPLES} undisturbed ones on each side");
         unjudged(|it| it == Change::TooFewRounds, "Too few rounds", advice);
         let advice = format!("measure both sides again with about --rounds {rounds}");
