@@ -99,6 +99,17 @@ def verdicts(program: str, old: Path, new: Path) -> list[str]:
     return [row["results"][1]["verdict"] for row in rows]
 
 
+def gigahertz(result: Result) -> float | None:
+    """The higher of the two clock speeds that the report gives."""
+    rows = (row for workload in result["workloads"] for row in workload["rows"])
+    speeds = sorted(it["clock_hertz"] for row in rows for it in row["samples"] if it.get("clock_hertz"))
+    return speeds[-1 - len(speeds) // 20] / 1e9 if speeds else None
+
+
+def deviation(values: list[float]) -> str:
+    return f"{statistics.stdev(values) / statistics.mean(values):.1%}"
+
+
 def score_cell(results: list[Result], quiet: list[Result], score: str) -> str:
     given = [result["score"] for result in results if result["score"][score] is not None]
     usual = [result["score"][score] for result in quiet if result["score"][score] is not None]
@@ -107,9 +118,11 @@ def score_cell(results: list[Result], quiet: list[Result], score: str) -> str:
         values, middle = [it[score] for it in given], statistics.median(usual)
         parts.append(" to ".join(f"{end / middle - 1:+.1%}" for end in sorted({min(values), max(values)})))
         if results is quiet and len(values) > 1:
-            deviation = statistics.stdev(values) / statistics.mean(values)
             holding = sum(low <= middle <= high for low, high in (it[f"{score}_interval"] for it in given))
-            parts.append(f"median {middle:,.0f}, deviation {deviation:.1%}, {holding} intervals hold it")
+            parts.append(f"median {middle:,.0f}, deviation {deviation(values)}, {holding} intervals hold it")
+            scored = [(result["score"][score], gigahertz(result)) for result in results]
+            if for_each := [value / speed for value, speed in scored if value and speed]:
+                parts.append(f"deviation for each GHz {deviation(for_each)}")
     return "; ".join(parts)
 
 

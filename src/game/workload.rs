@@ -37,7 +37,7 @@ impl Class {
     /// The geometric mean of the workloads' times that scores 1,000. Medium's defines the score. The
     /// others give one thread the same score, and are measured by `scripts/repeatability.py pin`.
     pub fn par_seconds(self) -> f64 {
-        self.pick([0.0082, 0.025, 0.178, 1.46])
+        self.pick([0.0082, 0.025, 0.173, 1.42])
     }
 
     /// How long the rounds take on two cores, unless the fewest take longer. A shared host can be

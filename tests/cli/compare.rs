@@ -109,7 +109,7 @@ fn a_slower_clock_is_named_and_is_no_regression_on_one_machine() {
         with_samples(NEWEST, |samples| {
             for sample in samples {
                 scale(sample, "seconds", 1.0 / clock);
-                sample["multiply_latency_seconds"] = (1e-9 / clock).into();
+                sample["clock_hertz"] = (1e9 * clock).into();
             }
         })
     };

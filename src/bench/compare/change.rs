@@ -63,8 +63,8 @@ impl Pair<'_> {
 
     /// The machine's new clock speed over its old one, if that has changed.
     pub fn clock_ratio(&self) -> Option<f64> {
-        let clock_free = self.new.clock_free_time()?.over(self.old.clock_free_time()?);
-        let ratio = clock_free.median / self.ratio()?.median;
+        let cycles = self.new.cycles()?.over(self.old.cycles()?);
+        let ratio = cycles.median / self.ratio()?.median;
         (self.is_one_machine && ratio.max(ratio.recip()) > CLOCK_CHANGED).then_some(ratio)
     }
 
@@ -279,7 +279,7 @@ mod tests {
     fn a_change_of_clock_speed_neither_raises_an_alarm_nor_hides_a_regression() {
         let at = |cycles: f64, clock: f64| {
             let mut row = row([cycles / clock; 9]);
-            row.samples.iter_mut().for_each(|it| it.multiply_latency_seconds = Some(1e-9 / clock));
+            row.samples.iter_mut().for_each(|it| it.clock_hertz = Some(1e9 * clock));
             row
         };
         let old = &at(1.0, 1.0);

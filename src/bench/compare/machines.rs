@@ -28,11 +28,6 @@ pub fn of_hardware(old: &Machine, new: &Machine) -> Vec<String> {
     .collect()
 }
 
-/// Whether their latencies differ only by the state of the machine. A debug build measures longer ones.
-pub fn are_one(old: &Machine, new: &Machine) -> bool {
-    of_hardware(old, new).is_empty() && old.debug_build == new.debug_build
-}
-
 pub fn of_builds(old: &Machine, new: &Machine) -> Vec<String> {
     let profile = |debug| if debug { "a debug build" } else { "a release build" }.to_owned();
     [

@@ -89,7 +89,7 @@ pub fn open(file: &Saved) -> Outcome<Record> {
     let is_miscounted = |row: &Measurement| {
         row.samples.len() > MAX_ROUNDS || row.samples.is_empty() != row.unfinished.is_some()
     };
-    let times = |sample: &Sample| [Some(sample.seconds), sample.multiply_latency_seconds];
+    let times = |sample: &Sample| [Some(sample.seconds), sample.clock_hertz.map(f64::recip)];
     if !samples().flat_map(times).flatten().all(is_sane) {
         return file.damaged("a sample's time is not a positive number");
     }

@@ -182,8 +182,8 @@ impl Comparison<'_> {
         [old, new]: [Option<&Measurement>; 2],
         is_other_work: bool,
     ) -> RowResult {
-        let is_one_machine =
-            machines::are_one(&self.runs[0].record.machine, &self.runs[run].record.machine);
+        let [first, later] = [0, run].map(|run| &self.runs[run].record.machine);
+        let is_one_machine = machines::of_hardware(first, later).is_empty();
         let pair = old.zip(new).filter(|_| !is_other_work);
         let pair = pair.map(|(old, new)| Pair { old, new, is_one_machine });
         let change = match (&pair, old, new) {

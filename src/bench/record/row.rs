@@ -122,8 +122,8 @@ pub struct Sample {
     pub waited_seconds: Option<f64>,
     /// The time that a write took to pass between two of its cores, just after it.
     pub core_latency_seconds: Option<f64>,
-    /// The time of a multiplication just after it. That is a few cycles, so it gives the clock speed.
-    pub multiply_latency_seconds: Option<f64>,
+    /// The processor's clock speed just after it.
+    pub clock_hertz: Option<f64>,
     /// Its threads, or the cores if those are fewer.
     #[serde(default)]
     pub cores_wanted: usize,
@@ -186,10 +186,10 @@ impl Measurement {
         self.time().map(|time| time.median)
     }
 
-    /// Its time with each sample counted in multiplications, which a change of clock speed does not move.
-    pub fn clock_free_time(&self) -> Option<Estimate> {
-        let times = self.kept().map(|it| Some(it.seconds / it.multiply_latency_seconds?));
-        Estimate::fast_end(&times.collect::<Option<Vec<_>>>()?)
+    /// Its time in clock cycles, which a change of clock speed hardly moves.
+    pub fn cycles(&self) -> Option<Estimate> {
+        let cycles = self.kept().map(|it| Some(it.seconds * it.clock_hertz?));
+        Estimate::fast_end(&cycles.collect::<Option<Vec<_>>>()?)
     }
 
     /// The median of those of the samples at its fast end.

@@ -46,12 +46,24 @@ impl Record {
         let levels: BTreeSet<_> = self.machine.vector_levels.values().map(String::as_str).collect();
         let levels = Vec::from_iter(levels).join(" and ");
         let other = self.other_work.map(|it| format!("other work took {}", it.share_of_machine()));
-        let run = [self.label.clone(), self.date.clone(), Some(self.source()), other];
+        let run = [self.label.clone(), self.date.clone(), Some(self.source()), self.clock(), other];
         [
             self.machine.hardware(),
             format!("tiltbench {}, {compiler}, {os} {arch}, {levels}", self.version),
             Vec::from_iter(run.into_iter().flatten()).join(", "),
         ]
+    }
+
+    /// The clock speeds of all but the slowest and the fastest twentieth of the samples.
+    fn clock(&self) -> Option<String> {
+        let samples = self.rows().flat_map(|row| &row.samples);
+        let mut speeds = Vec::from_iter(samples.filter_map(|sample| sample.clock_hertz));
+        speeds.sort_by(f64::total_cmp);
+        let outliers = speeds.len() / 20;
+        let ends = [speeds.get(outliers)?, speeds.iter().nth_back(outliers)?];
+        let mut ends = Vec::from(ends.map(|hertz| format!("{:.2}", hertz / 1e9)));
+        ends.dedup();
+        Some(format!("clock {} GHz", ends.join(" to ")))
     }
 
     /// Where the boards came from.

@@ -51,6 +51,18 @@ fn assert_concludes(record: &Record, sentence: &str) {
 }
 
 #[test]
+fn the_header_gives_the_clock_speeds_of_nine_samples_in_ten() {
+    let header = |speeds: &[f64]| {
+        let at = |speed: &f64| Sample { clock_hertz: Some(speed * 1e9), ..Sample::default() };
+        let samples = speeds.iter().map(at).collect();
+        record([Measurement { samples, ..row(1, 1.0, 1) }]).header()[2].clone()
+    };
+    let speeds = [[5.0, 3.0].as_slice(), &[4.5; 9], &[4.25; 9]].concat();
+    assert!(header(&speeds).ends_with(", clock 4.25 to 4.50 GHz"));
+    assert!(header(&[4.0]).ends_with(", clock 4.00 GHz") && !header(&[]).contains("clock"));
+}
+
+#[test]
 fn every_split_has_its_sentence_and_a_loss_has_its_numbers() {
     let mut record = record([
         row(1, 10e-6, 100),

@@ -4,7 +4,7 @@ mod boards;
 mod burn_in;
 mod description;
 mod disturbance;
-mod latency;
+mod probes;
 mod programs;
 mod rounds;
 mod runner;

@@ -7,7 +7,7 @@ use super::boards::{Answers, Boards, Pass};
 use super::disturbance::ThreadTimes;
 use super::programs::Race;
 use super::rounds::{Sampled, Samples};
-use super::{RunSettings, description, latency};
+use super::{RunSettings, description, probes};
 use crate::bench::record::{
     Measurement, Projected, Reason, Role, Sample, Stopped, Variant, Workload, joins_passes,
 };
@@ -247,9 +247,9 @@ impl<'a> Runner<'a> {
                 pass
             };
             let (total, times) = ThreadTimes::during(solver.pool(), || (0..runs).map(run).sum());
-            sample.multiply_latency_seconds = Some(latency::of_multiplying(solver.pool()));
+            sample.clock_hertz = Some(probes::clock_hertz(solver.pool()));
             if (2..=self.cores).contains(&variant.threads) {
-                sample.core_latency_seconds = latency::between_cores(solver.pool());
+                sample.core_latency_seconds = probes::core_latency(solver.pool());
             }
             sample.busy_seconds = Some(each(total.busy_seconds));
             sample.serial_seconds = Some(each(serial.as_secs_f64()));

@@ -11,26 +11,29 @@ use tiltbench_engine::search::Pool;
 
 /// The quickest of so many laps counts.
 const LAPS: u32 = 8;
-/// The multiplications in a lap, or the hand-overs between two cores.
-const MULTIPLICATIONS: u32 = 1 << 14;
+/// The clock cycles in a lap, or the hand-overs between two cores.
+const CYCLES: u32 = 1 << 16;
 const HAND_OVERS: u32 = 32;
 /// A thread whose partner has no core gives up after this long.
 const PATIENCE: Duration = Duration::from_micros(500);
 
-/// The mean seconds of a multiplication on the pool's threads. Each needs the result of the last, so
-/// it takes a fixed number of cycles, and leaves the rest of the core idle.
-pub fn of_multiplying(pool: &Pool) -> f64 {
+/// The mean clock speed of the pool's threads. An exclusive or and an addition take one cycle each on
+/// x86-64 and Arm, and here each needs the result of the last.
+pub fn clock_hertz(pool: &Pool) -> f64 {
     let lap = |_| {
         let started = Instant::now();
-        black_box((0..MULTIPLICATIONS).fold(black_box(3u64), |it, _| it.wrapping_mul(it)));
-        started.elapsed().as_secs_f64() / f64::from(MULTIPLICATIONS)
+        let [first, mask, term] = black_box([1u64, 2, 3]);
+        let step = |it: u64| (it ^ mask).wrapping_add(term);
+        // Four steps outlast the loop's own instructions, wherever the linker puts those.
+        black_box((0..CYCLES / 8).fold(first, |it, _| step(step(step(step(it))))));
+        f64::from(CYCLES) / started.elapsed().as_secs_f64().max(1e-9)
     };
-    let quickest = pool.on_each_thread(|_| (0..LAPS).map(lap).fold(f64::MAX, f64::min));
+    let quickest = pool.on_each_thread(|_| (0..LAPS).map(lap).fold(0.0, f64::max));
     quickest.iter().sum::<f64>() / quickest.len() as f64
 }
 
 /// The seconds that a write takes to pass between two of the pool's threads, which count in turns.
-pub fn between_cores(pool: &Pool) -> Option<f64> {
+pub fn core_latency(pool: &Pool) -> Option<f64> {
     let counter = AtomicU32::new(0);
     let count_from = |first: u32| {
         let started = Instant::now();
