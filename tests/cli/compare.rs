@@ -115,7 +115,7 @@ fn a_slower_clock_is_named_and_is_no_regression_on_one_machine() {
     };
     let [usual, slowed] = [1.0, 0.5].map(at_clock);
     let printed = compare(&[&usual, &slowed], "").fails(3, "-50%  depends on the clock").out;
-    assert!(printed.replace('\n', " ").contains("up to 50% slower during 1"), "{printed}");
+    assert!(printed.replace('\n', " ").contains("up to 50% slower during saved (1)"), "{printed}");
     let elsewhere = edited(&slowed, |record| record["machine"]["cpu"] = "Another".into());
     compare(&[&usual, &elsewhere], "").fails(1, "a regression");
     compare(&[&usual, &at_clock(-1.0)], "").fails(2, "not a positive number");

@@ -247,7 +247,9 @@ impl<'a> Runner<'a> {
                 pass
             };
             let (total, times) = ThreadTimes::during(solver.pool(), || (0..runs).map(run).sum());
-            sample.clock_hertz = Some(probes::clock_hertz(solver.pool()));
+            // In a debug build a step of the probe's chain takes several cycles.
+            sample.clock_hertz =
+                (!cfg!(debug_assertions)).then(|| probes::clock_hertz(solver.pool()));
             if (2..=self.cores).contains(&variant.threads) {
                 sample.core_latency_seconds = probes::core_latency(solver.pool());
             }
