@@ -100,8 +100,8 @@ pub struct Chains<B: Game> {
     progress: Mutex<HuntProgress>,
 }
 
-/// Chains come in groups of this many at the least. Each group's are twice as long as the last's, up to a limit,
-/// so that a short hunt cools down several times, and a long one cools slowly.
+/// Chains come in groups of this many at the least. Each group's are twice as long as the last's,
+/// up to a limit, so that a short hunt cools down several times, and a long one cools slowly.
 const GROUP: u64 = 2;
 const DOUBLINGS: u64 = 7;
 /// How often a chain records its position.
