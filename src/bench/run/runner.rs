@@ -394,8 +394,8 @@ impl<'a> Runner<'a> {
 }
 
 /// Runs `work` at a place on the stack that depends on the round. The system starts each process's
-/// stack at a random place, and at some a search on this thread is several percent slower. So a
-/// run tries many places, instead of being lucky or unlucky throughout.
+/// stack at a random place, and a search is slower wherever a vector on it straddles two pages. So
+/// a run tries many places, instead of being lucky or unlucky throughout.
 fn at_stack_offset<T>(round: usize, work: &dyn Fn() -> T) -> T {
     #[inline(never)]
     fn below<T>(frames: usize, work: &dyn Fn() -> T) -> T {

@@ -207,7 +207,10 @@ impl<Cell: Pod, const SIDE: usize> Columns<&mut [Cell], &mut Outline, SIDE> {
         for (col, &before) in before[..self.side].iter().enumerate() {
             let height = if SIDE == ANY { before.max(self.heights[col]).into() } else { SIDE };
             for row in col + 1..height {
-                self.cells.swap(col * stride + row, row * stride + col);
+                // A slice's own `swap` goes through a copy on the stack. Where that straddles two
+                // pages, the whole search is a tenth slower.
+                let (earlier, later) = self.cells.split_at_mut(row * stride + col);
+                std::mem::swap(&mut earlier[col * stride + row], &mut later[0]);
             }
         }
     }
