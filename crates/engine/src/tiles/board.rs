@@ -5,8 +5,8 @@ use std::fmt;
 /// The code of the largest tile that a board may start with.
 const MAX_CODE: u8 = 41;
 
-/// The cells of the usual 4×4 board need no allocation, which would cost as much as its search.
-const INLINE_CELLS: usize = 16;
+/// A board of up to 6×6 needs no allocation, which would be a large part of a short search.
+const INLINE_CELLS: usize = 40;
 type Cells = SmallVec<[u8; INLINE_CELLS]>;
 
 /// A cell's byte: 0 if it is empty, else one more than the tile's exponent.
