@@ -423,6 +423,8 @@ fn a_board_in_any_wrapping_is_refused_and_never_skipped() {
                 |n, cells| format!("map[{n}] = \"{}\";", cells.concat()),
                 |n, cells| format!("{} = {}", char::from(b'a' + n as u8), cells.concat()),
                 |n, cells| format!("<p id={n}>{}</p>", cells.concat().replace('#', "X")),
+                |_, cells| cells.concat().replace('#', "\\#"),
+                |_, cells| cells.concat().replace('#', "&#35;"),
                 |n, cells| format!("{}{}<br>", if n == 0 { "<pre>" } else { "" }, cells.concat()),
             ],
         );

@@ -13,12 +13,16 @@ use crate::input::{Line, ReadError, is_separator};
 use std::rc::Rc;
 
 const MEND: &str = "write a row on each line and nothing else, in # wall, . floor, O hole, R red and B blue, with a border of walls";
+/// In marks. That is enough for any escape, such as `&#x23;`.
+const LONGEST_WALL: usize = 8;
 
 #[derive(Default)]
 pub struct Borders {
-    /// The top line so far, with the lines taken as they are, and with their numbers made alike.
-    /// Digits may be cells, or may number the rows.
-    tops: [(Rc<Line>, Border); 2],
+    /// The top line so far, with the lines taken in three ways: as they are, with their numbers made
+    /// alike, and with a `#` for each long wall. Digits may be cells, or may number the rows.
+    tops: [(Rc<Line>, Border); 3],
+    /// The marks that a line last had nothing but copies of, such as `\#`.
+    long_wall: Option<String>,
     /// Lines that have a run of cells between two `#`, whatever else they have.
     walled: Rows,
     /// Lines of equally many cells and nothing else.
@@ -36,8 +40,12 @@ impl Borders {
             _ => Err(refusal(first, line, "a marble board with other walls", MEND)),
         };
         let text = line.text();
-        for ((first, border), digits_alike) in self.tops.iter_mut().zip([false, true]) {
-            match border.take(marks(text, digits_alike)) {
+        let mut cells = marks(text, false);
+        self.long_wall = repeated_marks(&cells).map(String::from).or(self.long_wall.take());
+        let shortened = self.long_wall.as_ref().map(|wall| cells.replace(wall, "#"));
+        let readings = [cells.clone(), marks(text, true)].into_iter().chain(shortened);
+        for ((first, border), marks) in self.tops.iter_mut().zip(readings) {
+            match border.take(marks) {
                 Fit::Top => *first = Rc::clone(line),
                 Fit::Inside => {}
                 Fit::Bottom => return refuse(first, border.wall),
@@ -50,7 +58,6 @@ impl Borders {
             return refuse(line, border.wall);
         }
 
-        let mut cells = marks(text, false);
         cells.retain(|mark| mark != char::REPLACEMENT_CHARACTER);
         cells.make_ascii_uppercase();
         let runs = cells.split(|mark| !"#.ORB0".contains(mark));
@@ -81,6 +88,13 @@ fn marks(text: &str, digits_alike: bool) -> String {
         }
     }
     marks
+}
+
+/// The few marks, but more than one, of which the text is three or more copies.
+fn repeated_marks(text: &str) -> Option<&str> {
+    let starts = text.char_indices().skip(1).take(LONGEST_WALL).map(|(end, _)| &text[..end]);
+    let mut repeated = starts.filter(|start| text.trim_start_matches(start).is_empty());
+    repeated.next().filter(|it| it.chars().count() > 1 && text.len() >= 3 * it.len())
 }
 
 /// What a line is to the border above it.
