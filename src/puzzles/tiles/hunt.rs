@@ -172,12 +172,34 @@ impl Hunt for Board {
 mod tests {
     use super::super::TilesJudge;
     use super::super::problems::EASY;
-    use super::{Board, Recipe};
+    use super::{Board, Chains, Hunt, Plan, Recipe};
+    use crate::explore::shard::Shard;
     use crate::explore::slow::simulation::leader;
     use crate::game::Size;
 
     fn recipe(side: usize) -> Recipe {
         Recipe::new(EASY, Size::square(side), EASY.depth)
+    }
+
+    #[test]
+    fn a_hunt_by_the_clock_starts_with_a_short_chain_for_each_board_wanted() {
+        let short_chains = |steps| {
+            let (recipe, objective) = (recipe(20), "nodes".into());
+            let plan = Plan {
+                version: None,
+                recipe,
+                objective,
+                seed: 1,
+                steps,
+                exhaustive: false,
+                top: 50,
+            };
+            let chains = Chains::<Board>::new(plan, Shard::WHOLE);
+            let steps = Vec::from_iter((0..500).map(|chain| chains.steps_of(chain)));
+            assert!(steps.windows(2).all(|pair| pair[0].end == pair[1].start));
+            steps.iter().take_while(|it| it.end - it.start == Board::SHORTEST_CHAIN).count()
+        };
+        assert_eq!([None, Some(u64::MAX)].map(short_chains), [50, 2]);
     }
 
     /// No opening board is good at this: a flood of either tile has next to none of the other.
