@@ -66,7 +66,8 @@ fn engines_threads_splits_and_memoization_cross_in_one_table() {
         let saved = Vec::from_iter(saved.iter().filter(|row| row["role"] == "engine"));
         assert!(saved.iter().map(|row| &row["search"]).eq(rows.iter().map(|row| row[0])));
         assert!(cfg!(windows) || saved[0]["samples"][0]["cpu_seconds"].as_f64().unwrap() > 0.0);
-        assert_eq!(saved[0]["samples"][0]["clock_hertz"].is_null(), cfg!(debug_assertions));
+        let clock = &saved[0]["samples"][0]["clock_hertz"];
+        assert!(if cfg!(debug_assertions) { clock.is_null() } else { clock.as_f64() > Some(0.0) });
     }
 }
 

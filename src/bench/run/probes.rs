@@ -50,3 +50,17 @@ pub fn core_latency(pool: &Pool) -> Option<f64> {
     };
     pool.on_each_thread(|thread| if thread < 2 { count_from(thread as u32) } else { None })[0]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A chain that the compiler had folded away would seem to take no time.
+    #[test]
+    fn the_clock_speed_is_one_that_a_processor_can_have() {
+        for threads in [1, 2] {
+            let hertz = clock_hertz(&Pool::new(threads));
+            assert!(hertz > 0.0 && hertz < 10e9, "{hertz}");
+        }
+    }
+}
